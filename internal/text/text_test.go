@@ -1,6 +1,7 @@
 package text
 
 import (
+	"math"
 	"slices"
 	"testing"
 )
@@ -29,5 +30,12 @@ func TestSuggest(t *testing.T) {
 		if got := Suggest(word, games); got != want {
 			t.Errorf("Suggest(%q) = %q, want %q", word, got, want)
 		}
+	}
+}
+
+func TestJSONStaysText(t *testing.T) {
+	got, err := JSON(map[string]Float{"<é>\x1b\x7f\u009b\U000e0001": Float(math.Inf(-1)), "x": 0.1}, "")
+	if want := `{"<é>\u001b\u007f\u009b\udb40\udc01":"-Inf","x":0.1}` + "\n"; string(got) != want || err != nil {
+		t.Errorf("got %s, %v; want %s", got, err, want)
 	}
 }

@@ -1,0 +1,92 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/byrokit/byrokit/internal/text"
+	"github.com/byrokit/byrokit/oracle"
+)
+
+type checkFlags struct {
+	opts  oracle.Options
+	quiet bool
+}
+
+func checkCommand(a *app) *cobra.Command {
+	var flags checkFlags
+	command := &cobra.Command{
+		Use:     "check PATH...",
+		Aliases: []string{"verify"},
+		Short:   "Read everything in files, folders and archives, and report what is wrong",
+		Long: `Read everything in files, folders and archives, and report what is wrong.
+
+Every archive entry is unpacked, every record inflated and every mesh block
+decoded. Warnings are for what is odd but readable, and leave the exit status 0.`,
+		Example: "  byrokit check testdata/Data",
+		Args:    takes(1, -1),
+		RunE:    func(command *cobra.Command, args []string) error { return a.check(command, args, flags) },
+	}
+	jobsFlag(command, &flags.opts.Workers)
+	gameFlag(command, &flags.opts.Game)
+	encodingFlag(command, &flags.opts.CodePage)
+	command.Flags().BoolVarP(&flags.quiet, "quiet", "q", false, "count warnings without listing them")
+	return command
+}
+
+func (a *app) check(command *cobra.Command, args []string, flags checkFlags) error {
+	paths, absent := allExisting(args)
+	if len(paths) == 0 {
+		return absent
+	}
+	var clearBar func()
+	flags.opts.Progress, clearBar = a.progress("checking")
+	report, err := oracle.Check(command.Context(), paths, flags.opts)
+	clearBar()
+	if err != nil {
+		return err
+	}
+	return cmp.Or(a.print(report, func() { a.printReport(report, flags) }), absent, a.checkVerdict(report))
+}
+
+func (a *app) printReport(report *oracle.Report, flags checkFlags) {
+	listed := false
+	for _, finding := range report.Findings {
+		if !flags.quiet || finding.Severity == oracle.SeverityError {
+			a.linef("%s", finding)
+			listed = true
+		}
+	}
+	if listed {
+		a.linef("")
+	}
+	totals := newTable("format", "files", "bytes", "warnings", "errors")
+	for _, row := range report.Formats {
+		totals.add(row.Format, row.Files, byteSize(row.Bytes), row.Warnings, row.Errors)
+	}
+	totals.add("total", report.Files, byteSize(report.Bytes), report.Warnings, report.Errors)
+	a.printTable(totals)
+	var passed []string
+	for _, kind := range report.PassedOver {
+		passed = append(passed, fmt.Sprintf("%d %s", kind.Files, kind.Kind))
+	}
+	if passed != nil {
+		a.linef("passed over: %s", strings.Join(passed, ", "))
+	}
+}
+
+// checkVerdict names the first error on stderr when the report has gone to a file or a pipe.
+func (a *app) checkVerdict(report *oracle.Report) error {
+	first := slices.IndexFunc(report.Findings, func(f oracle.Finding) bool { return f.Severity == oracle.SeverityError })
+	switch {
+	case first < 0:
+		return nil
+	case a.screen:
+		return errReported
+	}
+	return fmt.Errorf("%s, beginning with %s", text.Count(report.Errors, "error"), report.Findings[first])
+}

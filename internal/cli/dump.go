@@ -1,0 +1,73 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/byrokit/byrokit/codepage"
+	"github.com/byrokit/byrokit/diag"
+	"github.com/byrokit/byrokit/oracle"
+)
+
+type dumpFlags struct {
+	page codepage.CodePage
+}
+
+// dumper prints one file: an indented tree with offsets, or with --json one object that has "file" and "format".
+type dumper func(a *app, ctx context.Context, in *input, flags dumpFlags) error
+
+var dumpers = map[oracle.Format]dumper{
+	// Archives.
+
+	// Plugins.
+
+	// Meshes.
+
+	// Trees and small assets.
+}
+
+func dumpCommand(a *app) *cobra.Command {
+	var flags dumpFlags
+	command := &cobra.Command{
+		Use:     "dump FILE [ENTRY]",
+		Aliases: []string{"info"},
+		Short:   "Show one file of any format, loose or inside an archive",
+		Example: `  byrokit dump testdata/Data/meshes/demo/crate.nif
+  byrokit dump testdata/Data/Mod.esp`,
+		Args: takes(1, 2),
+		RunE: func(command *cobra.Command, args []string) error { return a.dumpFile(command.Context(), args, flags) },
+	}
+	encodingFlag(command, &flags.page)
+	return command
+}
+
+func (a *app) dumpFile(ctx context.Context, args []string, flags dumpFlags) error {
+	in, err := openInput(args, flags.page)
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	dump := dumpers[in.format]
+	if dump == nil {
+		return fmt.Errorf("%s: %w", in, unread(in.format))
+	}
+	if err := dump(a, ctx, in, flags); err != nil {
+		return fmt.Errorf("%s: %w", in, err)
+	}
+	return nil
+}
+
+// unread says what a file is that we do not read.
+func unread(format oracle.Format) error {
+	switch format {
+	case oracle.FormatHavok:
+		return diag.Unsupportedf("a Havok file (.hkx)")
+	case oracle.FormatBodySlide:
+		return diag.Unsupportedf("a BodySlide morph file, which shares the extension .tri with FaceGen's")
+	case oracle.FormatMorrowindPlugin:
+		return diag.Unsupportedf("a Morrowind plugin")
+	}
+	return diag.Unsupportedf("not a format that byrokit reads")
+}

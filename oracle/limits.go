@@ -1,0 +1,12 @@
+package oracle
+
+const (
+	// maxWholeFile bounds a mesh, tree or other file that is read into memory. Archives and plugins never are.
+	maxWholeFile = 192 << 20
+	// maxKeptBuffer is the most that a worker keeps between files. Larger files are read one at a time.
+	maxKeptBuffer = 16 << 20
+	// maxFactsLine bounds one line of a facts file. An archive of 500,000 entries needs about 90 MiB.
+	maxFactsLine = 128 << 20
+	// minSharedFile is the size from which all workers share one archive or plugin.
+	minSharedFile = 2 << 20
+)
