@@ -28,6 +28,7 @@ const (
 type info struct {
 	name, title, master string
 	aliases, variables  []string
+	plugins             PluginRules
 }
 
 var table = [...]info{
@@ -44,22 +45,32 @@ var table = [...]info{
 		name: "fnv", title: "Fallout: New Vegas", master: "FalloutNV.esm", aliases: []string{"falloutnv", "newvegas"},
 		variables: []string{"BYROREDUX_FNV_DATA"},
 	},
-	Skyrim: {name: "skyrim", title: "Skyrim", master: "Skyrim.esm", aliases: []string{"tes5", "skyrimle"}},
+	Skyrim: {
+		name: "skyrim", title: "Skyrim", master: "Skyrim.esm", aliases: []string{"tes5", "skyrimle"},
+		plugins: PluginRules{LocalizedFlag: 0x80},
+	},
 	SkyrimSE: {
 		name: "sse", title: "Skyrim Special Edition", master: "Skyrim.esm", aliases: []string{"skyrimse"},
 		variables: []string{"BYROREDUX_SKYRIMSE_DATA", "BYROREDUX_SKYRIM_DATA"},
+		plugins:   PluginRules{LocalizedFlag: 0x80, LightFlag: 0x200, MasterByExtension: true, LowIDsSince: 1.71},
 	},
 	Fallout4: {
 		name: "fo4", title: "Fallout 4", master: "Fallout4.esm", aliases: []string{"fallout4"},
 		variables: []string{"BYROREDUX_FO4_DATA"},
+		plugins:   PluginRules{LocalizedFlag: 0x80, LightFlag: 0x200, MasterByExtension: true, LowIDsSince: 1, FirstLowID: 1},
 	},
 	Fallout76: {
 		name: "fo76", title: "Fallout 76", master: "SeventySix.esm", aliases: []string{"fallout76"},
 		variables: []string{"BYROREDUX_FO76_DATA"},
+		plugins:   PluginRules{LocalizedFlag: 0x80, MasterByExtension: true},
 	},
 	Starfield: {
 		name: "starfield", title: "Starfield", master: "Starfield.esm", aliases: []string{"sf1"},
 		variables: []string{"BYROREDUX_STARFIELD_DATA"},
+		plugins: PluginRules{
+			LocalizedFlag: 0x80, LightFlag: 0x100, UpdateFlag: 0x200, MediumFlag: 0x400, BlueprintFlag: 0x800,
+			MasterByExtension: true, MastersByScale: true, LowIDsSince: 0.01, CellSize: 100,
+		},
 	},
 }
 

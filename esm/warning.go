@@ -1,0 +1,47 @@
+package esm
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"github.com/byrokit/byrokit/diag"
+)
+
+// The codes of this package's warnings.
+const (
+	WarnChecksum       diag.Code = "esm-record-checksum" // a record inflates, but its Adler-32 is wrong
+	WarnMasterIndex    diag.Code = "esm-master-index"    // a record's ID has an index past the plugin's own
+	WarnAssumedScale   diag.Code = "esm-assumed-scale"   // the scale of a stand-in matters and is unknown
+	WarnStringsMissing diag.Code = "esm-strings-missing" // a string table is absent or unreadable, or lacks an ID
+)
+
+// warningLog keeps the first few distinct warnings of each code.
+type warningLog struct {
+	mutex sync.Mutex
+	list  []diag.Warning
+	count map[diag.Code]int
+}
+
+func (l *warningLog) warnf(code diag.Code, format string, args ...any) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if l.count[code] == maxWarnings {
+		return
+	}
+	if l.count == nil {
+		l.count = map[diag.Code]int{}
+	}
+	if w := diag.Warnf(code, diag.NoOffset, format, args...); !slices.Contains(l.list, w) {
+		l.list = append(l.list, w)
+		l.count[code]++
+	}
+}
+
+func (l *warningLog) sorted() []diag.Warning {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	return slices.SortedFunc(slices.Values(l.list), func(a, b diag.Warning) int {
+		return cmp.Or(cmp.Compare(a.Code, b.Code), cmp.Compare(a.Message, b.Message))
+	})
+}
