@@ -112,7 +112,6 @@ func (r *recordReader) tooLarge(record *Record, size uint32) error {
 }
 
 func (r *recordReader) inflate(record *Record) error {
-	const bestRatio = 1032 // of deflate
 	if len(record.Data) < 4 {
 		return diag.Corruptf(record.Offset, record.what(), "%w: compressed data without its size", io.ErrUnexpectedEOF)
 	}
@@ -120,7 +119,7 @@ func (r *recordReader) inflate(record *Record) error {
 	switch {
 	case size > r.maxSize:
 		return r.tooLarge(record, size)
-	case int64(size) > int64(len(packed))*bestRatio:
+	case int64(size) > inflate.MaxSize(int64(len(packed))):
 		return diag.Corruptf(record.Offset, record.what(), "%d bytes cannot inflate to the stated %d", len(packed), size)
 	case len(packed) == 0:
 		record.Data = nil
