@@ -1,0 +1,134 @@
+package block
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/byrokit/byrokit/diag"
+)
+
+// ErrTooLarge is the cause when a file's blocks would take more memory than its size can justify.
+var ErrTooLarge = errors.New("the blocks take more memory than the limit for a file of this size")
+
+// checkHost refuses big-endian machines, because arrays are copied between files and memory as they are.
+func checkHost() error {
+	if binary.NativeEndian.Uint16([]byte{1, 0}) != 1 {
+		return diag.Unsupportedf("NIF blocks on a big-endian machine")
+	}
+	return nil
+}
+
+// Decoder decodes single blocks. Package nif uses it to read whole files.
+type Decoder struct{ s stream }
+
+// Reset starts on a new file. The arrays of blocks decoded before are overwritten from now on.
+func (d *Decoder) Reset(v Version, file []byte, table *StringTable) {
+	const smallChunk, keptChunk = 1 << 10, 1 << 20 // in words
+	s := &d.s
+	if table == nil {
+		table = &StringTable{}
+	}
+	room := arena{chunk: s.arena.chunk, next: max(smallChunk, min(len(file)/32, keptChunk))}
+	if words := min(len(file)/7, keptChunk); words > len(room.chunk) {
+		room.chunk = make([]uint64, max(words, min(2*len(room.chunk), keptChunk)))
+	}
+	*s = stream{
+		Version: v, data: file, table: table, arena: room, links: s.links, spellings: s.spellings,
+		budget: int(min(baseBudget+budgetPerByte*int64(len(file)), maxBudget)),
+	}
+}
+
+// Decoded is a block and what was seen while decoding it. The slices last until the next call of [Decoder.Decode].
+type Decoded struct {
+	Block    Block
+	End      int // the offset after its last field
+	Links    []Link
+	Warnings []diag.Warning
+}
+
+// Decode decodes the block of the named type at an offset of the file. The block shares no memory with the file.
+// An unknown type is unsupported, and damage gives a [*diag.CorruptError].
+func (d *Decoder) Decode(typeName string, offset int) (Decoded, error) {
+	s, info := &d.s, byName[typeName]
+	if info == nil {
+		return Decoded{}, diag.Unsupportedf("block type %q", typeName)
+	}
+	if err := checkHost(); err != nil {
+		return Decoded{}, err
+	}
+	s.pos, s.err, s.turn, s.typeName = 0, nil, 0, typeName
+	s.links, s.warnings, s.spellings = s.links[:0], s.warnings[:0], s.spellings[:0]
+	s.take(offset)
+	s.spend(info.size)
+	b := info.make()
+	b.object().TypeName = typeName
+	s.block(b)
+	if len(s.spellings) > 0 {
+		kept := alloc[spelling](s, len(s.spellings))
+		b.object().spellings = kept[:copy(kept, s.spellings)]
+	}
+	if s.err != nil {
+		return Decoded{}, &diag.CorruptError{Offset: int64(s.errOffset), What: typeName, Err: s.err}
+	}
+	return Decoded{Block: b, End: s.pos, Links: s.links, Warnings: s.warnings}, nil
+}
+
+func (s *stream) block(b Block) {
+	if s.hasGroupPrefix() && !isHavokObject(s.typeName) {
+		s.derived(0)
+	}
+	b.code(s)
+}
+
+// isHavokObject reports whether Havok's own code writes the type, which leaves out the group number of early versions.
+func isHavokObject(name string) bool {
+	return (strings.HasPrefix(name, "bhk") || strings.HasPrefix(name, "hk")) && !strings.HasSuffix(name, "CollisionObject")
+}
+
+// Encoder encodes blocks one after another. Package nif uses it to write whole files.
+type Encoder struct{ s stream }
+
+// NewEncoder returns an encoder for a version. The table is the one that the blocks were decoded with, or nil.
+func NewEncoder(v Version, table *StringTable) *Encoder {
+	if table == nil {
+		table = &StringTable{}
+	}
+	return &Encoder{stream{Version: v, writing: true, out: newTableWriter(table)}}
+}
+
+// Encode adds a block and returns its size. After an error the encoder is of no more use.
+func (e *Encoder) Encode(b Block) (size int, err error) {
+	if b == nil || reflect.ValueOf(b).IsZero() {
+		return 0, errors.New("the block is nil")
+	}
+	s, name := &e.s, TypeOf(b)
+	_, raw := b.(*Unknown)
+	if info := byName[name]; name == "" || !raw && (info == nil || info != byStruct[reflect.TypeOf(b)]) {
+		return 0, fmt.Errorf("a %T cannot be written as type %q", b, name)
+	}
+	if err := checkHost(); err != nil {
+		return 0, err
+	}
+	start, o := len(s.data), b.object()
+	s.turn, s.typeName, s.spellings, s.links = 0, name, o.spellings, s.links[:0]
+	if s.block(b); len(o.Surplus) > 0 {
+		array(s, &o.Surplus, len(o.Surplus))
+	}
+	s.out.pinned = s.out.pinned || raw || len(o.Surplus) > 0
+	return len(s.data) - start, s.err
+}
+
+// Finish returns the encoded blocks and the string table that they refer to. Call it once.
+func (e *Encoder) Finish() (blocks []byte, table []string) {
+	return e.s.data, e.s.out.finish(e.s.data)
+}
+
+// Links returns the links that b has in a version, with offsets from its start.
+func Links(b Block, v Version) ([]Link, error) {
+	e := NewEncoder(v, nil)
+	_, err := e.Encode(b)
+	return e.s.links, err
+}

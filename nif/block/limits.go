@@ -1,0 +1,12 @@
+package block
+
+// Limits on what one file may make us allocate.
+const (
+	// A file's decoded blocks may take baseBudget plus budgetPerByte times its size, up to maxBudget.
+	baseBudget    = 1 << 20
+	budgetPerByte = 64
+	maxBudget     = 224 << 20
+
+	// maxNesting bounds structures that contain themselves, such as unions of bounding volumes.
+	maxNesting = 32
+)

@@ -1,0 +1,92 @@
+package block
+
+import (
+	"reflect"
+	"strconv"
+)
+
+// Ref links to a block that is a T or extends one. The zero value links to nothing.
+type Ref[T any] struct{ plusOne uint32 }
+
+// To returns a link to the block with the given index, or to nothing if that is -1.
+func To[T any](index int) Ref[T] { return Ref[T]{uint32(index + 1)} }
+
+// Index returns the index of the linked block, or -1. A file may hold any number here.
+func (r Ref[T]) Index() int { return int(int32(r.plusOne - 1)) }
+
+// Set links r to the block with the given index, or to nothing if that is -1.
+func (r *Ref[T]) Set(index int) { *r = To[T](index) }
+
+// String returns the index, or "none".
+func (r Ref[T]) String() string {
+	if r.plusOne == 0 {
+		return "none"
+	}
+	return strconv.Itoa(r.Index())
+}
+
+// MarshalJSON returns the index.
+func (r Ref[T]) MarshalJSON() ([]byte, error) {
+	return strconv.AppendInt(nil, int64(r.Index()), 10), nil
+}
+
+// Link is a [Ref] of any type that links to something.
+type Link struct {
+	Index  int  // of the linked block
+	Offset int  // of the link itself
+	Weak   bool // it points back or across, as to a bone, and not down to a block that this one owns
+
+	want reflect.Type
+}
+
+// Accepts reports whether b is of a type that the link may lead to.
+func (l Link) Accepts(b Block) bool { return extends(b, l.want) }
+
+// Want returns the name of the struct that the linked block must be or extend.
+func (l Link) Want() string { return l.want.Name() }
+
+// ref codes links to blocks that this one owns.
+func ref[T any](s *stream, fields ...*Ref[T]) {
+	for _, r := range fields {
+		link(s, r, false)
+	}
+}
+
+// ptr codes links that point back or across.
+func ptr[T any](s *stream, fields ...*Ref[T]) {
+	for _, r := range fields {
+		link(s, r, true)
+	}
+}
+
+// refs codes a 32-bit count and that many owning links.
+func refs[T any](s *stream, p *[]Ref[T]) { linkArray(s, p, count[uint32](s, len(*p)), false) }
+
+// ptrs codes a 32-bit count and that many weak links.
+func ptrs[T any](s *stream, p *[]Ref[T]) { linkArray(s, p, count[uint32](s, len(*p)), true) }
+
+// linkArray codes n links whose count lies elsewhere.
+func linkArray[T any](s *stream, p *[]Ref[T], n int, weak bool) {
+	if s.writing {
+		expect(s, p, n)
+	} else if s.holds(n, 4) && s.spend(n*linkCost) {
+		*p = alloc[Ref[T]](s, n)
+	}
+	for i := range *p {
+		link(s, &(*p)[i], weak)
+	}
+}
+
+// linkCost is the memory that recording a link takes, with room for the list to grow.
+const linkCost = 96
+
+func link[T any](s *stream, r *Ref[T], weak bool) {
+	offset := s.offset()
+	note(s, r)
+	if plusOne := s.word(r.plusOne-1) + 1; !s.writing {
+		r.plusOne = plusOne
+	}
+	if r.plusOne != 0 && s.err == nil {
+		s.links = append(s.links, Link{Index: r.Index(), Offset: offset, Weak: weak, want: reflect.TypeFor[T]()})
+	}
+}

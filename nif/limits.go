@@ -1,0 +1,12 @@
+package nif
+
+// Limits on input, far above what the games ship. Package block also limits the memory of a file's decoded blocks.
+const (
+	maxFileSize = 192 << 20
+	maxBlocks   = 1 << 18
+	maxStrings  = 1 << 20
+	maxWarnings = 200 // more are counted and not kept
+
+	// maxLookAhead is how many blocks are tried to learn where one with a wrong size really ends.
+	maxLookAhead = 16
+)

@@ -1,0 +1,39 @@
+package nif
+
+import (
+	"github.com/byrokit/byrokit/diag"
+)
+
+// The codes of this package's warnings.
+const (
+	WarnBlockSize    diag.Code = "nif-block-size"    // a block does not take the bytes that the header gives it
+	WarnDamagedBlock diag.Code = "nif-damaged-block" // a block cannot be decoded and is kept raw
+	WarnUnknownBlock diag.Code = "nif-unknown-block" // a block's type is not known and it is kept raw
+	WarnLinkRange    diag.Code = "nif-link-range"    // a link leads to no block
+	WarnLinkType     diag.Code = "nif-link-type"     // a link leads to the wrong type of block
+	WarnStringIndex  diag.Code = "nif-string-index"  // a string is not in the header's table
+	WarnDataSize     diag.Code = "nif-data-size"     // a shape's data size disagrees with its counts
+	WarnTrailing     diag.Code = "nif-trailing-bytes"
+	WarnMore         diag.Code = "nif-more-warnings" // the rest of a flood of warnings
+)
+
+// warnings collects a limited number of warnings.
+type warnings struct {
+	kept    []diag.Warning
+	dropped int
+}
+
+func (w *warnings) addf(code diag.Code, offset int64, format string, args ...any) {
+	if len(w.kept) < maxWarnings {
+		w.kept = append(w.kept, diag.Warnf(code, offset, format, args...))
+	} else {
+		w.dropped++
+	}
+}
+
+func (w *warnings) list() []diag.Warning {
+	if w.dropped == 0 {
+		return w.kept
+	}
+	return append(w.kept, diag.Warnf(WarnMore, diag.NoOffset, "%d more warnings", w.dropped))
+}
