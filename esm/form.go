@@ -6,8 +6,6 @@ import (
 	"iter"
 	"slices"
 	"sort"
-
-	"github.com/byrokit/byrokit/internal/text"
 )
 
 // Form is one plugin's version of a record in a load order. It comes from the index; the data is read on demand.
@@ -67,9 +65,9 @@ func (o *LoadOrder) notFound(id FormID) error {
 	case id == 0 || owner == nil:
 		return fmt.Errorf("%w: %s belongs to no plugin", ErrNotFound, id)
 	case owner.StandIn():
-		return fmt.Errorf("%w: %s should be in %s, which is absent", ErrNotFound, id, text.Escape(owner.Name))
+		return fmt.Errorf("%w: %s should be in %s, which is absent", ErrNotFound, id, owner.escapedName())
 	default:
-		return fmt.Errorf("%w: %s should be in %s", ErrNotFound, id, text.Escape(owner.Name))
+		return fmt.Errorf("%w: %s should be in %s", ErrNotFound, id, owner.escapedName())
 	}
 }
 
@@ -143,6 +141,7 @@ type formReader struct {
 	recordReader
 	plugin *Plugin
 	ahead  int
+	field  field // scratch space for decoding
 }
 
 func (r *formReader) read(f Form) (Record, error) {
@@ -154,7 +153,7 @@ func (r *formReader) read(f Form) (Record, error) {
 	}
 	if gap := f.Offset - r.start - int64(len(r.buf)); gap > near || f.Offset < r.start {
 		r.ahead = smallRead
-	} else if !r.holds(f.Offset, smallRead) {
+	} else if len(r.buf) > 0 && !r.holds(f.Offset, smallRead) {
 		r.ahead = min(2*r.ahead, largeRead)
 	}
 	record, err := r.at(f.Offset, r.ahead)

@@ -8,6 +8,8 @@ const (
 	maxDepth = 64
 	// maxRecordSize bounds a record's data, stored or inflated.
 	maxRecordSize = 128 << 20
+	// maxSharedRecord is the size above which Verify reads one record at a time.
+	maxSharedRecord = 2 << 20
 	// maxHeaderSize bounds the TES4 record, which can list every reference that the plugin overrides.
 	maxHeaderSize = 32 << 20
 	// maxMasters is the number of slots of all scales.
@@ -16,6 +18,8 @@ const (
 	maxIndexed = 12 << 20
 	// maxListItems bounds the items of the lists in one decoded record.
 	maxListItems = 1 << 18
+	// maxLandLayers bounds the texture layers of a LAND. The games draw fewer than ten in each quadrant.
+	maxLandLayers = 1024
 	// maxTextSize bounds one text in a decoded record.
 	maxTextSize = 1 << 20
 	// maxStringTableSize bounds a string table.

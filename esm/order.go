@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/byrokit/byrokit/codepage"
 	"github.com/byrokit/byrokit/diag"
@@ -63,8 +64,9 @@ type LoadOrder struct {
 	byName  map[string]*Plugin
 	slots   slots
 	index
-	lazy lazyIndexes
-	log  warningLog
+	lazy    lazyIndexes
+	log     warningLog
+	enabled sync.Map // from FormID to bool, for the enable parents met so far
 }
 
 // NewLoadOrder loads the plugins in the order given and indexes their records. A name given twice loads once, at its

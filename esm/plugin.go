@@ -44,8 +44,10 @@ func (p *Plugin) wrap(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("%s: %w", text.Escape(p.Name), err)
+	return fmt.Errorf("%s: %w", p.escapedName(), err)
 }
+
+func (p *Plugin) escapedName() string { return text.Escape(p.Name) }
 
 func (p *Plugin) addMaster(master *Plugin) {
 	scale := game.Full
