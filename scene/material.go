@@ -1,6 +1,10 @@
 package scene
 
-import "github.com/go-gl/mathgl/mgl32"
+import (
+	"iter"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
 
 // Material is how a surface looks, in the same terms for every game. Colours are sRGB, and every number is finite.
 type Material struct {
@@ -11,8 +15,9 @@ type Material struct {
 
 	Color        mgl32.Vec3 // multiplies the base colour texture
 	Alpha        float32
-	VertexColors bool // whether the mesh's colours multiply Color
-	VertexAlpha  bool // whether their alpha multiplies Alpha
+	PaletteRow   float32 // which row of the palette texture gives the colours, 0 to 1
+	VertexColors bool    // whether the mesh's colours multiply Color
+	VertexAlpha  bool    // whether their alpha multiplies Alpha
 
 	UVScale, UVOffset mgl32.Vec2 // textures are read at uv × UVScale + UVOffset
 	ClampU, ClampV    bool
@@ -55,6 +60,27 @@ type Textures struct {
 	Detail          string
 	Tint            string
 	InnerLayer      string
+}
+
+// All yields the role, such as "base_color", and the path of each texture that is set.
+func (t *Textures) All() iter.Seq2[string, string] {
+	return func(yield func(role, path string) bool) {
+		for i, path := range t.slots() {
+			if *path != "" && !yield(textureRoles[i], *path) {
+				return
+			}
+		}
+	}
+}
+
+var textureRoles = [...]string{
+	"base_color", "normal", "glow", "specular", "height", "environment", "environment_mask", "palette", "subsurface", "detail", "tint", "inner_layer",
+}
+
+func (t *Textures) slots() [len(textureRoles)]*string {
+	return [...]*string{
+		&t.BaseColor, &t.Normal, &t.Glow, &t.Specular, &t.Height, &t.Environment, &t.EnvironmentMask, &t.Palette, &t.Subsurface, &t.Detail, &t.Tint, &t.InnerLayer,
+	}
 }
 
 // Terrain is a blend of repeating textures over a patch of land, whose mesh has UVs from 0 to 1 across the patch.

@@ -42,6 +42,15 @@ type Skin struct {
 	Bones []Bone
 }
 
+// Palette returns bone × InverseBind for each bone, given the global transform of every node of the model.
+func (s *Skin) Palette(globals []Transform) []mgl32.Mat4 {
+	palette := make([]mgl32.Mat4, len(s.Bones))
+	for i, bone := range s.Bones {
+		palette[i] = globals[bone.Node].Mat4().Mul4(bone.InverseBind)
+	}
+	return palette
+}
+
 // Bone is one of the nodes that a skinned mesh follows.
 type Bone struct {
 	Name        string
@@ -87,18 +96,37 @@ func (m *Mesh) Deform(morphWeights []float32, palette []mgl32.Mat4) (positions, 
 		normals = make([]mgl32.Vec3, len(positions))
 	}
 	for i, p := range positions {
-		var blend mgl32.Mat4
-		for k, joint := range m.Joints[i] {
-			if weight := m.Weights[i][k]; weight != 0 && int(joint) < len(palette) {
-				blend = blend.Add(palette[joint].Mul(weight))
-			}
-		}
+		blend := m.blend(i, palette)
 		skinned[i] = blend.Mul4x1(p.Vec4(1)).Vec3()
 		if normals != nil {
 			normals[i] = unit(blend.Mat3().Mul3x1(m.Normals[i]), m.Normals[i])
 		}
 	}
 	return skinned, normals
+}
+
+// DeformTangents returns the tangents that go with the normals from [Mesh.Deform].
+func (m *Mesh) DeformTangents(palette []mgl32.Mat4) []mgl32.Vec4 {
+	if palette == nil || m.Joints == nil || m.Tangents == nil {
+		return m.Tangents
+	}
+	tangents := make([]mgl32.Vec4, len(m.Tangents))
+	for i, t := range m.Tangents {
+		tangents[i] = unit(m.blend(i, palette).Mat3().Mul3x1(t.Vec3()), t.Vec3()).Vec4(t[3])
+	}
+	return tangents
+}
+
+// blend returns the matrix that moves one vertex.
+func (m *Mesh) blend(vertex int, palette []mgl32.Mat4) (sum mgl32.Mat4) {
+	for k, joint := range m.Joints[vertex] {
+		if weight := m.Weights[vertex][k]; weight != 0 && int(joint) < len(palette) {
+			for i, v := range &palette[joint] {
+				sum[i] += v * weight
+			}
+		}
+	}
+	return sum
 }
 
 func (m *Mesh) morphed(weights []float32) []mgl32.Vec3 {

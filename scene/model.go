@@ -55,6 +55,31 @@ const (
 	BillboardTree                  // it turns about world up until its +Y is nearest the camera, and bends in the wind
 )
 
+// Turn returns the global rotation of a billboard that has the given one at rest, for a camera in a direction from it.
+// It returns rest if the camera lies along the axis about which the billboard turns.
+func (m BillboardMode) Turn(rest mgl32.Quat, toCamera mgl32.Vec3) mgl32.Quat {
+	var none mgl32.Vec3
+	toCamera = unit(toCamera, none)
+	axis := mgl32.Vec3{0, 0, 1}
+	if m == BillboardUpright {
+		axis = rest.Rotate(mgl32.Vec3{0, 1, 0})
+	}
+	right := unit(axis.Cross(toCamera), none)
+	var turn mgl32.Mat3
+	switch {
+	case m == NoBillboard || toCamera == none || right == none && m != BillboardFacing:
+		return rest
+	case m == BillboardFacing:
+		right = unit(right, mgl32.Vec3{1, 0, 0})
+		turn = mgl32.Mat3FromCols(right, toCamera.Cross(right), toCamera)
+	case m == BillboardUpright:
+		turn = mgl32.Mat3FromCols(right, axis, right.Cross(axis))
+	default:
+		turn = mgl32.Mat3FromCols(right.Mul(-1), right.Cross(axis), axis)
+	}
+	return mgl32.Mat4ToQuat(turn.Mat4()).Normalize()
+}
+
 // LightKind is the shape of a light.
 type LightKind uint8
 
