@@ -72,10 +72,7 @@ func (l Language) info() (languageInfo, bool) {
 // Encoding returns the encoding of the text that a game shows in this language.
 func (l Language) Encoding(g game.Game) codepage.CodePage {
 	info, _ := l.info()
-	switch {
-	case g == game.Starfield, g == game.Fallout76:
-		return codepage.UTF8
-	case g != game.Unknown && g <= game.Skyrim, info.name == "english":
+	if info.name == "english" || g != game.Unknown && g <= game.Skyrim {
 		return info.legacy
 	}
 	return codepage.UTF8

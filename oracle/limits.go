@@ -9,4 +9,6 @@ const (
 	maxFactsLine = 128 << 20
 	// minSharedFile is the size from which all workers share one archive or plugin.
 	minSharedFile = 2 << 20
+	// maxRecordTypes bounds the types of record that the facts of a plugin count. A game has about 200.
+	maxRecordTypes = 1 << 16
 )

@@ -18,6 +18,8 @@ type reader struct {
 // readers holds a reader for each format. Files of any other format are passed over.
 var readers = map[Format]reader{
 	// Plugins.
+	FormatPlugin:  {check: checkPlugin, facts: describePlugin},
+	FormatStrings: {check: checkStrings},
 
 	// Meshes.
 

@@ -22,6 +22,8 @@ var dumpers = map[oracle.Format]dumper{
 	// Archives.
 
 	// Plugins.
+	oracle.FormatPlugin:  (*app).dumpPlugin,
+	oracle.FormatStrings: (*app).dumpStrings,
 
 	// Meshes.
 
