@@ -24,6 +24,10 @@ var readers = map[Format]reader{
 	// Meshes.
 
 	// Trees and small assets.
+	FormatTree:     {check: checkTree, facts: treeFacts},
+	FormatTexture:  {check: checkTexture},
+	FormatMaterial: {check: checkMaterial},
+	FormatFaceGen:  {check: checkFaceGen},
 
 	// Archives are checked by checkArchive, which goes on into their entries.
 }

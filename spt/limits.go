@@ -3,7 +3,8 @@ package spt
 // The largest file known is 26,987 bytes, and its sections nest five deep.
 const (
 	maxPayload  = 64 << 10 // bytes in one string or array; more is corrupt
-	maxEntries  = 1 << 20  // the walk stops here, with a warning
+	maxEntries  = 1 << 18  // the walk stops here, with a warning
+	maxWalked   = 8 << 20  // bytes; likewise
 	maxDepth    = 32       // deeper sections are listed flat, with a warning
 	maxWarnings = 50       // about single entries; the rest are counted
 	maxShift    = maxPayload + 8

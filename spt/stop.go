@@ -12,7 +12,7 @@ const (
 	StopOutOfRange                   // an engine's dictionary met a word outside 100 to 13999
 	StopCutTag                       // one to three bytes are left
 	StopCorrupt                      // the entry is cut or oversized, and the parse failed
-	StopLimit                        // the file has over a million entries
+	StopLimit                        // the file has over 262,144 entries or 8 MiB
 )
 
 // String returns a name such as "unknown-tag".
@@ -46,7 +46,7 @@ func (s Stop) String() string {
 	case StopCorrupt:
 		return fmt.Sprintf("fails at offset %d in tag %d, after tag %d", s.Offset, s.Word, s.After)
 	case StopLimit:
-		return fmt.Sprintf("stops at offset %d, after the limit of %d entries", s.Offset, maxEntries)
+		return fmt.Sprintf("stops at offset %d, at the limit of %d entries or %d MiB", s.Offset, maxEntries, maxWalked>>20)
 	}
 	word, remedy := "unknown tag", "no shift resyncs it"
 	if s.Reason == StopOutOfRange {

@@ -62,7 +62,7 @@ func (t *Tree) walk(d Dictionary, data []byte) error {
 			stop.Reason = StopOutOfRange
 		case e.Kind == KindUnknown:
 			stop.Reason = StopUnknownTag
-		case len(t.Entries) == maxEntries:
+		case len(t.Entries) == maxEntries || stop.Offset > maxWalked:
 			stop.Reason = StopLimit
 		default:
 			t.Entries = append(t.Entries, e)
