@@ -53,8 +53,9 @@ type Color [3]float32
 // Blend is how a surface mixes with what lies behind it. The factors are numbered as in a NIF's alpha property:
 // 0 one, 1 zero, 4 destination colour, 6 source alpha, 7 one minus source alpha.
 type Blend struct {
-	Enabled             bool
-	Source, Destination uint32
+	Enabled     bool   `json:"enabled"`
+	Source      uint32 `json:"source"`
+	Destination uint32 `json:"destination"`
 }
 
 // Exposure adapts emitted light to the camera, in Fallout 76.

@@ -28,6 +28,10 @@ var dumpers = map[oracle.Format]dumper{
 	// Meshes.
 
 	// Trees and small assets.
+	oracle.FormatTree:     (*app).dumpTree,
+	oracle.FormatTexture:  (*app).dumpTexture,
+	oracle.FormatMaterial: (*app).dumpMaterial,
+	oracle.FormatFaceGen:  (*app).dumpFaceGen,
 }
 
 func dumpCommand(a *app) *cobra.Command {
