@@ -216,10 +216,6 @@ func array[T any](s *stream, p *[]T, n int) {
 	}
 }
 
-func bytesOf[T any](items []T) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(items))), len(items)*int(unsafe.Sizeof(items[0])))
-}
-
 // list codes a count of width W and that many plain values.
 func list[W unsigned, T any](s *stream, p *[]T) { array(s, p, count[W](s, len(*p))) }
 
@@ -280,36 +276,10 @@ func expect[T any](s *stream, p *[]T, n int) {
 type fieldKey struct{ address, size uintptr }
 
 // note records that the field at p is written next, which is how Fields knows what a version has.
-func note[T any](s *stream, p *T) {
+func note[T any](s *stream, p *T) { noteAt(s, p, len(s.data)) }
+
+func noteAt[T any](s *stream, p *T, offset int) {
 	if s.trace != nil {
-		s.trace[fieldKey{uintptr(unsafe.Pointer(p)), unsafe.Sizeof(*p)}] = len(s.data)
+		s.trace[fieldKey{uintptr(unsafe.Pointer(p)), unsafe.Sizeof(*p)}] = offset
 	}
-}
-
-// arena hands out memory that holds no pointers.
-type arena struct {
-	chunk []uint64
-	used  int
-	next  int // the size of the next chunk, in words
-}
-
-// alloc returns room for n values without pointers, or nil on failure. The room may hold old values.
-func alloc[T any](s *stream, n int) []T {
-	var zero T
-	words := (n*int(unsafe.Sizeof(zero)) + 7) / 8
-	if words == 0 {
-		return []T{}
-	}
-	if !s.spend(words * 8) {
-		return nil
-	}
-	a := &s.arena
-	if words > len(a.chunk)-a.used {
-		if words > a.next/2 {
-			return make([]T, n)
-		}
-		a.chunk, a.used = make([]uint64, a.next), 0
-	}
-	a.used += words
-	return unsafe.Slice((*T)(unsafe.Pointer(&a.chunk[a.used-words])), n)
 }

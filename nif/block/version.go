@@ -76,3 +76,60 @@ func (v Version) hasUVFlag() bool          { return v.until(4, 0, 0, 2) }
 func (v Version) hasAdditionalData() bool  { return v.since(20, 0, 0, 4) }
 func (v Version) hasTrianglesFlag() bool   { return v.since(10, 1, 0, 0) }
 func (v Version) hasStripPointsFlag() bool { return v.since(10, 0, 1, 3) }
+
+// Capabilities of packed geometry and skins.
+func (v Version) hasHalfPositions() bool     { return v.sinceFallout4() }
+func (v Version) hasWideTriangleCount() bool { return v.sinceFallout4() }
+func (v Version) hasBoundingBox() bool       { return v.sinceFallout76() }
+func (v Version) hasParticleData() bool      { return v.isSkyrimSE() }
+func (v Version) hasPartitionVertices() bool { return v.isSkyrimSE() }
+func (v Version) hasPartitionFlags() bool    { return v.since(10, 1, 0, 0) }
+func (v Version) hasPartitionInSkin() bool   { return v.since(10, 1, 0, 101) }
+func (v Version) hasPartitionInData() bool   { return v.since(4, 0, 0, 2) && v.until(10, 1, 0, 0) }
+func (v Version) hasWeightsFlag() bool       { return v.since(4, 2, 1, 0) }
+func (v Version) obeysWeightsFlag() bool     { return v.since(4, 2, 2, 0) }
+
+// Capabilities of nodes, lights and cameras.
+func (v Version) hasNodeModes() bool         { return v.since(10, 1, 0, 0) }
+func (v Version) hasLODData() bool           { return v.since(10, 1, 0, 0) }
+func (v Version) hasLODCenter() bool         { return v.since(4, 0, 0, 2) }
+func (v Version) hasAccumulator() bool       { return v.until(20, 0, 0, 3) }
+func (v Version) hasWeakFormIDs() bool       { return v.Stream >= 173 }
+func (v Version) hasWeakPadding() bool       { return v.Stream >= 175 }
+func (v Version) hasSwitchState() bool       { return v.since(10, 1, 0, 106) && !v.sinceFallout4() }
+func (v Version) hasAffectedAddresses() bool { return v.since(4, 0, 0, 0) && v.until(4, 0, 0, 2) }
+func (v Version) hasInnerSpotAngle() bool    { return v.since(20, 2, 0, 5) }
+func (v Version) hasScreenTextures() bool    { return v.since(4, 2, 1, 0) }
+func (v Version) hasEffectPS2() bool         { return v.until(10, 2, 0, 0) }
+func (v Version) hasAffectedNodes() bool {
+	return v.until(3, 3, 0, 13) || v.since(10, 1, 0, 0) && !v.sinceFallout4()
+}
+
+// Capabilities of properties and textures.
+func (v Version) hasOldPropertyFlags() bool { return v.until(10, 0, 1, 2) }
+func (v Version) hasPackedModes() bool      { return v.since(20, 1, 0, 2) }
+func (v Version) hasDepthFunction() bool    { return v.since(4, 1, 0, 12) && !v.hasPackedModes() }
+func (v Version) hasDiffuseColor() bool     { return v.Stream < 26 }
+func (v Version) hasEmissiveMultiple() bool { return v.Stream > 21 }
+func (v Version) hasTexturePS2() bool       { return v.until(10, 4, 0, 1) }
+func (v Version) hasTextureWord() bool      { return v.until(4, 1, 0, 12) }
+func (v Version) hasTextureTransform() bool { return v.since(10, 1, 0, 0) }
+func (v Version) hasNormalSlots() bool      { return v.since(20, 2, 0, 5) }
+func (v Version) hasShaderTextures() bool   { return v.since(10, 0, 1, 0) }
+func (v Version) hasInternalFlag() bool     { return v.until(10, 0, 1, 3) }
+func (v Version) hasNameAndPixels() bool    { return v.since(10, 1, 0, 0) }
+func (v Version) hasDirectRender() bool     { return v.since(10, 1, 0, 103) }
+func (v Version) hasPersistFlag() bool      { return v.since(20, 2, 0, 4) }
+func (v Version) hasPixelChannels() bool    { return v.since(10, 4, 0, 2) }
+func (v Version) hasPixelTiling() bool      { return v.since(10, 1, 0, 0) }
+func (v Version) hasPixelPadding() bool     { return v.since(20, 2, 0, 6) }
+
+// Capabilities of shaders.
+func (v Version) hasNoLightingFalloff() bool { return v.Stream > 26 }
+func (v Version) hasRefraction() bool        { return v.Stream > 14 }
+func (v Version) hasParallax() bool          { return v.Stream > 24 }
+func (v Version) hasFlagWords() bool         { return v.Stream <= streamFallout4 }
+func (v Version) hasFlagHashes() bool        { return v.Stream >= 132 }
+func (v Version) hasSecondFlagHashes() bool  { return v.Stream >= 152 }
+func (v Version) hasWetnessEnvScale() bool   { return v.Stream == streamFallout4 }
+func (v Version) hasMaterialOnlyForm() bool  { return v.sinceFallout76() }
