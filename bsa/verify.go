@@ -1,0 +1,223 @@
+package bsa
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/byrokit/byrokit/diag"
+	"github.com/byrokit/byrokit/game"
+)
+
+// The warnings of this package.
+const (
+	WrongTotal    diag.Code = "bsa-wrong-total"    // a count or a length in the header is not what the tables hold
+	FolderOffset  diag.Code = "bsa-folder-offset"  // a folder's record does not point at its block
+	SizeBit31     diag.Code = "bsa-size-bit-31"    // a size has its top bit set, which changes nothing
+	HashMismatch  diag.Code = "bsa-hash-mismatch"  // a stored hash is not the name's
+	HashCollision diag.Code = "bsa-hash-collision" // two paths have one hash
+	HashOrder     diag.Code = "bsa-hash-order"     // records do not ascend by hash
+	Overlap       diag.Code = "bsa-overlap"        // data overlaps other data in part, or the directory
+	UnsafeName    diag.Code = "bsa-unsafe-name"    // see Entry.CheckName
+	NameCollision diag.Code = "bsa-name-collision" // two entries have one path, or a file has a folder's
+	NoNames       diag.Code = "bsa-no-names"       // entries have hashes only
+	TextureSize   diag.Code = "bsa-texture-size"   // a texture's chunks do not add up to its dimensions
+	WrongGame     diag.Code = "bsa-wrong-game"     // the game does not load this version
+)
+
+// warnings collects warnings, and only counts those past maxWarnings of a code.
+type warnings struct {
+	list   []diag.Warning
+	counts map[diag.Code]int
+}
+
+func (w *warnings) addf(code diag.Code, offset int64, format string, args ...any) {
+	if w.counts == nil {
+		w.counts = map[diag.Code]int{}
+	}
+	if w.counts[code]++; w.counts[code] <= maxWarnings {
+		w.list = append(w.list, diag.Warnf(code, offset, format, args...))
+	}
+}
+
+func (w *warnings) all() []diag.Warning {
+	list := append([]diag.Warning{}, w.list...)
+	for _, code := range slices.Sorted(maps.Keys(w.counts)) {
+		if more := w.counts[code] - maxWarnings; more > 0 {
+			list = append(list, diag.Warnf(code, diag.NoOffset, "and %d more of this kind", more))
+		}
+	}
+	return list
+}
+
+// quoted formats as an entry's quoted path, and does that work only for a warning that is kept.
+type quoted Entry
+
+func (q quoted) String() string { return Entry(q).Path() }
+
+// VerifyOptions adjust [Archive.Verify].
+type VerifyOptions struct {
+	// Game, if known, is checked against the archive's version.
+	Game game.Game
+}
+
+// Verify examines the directory: totals, hashes, their order, names, overlaps, the sizes of textures, and the
+// version. It reads no data; [Entry.Verify] does. After 20 warnings of one code, one more gives the number left out.
+func (a *Archive) Verify(opts VerifyOptions) []diag.Warning {
+	v := verifier{Archive: a, found: warnings{list: slices.Clone(a.warnings)}}
+	if g := opts.Game; g != game.Unknown && !a.header.LoadedBy(g) {
+		v.found.addf(WrongGame, 4, "%s does not load a %s", g.Title(), a.header)
+	}
+	v.checkFolders()
+	unnamed := 0
+	for e := range a.Entries() {
+		if e.record().flags&sizeBit31 != 0 {
+			v.found.addf(SizeBit31, e.RecordOffset()+8, "the size of %q has bit 31 set, which is ignored", quoted(e))
+		}
+		if e.HasName() {
+			v.checkHash(e)
+		} else {
+			unnamed++
+		}
+		v.checkName(e)
+		v.checkOrder(e)
+		v.checkTexture(e)
+	}
+	if unnamed > 0 {
+		v.found.addf(NoNames, diag.NoOffset, "%d of %d entries have no name and are listed by hash", unnamed, a.Len())
+	}
+	v.checkCollisions()
+	v.checkOverlaps()
+	return v.found.all()
+}
+
+type verifier struct {
+	*Archive
+	found warnings
+}
+
+func (v *verifier) checkFolders() {
+	for i, f := range v.folders {
+		name := v.text(f.name)
+		if i > 0 && v.header.sortKey(f.hash) <= v.header.sortKey(v.folders[i-1].hash) {
+			v.found.addf(HashOrder, int64(f.offset), "folder %q is out of hash order, so the game may not find its files", v.encoding.Decode(name))
+		}
+		want := folderHash(strings.Trim(gameSpelling(name), `\`))
+		// Packers differ on whether the root folder hashes as "." or as nothing.
+		if v.header.Flags&FlagFolderNames != 0 && f.hash != want && (name != "" || f.hash != 0) {
+			v.found.addf(HashMismatch, int64(f.offset), "folder %q has hash %016X, but its name hashes to %016X", v.encoding.Decode(name), f.hash, want)
+		}
+	}
+}
+
+func (v *verifier) checkHash(e Entry) {
+	_, name := e.nameParts()
+	got, want := e.Hash(), v.header.Format.Hash(name)
+	if e.record().flags&inFolder != 0 {
+		got.Folder, want.Folder = 0, 0 // checked once for the folder
+	}
+	if got == want {
+		return
+	}
+	if folder, base := splitPath(strings.Trim(gameSpelling(name), `\`)); v.header.isBA2() && got == ba2Hash(folder, base, asciiCRC) {
+		return
+	}
+	if got.File == want.File {
+		v.found.addf(HashMismatch, e.RecordOffset(), "%q has folder hash %X, but its folder hashes to %X", quoted(e), got.Folder, want.Folder)
+	} else {
+		v.found.addf(HashMismatch, e.RecordOffset(), "%q has hash %016X, but its name hashes to %016X", quoted(e), got.File, want.File)
+	}
+}
+
+func (v *verifier) checkName(e Entry) {
+	x := v.index()
+	key := x.key(e.i)
+	if cause := unsafeCause(key); cause != "" {
+		v.found.addf(UnsafeName, e.RecordOffset(), "%q is an unsafe name: %s", quoted(e), cause)
+	} else if last := x.find(key); last != e.i {
+		v.warnHidden(&v.found, e, Entry{v.Archive, last})
+	} else if len(x.below(v.sorted(), key)) > 0 {
+		v.found.addf(NameCollision, e.RecordOffset(), "%q is both a file and a folder", quoted(e))
+	}
+}
+
+func (a *Archive) warnHidden(w *warnings, hidden, by Entry) {
+	if hidden.rawPath() == by.rawPath() {
+		w.addf(NameCollision, hidden.RecordOffset(), "%q is stored more than once; the last copy is used", quoted(hidden))
+	} else {
+		w.addf(NameCollision, hidden.RecordOffset(), "%q differs only by case from %q, which is used in its place", quoted(hidden), quoted(by))
+	}
+}
+
+func (v *verifier) checkOrder(e Entry) {
+	if e.i == 0 || v.header.isBA2() {
+		return
+	}
+	r, before := v.records[e.i], v.records[e.i-1]
+	if r.folder == before.folder && v.header.sortKey(r.hash) < v.header.sortKey(before.hash) {
+		v.found.addf(HashOrder, e.RecordOffset(), "%q is out of hash order, so the game may not find it", quoted(e))
+	}
+}
+
+func (v *verifier) checkTexture(e Entry) {
+	if v.header.Format != BA2Texture || v.textures[e.i].tile != pcTileMode {
+		return
+	}
+	h, got := v.textures[e.i].header(), int64(0)
+	for _, c := range e.chunks() {
+		got += int64(c.size)
+	}
+	if want := h.DataSize(); want != 0 && got != want {
+		v.found.addf(TextureSize, e.RecordOffset(), "%q has %d bytes of pixels, but %d x %d %s with %d mip levels takes %d",
+			quoted(e), got, h.Width, h.Height, h.Format, h.Mips, want)
+	}
+}
+
+func compareHashes(p, q Hash) int {
+	return cmp.Or(cmp.Compare(p.Folder, q.Folder), cmp.Compare(p.File, q.File))
+}
+
+func (v *verifier) checkCollisions() {
+	order, x := slices.Clone(v.sorted()), v.index()
+	entry := func(i int32) Entry { return Entry{v.Archive, int(i)} }
+	slices.SortFunc(order, func(i, j int32) int {
+		return cmp.Or(compareHashes(entry(i).Hash(), entry(j).Hash()), cmp.Compare(i, j))
+	})
+	for i := 1; i < len(order); i++ {
+		if e, before := entry(order[i]), entry(order[i-1]); e.Hash() == before.Hash() && x.key(e.i) != x.key(before.i) {
+			v.found.addf(HashCollision, e.RecordOffset(), "%q has the same hash as %q, so the game finds only one of them", quoted(e), quoted(before))
+		}
+	}
+}
+
+// checkOverlaps allows entries to share exactly the same range, which is how identical files are stored once.
+func (v *verifier) checkOverlaps() {
+	type extent struct {
+		start, end int64
+		entry      int
+	}
+	extents := make([]extent, 0, len(v.chunks))
+	for e := range v.Entries() {
+		for _, c := range e.chunks() {
+			if c.stored > 0 && c.offset >= 0 && c.offset < v.size {
+				extents = append(extents, extent{c.offset, c.offset + int64(c.stored), e.i})
+			}
+		}
+	}
+	slices.SortFunc(extents, func(p, q extent) int {
+		return cmp.Or(cmp.Compare(p.start, q.start), cmp.Compare(p.end, q.end), cmp.Compare(p.entry, q.entry))
+	})
+	var furthest extent
+	for _, x := range extents {
+		switch e := (Entry{v.Archive, x.entry}); {
+		case x.start < v.directoryEnd || x.start < v.namesEnd && x.end > int64(v.header.TableOffset):
+			v.found.addf(Overlap, x.start, "the data of %q overlaps the archive's directory", quoted(e))
+		case x.start < furthest.end && (x.start != furthest.start || x.end != furthest.end):
+			v.found.addf(Overlap, x.start, "the data of %q overlaps that of %q", quoted(e), quoted{v.Archive, furthest.entry})
+		}
+		if x.end > furthest.end {
+			furthest = x
+		}
+	}
+}
