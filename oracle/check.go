@@ -32,6 +32,10 @@ func checkFile(ctx context.Context, f *file) []Finding {
 	if f.err != nil {
 		return f.conclude(nil, f.err)
 	}
+	// No game opens an archive inside an archive, so such a one is passed over.
+	if f.format == FormatArchive && f.entry == "" {
+		return checkArchive(ctx, f)
+	}
 	if check := readers[f.format].check; check != nil {
 		return f.conclude(check(ctx, f))
 	}

@@ -47,6 +47,10 @@ func (f *file) bytes() ([]byte, error) {
 	if f.data != nil {
 		return f.data, nil
 	}
+	if large, ok := f.r.(*largeEntry); ok {
+		err := f.load(large.entry)
+		return f.data, err
+	}
 	data, err := f.room()
 	if err != nil {
 		return nil, err

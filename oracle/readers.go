@@ -30,4 +30,5 @@ var readers = map[Format]reader{
 	FormatFaceGen:  {check: checkFaceGen},
 
 	// Archives are checked by checkArchive, which goes on into their entries.
+	FormatArchive: {facts: describeArchive},
 }

@@ -1,12 +1,16 @@
 package cli
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
+	"github.com/byrokit/byrokit/bsa"
 	"github.com/byrokit/byrokit/codepage"
 	"github.com/byrokit/byrokit/diag"
+	"github.com/byrokit/byrokit/internal/text"
 	"github.com/byrokit/byrokit/oracle"
 )
 
@@ -21,6 +25,7 @@ type input struct {
 	format oracle.Format
 	r      io.ReaderAt
 	size   int64
+	data   []byte // of an entry
 }
 
 // String names the input in messages.
@@ -41,6 +46,9 @@ func (in *input) name() string {
 
 // bytes returns the whole content.
 func (in *input) bytes() ([]byte, error) {
+	if in.data != nil {
+		return in.data, nil
+	}
 	if in.size > maxInput {
 		return nil, diag.Unsupportedf("a file of %d bytes; the limit for this format is %d MiB", in.size, maxInput>>20)
 	}
@@ -77,4 +85,31 @@ func openInput(args []string, page codepage.CodePage) (*input, error) {
 	return in, nil
 }
 
-func (in *input) enter(_ string, _ codepage.CodePage) error { return unread(in.format) }
+// enter turns the input from an archive into one of its entries.
+func (in *input) enter(name string, page codepage.CodePage) error {
+	if in.format != oracle.FormatArchive {
+		return usagef("not an archive, so it has no entry %q", name)
+	}
+	archive, err := bsa.NewArchive(in.r, in.size, bsa.Options{Encoding: page})
+	if err != nil {
+		return err
+	}
+	entry, ok := archive.Lookup(name)
+	if !ok {
+		return usagef("no entry %q%s", name, text.Suggest(strings.ReplaceAll(name, `\`, "/"), func(yield func(string) bool) {
+			for entry := range archive.Entries() {
+				if !yield(entry.Path()) {
+					return
+				}
+			}
+		}))
+	}
+	in.entry = entry.Path()
+	data, err := entry.ReadAll(nil)
+	if err != nil {
+		return err
+	}
+	in.r, in.size, in.data = bytes.NewReader(data), int64(len(data)), data
+	in.format, err = oracle.Sniff(in.entry, in.r, in.size)
+	return err
+}

@@ -1,0 +1,110 @@
+package oracle
+
+import (
+	"bytes"
+	"context"
+	"slices"
+	"sync/atomic"
+
+	"github.com/byrokit/byrokit/bsa"
+	"github.com/byrokit/byrokit/internal/parallel"
+)
+
+// archive opens f's directory.
+func (f *file) archive() (*bsa.Archive, error) {
+	return bsa.NewArchive(f.r, f.size, bsa.Options{Encoding: f.sweep.opts.CodePage})
+}
+
+// checkArchive verifies the directory, then unpacks and checks each entry.
+func checkArchive(ctx context.Context, f *file) []Finding {
+	archive, err := f.archive()
+	if err != nil {
+		return f.conclude(nil, err)
+	}
+	found := f.conclude(archive.Verify(bsa.VerifyOptions{Game: f.sweep.opts.Game}), nil)
+	perEntry := eachEntry(ctx, f, slices.Collect(archive.Entries()), func(entry *file) []Finding { return checkFile(ctx, entry) })
+	return append(found, slices.Concat(perEntry...)...)
+}
+
+// eachEntry unpacks entries of the archive f on f's workers, and returns what visit makes of each.
+// If ctx ends, some results stay zero.
+func eachEntry[T any](ctx context.Context, f *file, entries []bsa.Entry, visit func(*file) T) []T {
+	return forEntries(ctx, f, entries, func(worker int, entry bsa.Entry) T {
+		inner := &file{disk: f.disk, entry: entry.Path(), sweep: f.sweep, workers: f.workers[worker : worker+1]}
+		defer inner.release()
+		inner.format = promised(inner.entry)
+		inner.err = inner.unpack(entry)
+		return visit(inner)
+	})
+}
+
+// forEntries calls do for each entry on f's workers, and reports progress.
+func forEntries[T any](ctx context.Context, f *file, entries []bsa.Entry, do func(worker int, entry bsa.Entry) T) []T {
+	results := make([]T, len(entries))
+	share := (f.size - f.counted) / int64(max(len(entries), 1))
+	var done atomic.Int64
+	// The sweep sees the end of ctx itself, and discards the file's result.
+	_ = parallel.For(ctx, len(f.workers), len(entries), func(worker, job int) {
+		results[job] = do(worker, entries[job])
+		f.sweep.advance(share)
+		done.Add(share)
+	})
+	f.counted += done.Load()
+	return results
+}
+
+// unpack decodes and verifies an entry, and tells its format.
+func (f *file) unpack(entry bsa.Entry) (err error) {
+	if f.size, err = entry.Size(); err != nil {
+		return err
+	}
+	if f.size > maxKeptBuffer {
+		large := &largeEntry{file: f, entry: entry, head: prefix{kept: make([]byte, 0, largeHeadSize)}}
+		_, err = entry.WriteTo(&large.head)
+		f.r = large
+	} else {
+		err = f.load(entry)
+		f.r = bytes.NewReader(f.data)
+	}
+	if err == nil {
+		f.format, err = Sniff(f.entry, f.r, f.size)
+	}
+	return err
+}
+
+func (f *file) load(entry bsa.Entry) error {
+	room, err := f.room()
+	if err == nil {
+		f.data, err = entry.ReadAll(room)
+	}
+	return err
+}
+
+// largeHeadSize covers the header of a texture, which is all that a check needs of one.
+const largeHeadSize = 4096
+
+// largeEntry is an entry that was verified as a stream. It is loaded only if more than its start is asked for.
+type largeEntry struct {
+	file  *file
+	entry bsa.Entry
+	head  prefix
+}
+
+func (l *largeEntry) ReadAt(p []byte, offset int64) (int, error) {
+	if offset+int64(len(p)) <= int64(len(l.head.kept)) {
+		return bytes.NewReader(l.head.kept).ReadAt(p, offset)
+	}
+	data, err := l.file.bytes()
+	if err != nil {
+		return 0, err
+	}
+	return bytes.NewReader(data).ReadAt(p, offset)
+}
+
+// prefix keeps as much of what is written as it has capacity for.
+type prefix struct{ kept []byte }
+
+func (p *prefix) Write(data []byte) (int, error) {
+	p.kept = append(p.kept, data[:min(len(data), cap(p.kept)-len(p.kept))]...)
+	return len(data), nil
+}
