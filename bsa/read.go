@@ -21,6 +21,7 @@ const wholeChunk = 4 << 20
 
 var (
 	errShrunk     = fmt.Errorf("the archive has become shorter since it was opened: %w", io.ErrUnexpectedEOF)
+	errWrongSize  = errors.New("the data does not have its declared size")
 	errNotRegular = errors.New("not a regular file")
 )
 
@@ -174,7 +175,7 @@ func (a *Archive) stream(c Chunk) (r io.Reader, err error) {
 	default:
 		r, err = zlib.NewReader(in)
 	}
-	return &exactReader{r: r, size: c.Size}, err
+	return &exactReader{r: r, size: c.Size, mismatch: errWrongSize}, err
 }
 
 func (c Codec) maxSize(stored int64) int64 {
@@ -255,6 +256,7 @@ func (s *section) Read(p []byte) (int, error) {
 type exactReader struct {
 	r         io.Reader
 	size, got int64
+	mismatch  error // the cause to give for another size
 }
 
 func (x *exactReader) Read(p []byte) (int, error) {
@@ -266,9 +268,9 @@ func (x *exactReader) Read(p []byte) (int, error) {
 	}
 	switch {
 	case x.got > x.size:
-		return 0, fmt.Errorf("the data is longer than the %d bytes declared", x.size)
+		return 0, fmt.Errorf("%w: over %d bytes", x.mismatch, x.size)
 	case err == io.EOF && x.got < x.size:
-		return 0, fmt.Errorf("the data gives %d bytes, not the %d declared", x.got, x.size)
+		return 0, fmt.Errorf("%w: %d bytes, not %d", x.mismatch, x.got, x.size)
 	case err != nil && err != io.EOF:
 		return 0, err
 	}

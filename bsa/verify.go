@@ -24,6 +24,9 @@ const (
 	NoNames       diag.Code = "bsa-no-names"       // entries have hashes only
 	TextureSize   diag.Code = "bsa-texture-size"   // a texture's chunks do not add up to its dimensions
 	WrongGame     diag.Code = "bsa-wrong-game"     // the game does not load this version
+
+	TextureInGeneral diag.Code = "bsa-texture-in-general" // from packing: a texture went into a general BA2
+	WrongExtension   diag.Code = "bsa-wrong-extension"    // from packing: the game would not look at a file of this name
 )
 
 // warnings collects warnings, and only counts those past maxWarnings of a code.

@@ -1,4 +1,4 @@
-// Package lz4frame decodes LZ4 frames and bare blocks, whole or as streams.
+// Package lz4frame decodes LZ4 frames and bare blocks, whole or as streams, and compresses them in parts.
 //
 // It walks a frame itself and hands the blocks to the lz4 package's block decoder, which writes straight into the
 // caller's buffer. That is several times faster for small files than an lz4.Reader for each.

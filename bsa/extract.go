@@ -1,0 +1,276 @@
+package bsa
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/byrokit/byrokit/diag"
+	"github.com/byrokit/byrokit/internal/parallel"
+	"github.com/byrokit/byrokit/internal/safefile"
+	"github.com/byrokit/byrokit/internal/text"
+)
+
+const (
+	// maxExtractors bounds memory on machines with many processors.
+	maxExtractors = 16
+	// batchSize is how many files of one folder a worker takes at a time, opening the folder once for them.
+	batchSize = 64
+)
+
+// ExtractOptions adjust [Archive.Extract].
+type ExtractOptions struct {
+	// Filter, if set, chooses the entries.
+	Filter *Filter
+	// Force replaces existing files. Without it each is left alone and is a failure.
+	Force bool
+	// Workers is how many files are written at once; 0 means one per processor.
+	Workers int
+	// Progress, if set, is told how many of the files are done. Calls do not overlap.
+	Progress func(done, total int64)
+}
+
+// ExtractResult says what [Archive.Extract] did.
+type ExtractResult struct {
+	Files     int           // written
+	Bytes     int64         // written
+	Failures  []*EntryError // in stored order
+	Unmatched []string      // the filter's patterns that match no entry
+	Warnings  []diag.Warning
+}
+
+// EntryError is a failure to extract one entry.
+type EntryError struct {
+	Entry Entry
+	Err   error
+}
+
+// Error implements error.
+func (e *EntryError) Error() string {
+	if _, named := errors.AsType[*diag.CorruptError](e.Err); named {
+		return e.Err.Error()
+	}
+	return fmt.Sprintf("%q: %v", e.Entry.Path(), e.Err)
+}
+
+// Unwrap returns the cause.
+func (e *EntryError) Unwrap() error { return e.Err }
+
+// Extract writes entries below dir, which it creates if need be.
+//
+// Nothing is written outside dir: unsafe names are refused, and so are links that lead out of it. A file appears
+// under its name only when it is whole. Folders and files that are already there are recognised in any letter case,
+// so "meshes" goes into an existing "Meshes".
+//
+// An entry that fails is listed in the result, and the others are still written. The error is nil only if
+// there was no failure; it is the first one, unless ctx ended or dir could not be opened.
+func (a *Archive) Extract(ctx context.Context, dir string, opts ExtractOptions) (ExtractResult, error) {
+	x := extractor{Archive: a, opts: opts}
+	entries, unmatched := a.Select(opts.Filter)
+	entries = x.usable(entries)
+	x.result.Unmatched, x.total = unmatched, int64(len(entries))
+	err := x.run(ctx, dir, entries)
+	slices.SortFunc(x.result.Failures, func(p, q *EntryError) int { return cmp.Compare(p.Entry.i, q.Entry.i) })
+	if err == nil && len(x.result.Failures) > 0 {
+		err = x.result.Failures[0]
+	}
+	return x.result, err
+}
+
+type extractor struct {
+	*Archive
+	opts ExtractOptions
+	root *os.Root
+	// trail holds the folders from the root to the one that was last planned.
+	trail []*diskFolder
+
+	mu          sync.Mutex
+	result      ExtractResult
+	done, total int64
+}
+
+// diskFolder is a folder of the output.
+type diskFolder struct {
+	key   string            // the last element of its path, folded
+	path  string            // from the root, as spelt on disk
+	names map[string]string // what was in it before, by folded name
+	err   error
+}
+
+// batch is some files of one folder.
+type batch struct {
+	folder  *diskFolder
+	entries []Entry
+}
+
+// usable returns the entries that can be written, with those of a folder together, and reports the others.
+func (x *extractor) usable(entries []Entry) []Entry {
+	var found warnings
+	index := x.index()
+	entries = slices.DeleteFunc(entries, func(e Entry) bool {
+		key := index.key(e.i)
+		if err := checkPath(key); err != nil {
+			x.fail(e, err)
+		} else if last := index.find(key); last != e.i {
+			x.warnHidden(&found, e, Entry{x.Archive, last})
+		} else if len(index.below(x.sorted(), key)) > 0 {
+			x.fail(e, errors.New("the archive also has a folder of this name"))
+		} else {
+			return false
+		}
+		return true
+	})
+	x.result.Warnings = found.all()
+	slices.SortFunc(entries, func(p, q Entry) int { return strings.Compare(index.key(p.i), index.key(q.i)) })
+	return entries
+}
+
+func (x *extractor) fail(e Entry, err error) {
+	x.result.Failures = append(x.result.Failures, &EntryError{e, err})
+}
+
+func (x *extractor) run(ctx context.Context, dir string, entries []Entry) (err error) {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	if x.root, err = os.OpenRoot(dir); err != nil {
+		return err
+	}
+	defer x.root.Close()
+	x.trail = []*diskFolder{x.survey(&diskFolder{path: "."})}
+	workers := min(parallel.Workers(x.opts.Workers), maxExtractors)
+	size := min(len(entries)/(8*workers)+1, batchSize)
+	var batches []batch
+	for _, e := range entries {
+		if err := context.Cause(ctx); err != nil {
+			return err
+		}
+		folder := x.enter(path.Dir(e.Path()))
+		if n := len(batches); n == 0 || batches[n-1].folder != folder || len(batches[n-1].entries) == size {
+			batches = append(batches, batch{folder: folder})
+		}
+		last := &batches[len(batches)-1]
+		last.entries = append(last.entries, e)
+	}
+	// Creating files locks their folder, so workers start far apart, each on a stretch of its own.
+	stretch := (len(batches) + workers - 1) / workers
+	return parallel.For(ctx, workers, stretch*workers, func(_, job int) {
+		if i := job%workers*stretch + job/workers; i < len(batches) {
+			x.writeBatch(ctx, batches[i])
+		}
+	})
+}
+
+// enter returns a folder of the output, which it makes unless it is there in some letter case.
+func (x *extractor) enter(name string) *diskFolder {
+	depth := 1
+	for element := range strings.SplitSeq(name, "/") {
+		if element == "." {
+			break
+		}
+		if key := text.Fold(element); depth == len(x.trail) || x.trail[depth].key != key {
+			x.trail = append(x.trail[:depth], x.makeFolder(x.trail[depth-1], element))
+		}
+		depth++
+	}
+	return x.trail[depth-1]
+}
+
+func (x *extractor) makeFolder(parent *diskFolder, element string) *diskFolder {
+	name, exists := parent.spelling(element)
+	f := &diskFolder{key: text.Fold(element), path: filepath.Join(parent.path, name), err: parent.err}
+	if f.err == nil && !exists {
+		f.err = x.root.Mkdir(f.path, 0o777)
+	}
+	if exists || errors.Is(f.err, fs.ErrExist) {
+		return x.survey(f)
+	}
+	return f
+}
+
+// survey notes what is in a folder that was there already.
+func (x *extractor) survey(f *diskFolder) *diskFolder {
+	children, err := fs.ReadDir(x.root.FS(), filepath.ToSlash(f.path))
+	f.names, f.err = make(map[string]string, len(children)), err
+	for _, child := range children {
+		// Of several spellings the last is kept, which is the lower-case one if that is among them.
+		f.names[text.Fold(child.Name())] = child.Name()
+	}
+	return f
+}
+
+// spelling returns the name under which something is in the folder already, or else name itself.
+func (f *diskFolder) spelling(name string) (_ string, exists bool) {
+	if onDisk, ok := f.names[text.Fold(name)]; ok {
+		return onDisk, true
+	}
+	return name, false
+}
+
+func (x *extractor) writeBatch(ctx context.Context, b batch) {
+	var dir *os.Root
+	folderErr := b.folder.err
+	if folderErr == nil {
+		if dir, folderErr = x.root.OpenRoot(b.folder.path); folderErr == nil {
+			defer dir.Close()
+		}
+	}
+	for _, e := range b.entries {
+		size, err := int64(0), folderErr
+		if err == nil {
+			size, err = x.writeEntry(ctx, dir, b.folder, e)
+		}
+		if err != nil && ctx.Err() != nil {
+			return
+		}
+		x.finished(e, size, err)
+	}
+}
+
+func (x *extractor) writeEntry(ctx context.Context, dir *os.Root, folder *diskFolder, e Entry) (size int64, err error) {
+	name, exists := folder.spelling(path.Base(e.Path()))
+	if exists && !x.opts.Force {
+		return 0, fmt.Errorf("%s: %w", filepath.Join(x.root.Name(), folder.path, name), safefile.ErrExists)
+	}
+	err = safefile.WriteIn(ctx, dir, name, x.opts.Force, func(f *os.File) (err error) {
+		size, err = e.WriteTo(contextWriter{ctx, f})
+		return err
+	})
+	return size, err
+}
+
+func (x *extractor) finished(e Entry, size int64, err error) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if err != nil {
+		x.fail(e, err)
+	} else {
+		x.result.Files++
+		x.result.Bytes += size
+	}
+	if x.done++; x.opts.Progress != nil {
+		x.opts.Progress(x.done, x.total)
+	}
+}
+
+// contextWriter fails once its context has ended.
+type contextWriter struct {
+	ctx context.Context
+	w   io.Writer
+}
+
+func (c contextWriter) Write(p []byte) (int, error) {
+	if err := context.Cause(c.ctx); err != nil {
+		return 0, err
+	}
+	return c.w.Write(p)
+}
