@@ -2,6 +2,7 @@
 // another reader disagrees.
 //
 //   - [Check] reads files, folders and archives and reports warnings and errors.
+//   - [CheckInstall] also checks a load order, and follows the links from plugins to meshes to textures.
 //   - [Gather] describes each file as [Facts], which any other reader can also produce.
 //   - [Crosscheck] compares our facts with another reader's, loaded by [ReadFacts].
 //
@@ -10,6 +11,7 @@ package oracle
 
 import (
 	"github.com/byrokit/byrokit/codepage"
+	"github.com/byrokit/byrokit/datadir"
 	"github.com/byrokit/byrokit/game"
 )
 
@@ -21,6 +23,8 @@ type Options struct {
 	CodePage codepage.CodePage
 	// Game, if known, is the game that the files are meant for.
 	Game game.Game
+	// Install, if not nil, adds the facts of its load order to those of the files.
+	Install *datadir.Install
 	// Progress, if not nil, is told how many bytes of the input are done. Calls may come from several goroutines.
 	Progress func(done, total int64)
 }

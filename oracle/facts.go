@@ -84,12 +84,16 @@ func newFacts(name string, format Format, body any, err error) Facts {
 // Gather reads the archives, plugins, meshes and trees at and below paths, and calls yield with the facts of each
 // in name order. A file that cannot be read has facts too, with [Facts.Err] set. An error from yield ends the work.
 func Gather(ctx context.Context, paths []string, opts Options, yield func(Facts) error) error {
-	return eachFile(ctx, newSweep(opts), listFiles(paths), func(f *file) *Facts { return factsOf(ctx, f) }, func(facts *Facts) error {
+	err := eachFile(ctx, newSweep(opts), listFiles(paths), func(f *file) *Facts { return factsOf(ctx, f) }, func(facts *Facts) error {
 		if facts == nil {
 			return nil
 		}
 		return yield(*facts)
 	})
+	if err != nil || opts.Install == nil {
+		return err
+	}
+	return yield(describeOrder(ctx, opts.Install))
 }
 
 // factsOf returns nil for a file of a format that has no facts.

@@ -1,6 +1,8 @@
 package oracle
 
 const (
+	// maxAskers bounds the records that are listed for one missing file. The rest are counted.
+	maxAskers = 10
 	// maxWholeFile bounds a mesh, tree or other file that is read into memory. Archives and plugins never are.
 	maxWholeFile = 192 << 20
 	// maxKeptBuffer is the most that a worker keeps between files. Larger files are read one at a time.

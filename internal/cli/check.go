@@ -13,33 +13,40 @@ import (
 )
 
 type checkFlags struct {
-	opts  oracle.Options
-	quiet bool
+	opts    oracle.Options
+	quiet   bool
+	install installFlags
 }
 
 func checkCommand(a *app) *cobra.Command {
 	var flags checkFlags
 	command := &cobra.Command{
-		Use:     "check PATH...",
+		Use:     "check [PATH...] [--data FOLDER]",
 		Aliases: []string{"verify"},
 		Short:   "Read everything in files, folders and archives, and report what is wrong",
 		Long: `Read everything in files, folders and archives, and report what is wrong.
 
 Every archive entry is unpacked, every record inflated and every mesh block
-decoded. Warnings are for what is odd but readable, and leave the exit status 0.`,
-		Example: "  byrokit check testdata/Data",
-		Args:    takes(1, -1),
+decoded. Warnings are for what is odd but readable, and leave the exit status 0.
+
+Given an install, it also checks the load order, follows the links from plugins
+to meshes to materials and textures, and lists what is missing and who asks for it.`,
+		Example: "  byrokit check --data testdata/Data\n  byrokit check testdata/Data/Base.bsa",
+		Args:    flags.install.orTakes(1, -1),
 		RunE:    func(command *cobra.Command, args []string) error { return a.check(command, args, flags) },
 	}
 	jobsFlag(command, &flags.opts.Workers)
-	gameFlag(command, &flags.opts.Game)
-	encodingFlag(command, &flags.opts.CodePage)
+	flags.install.add(command)
 	command.Flags().BoolVarP(&flags.quiet, "quiet", "q", false, "count warnings without listing them")
 	return command
 }
 
 func (a *app) check(command *cobra.Command, args []string, flags checkFlags) error {
 	paths, absent := allExisting(args)
+	flags.install.share(&flags.opts)
+	if flags.install.named() {
+		return cmp.Or(a.checkInstall(command.Context(), paths, flags), absent)
+	}
 	if len(paths) == 0 {
 		return absent
 	}

@@ -8,11 +8,15 @@ import (
 
 	"github.com/byrokit/byrokit/codepage"
 	"github.com/byrokit/byrokit/diag"
+	"github.com/byrokit/byrokit/esm"
+	"github.com/byrokit/byrokit/game"
 	"github.com/byrokit/byrokit/oracle"
 )
 
 type dumpFlags struct {
-	page codepage.CodePage
+	page     codepage.CodePage
+	game     game.Game
+	language esm.Language
 }
 
 // dumper prints one file: an indented tree with offsets, or with --json one object that has "file" and "format".
@@ -35,17 +39,28 @@ var dumpers = map[oracle.Format]dumper{
 }
 
 func dumpCommand(a *app) *cobra.Command {
-	var flags dumpFlags
+	var install installFlags
 	command := &cobra.Command{
-		Use:     "dump FILE [ENTRY]",
+		Use:     "dump FILE [ENTRY] | ID",
 		Aliases: []string{"info"},
-		Short:   "Show one file of any format, loose or inside an archive",
+		Short:   "Show one file of any format, loose or inside an archive, or one record",
+		Long: `Show one file of any format, loose or inside an archive, or one record.
+
+Given an install, ID is an editor ID, a runtime ID or a key such as
+012EB7:Skyrim.esm. The winning version is shown, and then each plugin's version
+with the subrecords that it adds (+), removes (-) or changes (~).`,
 		Example: `  byrokit dump testdata/Data/meshes/demo/crate.nif
-  byrokit dump testdata/Data/Mod.esp`,
+  byrokit dump testdata/Data/Mod.esp
+  byrokit dump DemoGuard --data testdata/Data`,
 		Args: takes(1, 2),
-		RunE: func(command *cobra.Command, args []string) error { return a.dumpFile(command.Context(), args, flags) },
+		RunE: func(command *cobra.Command, args []string) error {
+			if namesRecord(args, &install) {
+				return a.dumpRecord(command.Context(), args[0], &install)
+			}
+			return a.dumpFile(command.Context(), args, dumpFlags{page: install.opts.CodePage, game: install.opts.Game, language: install.opts.Language})
+		},
 	}
-	encodingFlag(command, &flags.page)
+	install.add(command)
 	return command
 }
 

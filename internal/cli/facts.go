@@ -10,24 +10,29 @@ import (
 
 func factsCommand(a *app) *cobra.Command {
 	var opts oracle.Options
+	var install installFlags
 	command := &cobra.Command{
 		Use:   "facts PATH...",
 		Short: "Print one JSON line per archive, plugin, mesh and tree",
 		Long: `Print one JSON line per archive, plugin, mesh and tree.
 
 Any other reader can print the same lines; "crosscheck --against" compares them.
-The keys are in docs/facts.md.`,
+The keys are in docs/facts.md. With --plugins, --data or --esm, one more line
+describes the load order.`,
 		Example: "  byrokit facts testdata/Data",
-		Args:    takes(1, -1),
-		RunE:    func(command *cobra.Command, args []string) error { return a.facts(command, args, opts) },
+		Args:    install.orTakes(1, -1),
+		RunE: func(command *cobra.Command, args []string) error {
+			paths, absent := allExisting(args)
+			a.printed = true // the lines are the only output, with --json too
+			return cmp.Or(absent, a.withOptionalInstall(&install, paths, &opts, func() error { return a.facts(command, paths, opts) }))
+		},
 	}
 	jobsFlag(command, &opts.Workers)
+	install.add(command)
 	return command
 }
 
-func (a *app) facts(command *cobra.Command, args []string, opts oracle.Options) error {
-	a.printed = true // the lines are the only output, with --json too
-	paths, absent := allExisting(args)
+func (a *app) facts(command *cobra.Command, paths []string, opts oracle.Options) error {
 	if !a.screen {
 		var clearBar func()
 		opts.Progress, clearBar = a.progress("reading")
@@ -41,5 +46,5 @@ func (a *app) facts(command *cobra.Command, args []string, opts oracle.Options) 
 		}
 		return oracle.WriteFacts(a.stdout, facts)
 	})
-	return cmp.Or(err, absent, failed)
+	return cmp.Or(err, failed)
 }

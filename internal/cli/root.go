@@ -34,7 +34,13 @@ corrupt or unsupported, or a comparison differs; 2 when the call itself is wrong
 		dumpCommand(a),
 	)
 	addGroup(root, "Archives:")
-	addGroup(root, "An install:")
+	addGroup(root, "An install:",
+		orderCommand(a),
+		whichCommand(a),
+		findCommand(a),
+		cellCommand(a),
+		npcCommand(a),
+	)
 	addGroup(root, "Comparing readers:",
 		factsCommand(a),
 		crosscheckCommand(a),

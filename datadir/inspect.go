@@ -1,0 +1,177 @@
+package datadir
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/byrokit/byrokit/diag"
+	"github.com/byrokit/byrokit/esm"
+	"github.com/byrokit/byrokit/game"
+)
+
+// OrderReport describes a load order, sound or not.
+type OrderReport struct {
+	Plugins []PluginInfo `json:"plugins"` // in load order
+	// Inactive names the plugins in the Data folder that do not load.
+	Inactive []string `json:"inactive"`
+	// Warnings are about IDs. Those about the install come from [Install.Warnings].
+	Warnings []diag.Warning `json:"-"`
+	// Errors holds an [*esm.MasterError] for each master that is missing or late, and an [*fs.PathError] for each
+	// plugin whose records cannot be read.
+	Errors []error `json:"-"`
+	// Order has an empty stand-in for each missing master and each unreadable plugin.
+	Order *esm.LoadOrder `json:"-"`
+}
+
+// PluginInfo describes one plugin of a load order.
+type PluginInfo struct {
+	Name   string     `json:"name"`
+	Path   string     `json:"path"` // on disk; empty for a missing master
+	Slot   esm.Slot   `json:"slot"`
+	Scale  game.Scale `json:"scale"`
+	Reason string     `json:"reason"` // why it loads
+	// Flags holds those of "master", "light", "medium", "update", "blueprint", "localized", "ghost" and "stand-in"
+	// that apply.
+	Flags          []string `json:"flags"`
+	Masters        []string `json:"masters"`
+	MissingMasters []string `json:"missing_masters"`
+	LateMasters    []string `json:"late_masters"`
+	NewRecords     int      `json:"new_records"`
+	Overrides      int      `json:"overrides"`
+	// OutOfRange counts the new records whose IDs the plugin's scale cannot hold.
+	OutOfRange int `json:"out_of_range"`
+	// CouldBeLight is set if the plugin is not light, and would keep its IDs if it were.
+	CouldBeLight bool `json:"could_be_light"`
+}
+
+// Inspect describes the load order. Unlike [Install.Order] it goes on past missing and late masters and damaged
+// plugins, and lists them in the report.
+func (in *Install) Inspect(ctx context.Context) (*OrderReport, error) {
+	result := &OrderReport{Plugins: []PluginInfo{}, Inactive: []string{}}
+	var err error
+	if result.Order, err = in.Order(ctx); err != nil {
+		if result.Order, result.Errors, err = in.mergeWhatReads(ctx); err != nil {
+			return nil, err
+		}
+	}
+	p := in.planner
+	active := map[string]*pluginFile{}
+	for _, plugin := range in.plugins {
+		active[p.key(plugin.Name)] = plugin
+	}
+	var rep report
+	for _, plugin := range result.Order.Plugins() {
+		info := in.describe(plugin, active)
+		if err := info.countIDs(plugin, &rep); err != nil {
+			return nil, err
+		}
+		result.Plugins, result.Errors = append(result.Plugins, info), append(result.Errors, in.masterErrors(info)...)
+	}
+	for _, name := range p.data.files(isPluginName) {
+		if active[p.key(unghost(name))] == nil {
+			result.Inactive = append(result.Inactive, name)
+		}
+	}
+	result.Warnings = rep.list()
+	return result, nil
+}
+
+// mergeWhatReads merges the plugins whatever their masters, with stand-ins for those that are damaged.
+func (in *Install) mergeWhatReads(ctx context.Context) (order *esm.LoadOrder, damaged []error, err error) {
+	order, err = in.merge(ctx, nil, true)
+	if !errors.As(err, new(*diag.CorruptError)) {
+		return order, nil, err
+	}
+	skipped := map[*pluginFile]bool{}
+	for _, plugin := range in.plugins {
+		walker := plugin.file.Walk()
+		for walker.Next() && ctx.Err() == nil {
+		}
+		if walker.Err() != nil {
+			skipped[plugin], damaged = true, append(damaged, fileError(plugin.Path, walker.Err()))
+		}
+	}
+	order, err = in.merge(ctx, skipped, true)
+	return order, damaged, err
+}
+
+func (in *Install) describe(plugin *esm.Plugin, active map[string]*pluginFile) PluginInfo {
+	info := PluginInfo{
+		Name: plugin.Name, Slot: plugin.Slot, Scale: plugin.Scale, Reason: "a master that is not installed",
+		Flags: []string{}, Masters: []string{}, MissingMasters: []string{}, LateMasters: []string{},
+	}
+	file := active[in.planner.key(plugin.Name)]
+	if file != nil {
+		info.Path, info.Reason = file.Path, file.Reason
+	} else if pluginPath(in.planner.data, plugin.Name) != "" {
+		info.Reason = "a master that is installed but does not load"
+	}
+	for _, flag := range []struct {
+		name string
+		set  bool
+	}{
+		{"master", plugin.Master}, {plugin.Scale.String(), plugin.Scale != game.Full}, {"update", plugin.Update},
+		{"blueprint", plugin.Blueprint}, {"localized", plugin.Localized}, {"ghost", file != nil && file.isGhost()},
+		{"stand-in", plugin.StandIn()},
+	} {
+		if flag.set {
+			info.Flags = append(info.Flags, flag.name)
+		}
+	}
+	for _, master := range plugin.Masters {
+		info.Masters = append(info.Masters, master.Name)
+		if active[in.planner.key(master.Name)] == nil {
+			info.MissingMasters = append(info.MissingMasters, master.Name)
+		} else if master.Index >= plugin.Index {
+			info.LateMasters = append(info.LateMasters, master.Name)
+		}
+	}
+	return info
+}
+
+func (in *Install) masterErrors(info PluginInfo) []error {
+	var faults []error
+	for _, name := range info.MissingMasters {
+		if !in.opts.AllowMissingMasters {
+			faults = append(faults, in.explain(&esm.MasterError{Plugin: info.Name, Master: name}))
+		}
+	}
+	for _, name := range info.LateMasters {
+		faults = append(faults, &esm.MasterError{Plugin: info.Name, Master: name, Late: true})
+	}
+	return faults
+}
+
+// explain adds to an error about a missing master that the file is there, if it is.
+func (in *Install) explain(err error) error {
+	fault, ok := errors.AsType[*esm.MasterError](err)
+	if !ok || fault.Late || pluginPath(in.planner.data, fault.Master) == "" {
+		return err
+	}
+	if plugin, read := in.planner.known[in.planner.key(fault.Master)]; read && plugin == nil {
+		return fmt.Errorf("%w (%s is installed but cannot be read)", err, fault.Master)
+	}
+	return fmt.Errorf("%w (%s is installed but not active)", err, fault.Master)
+}
+
+func (info *PluginInfo) countIDs(plugin *esm.Plugin, rep *report) error {
+	if plugin.StandIn() {
+		return nil
+	}
+	use, err := plugin.IDUse()
+	info.NewRecords, info.Overrides, info.OutOfRange = use.New, use.Overrides, use.OutOfRange
+	// A plugin that the game loads by name is not the user's to change.
+	info.CouldBeLight = use.FitsLight && plugin.Scale != game.Light && !plugin.Update && info.Reason != alwaysLoaded
+	if use.OutOfRange > 0 {
+		kind := plugin.Scale.String()
+		if slices.Contains(info.Flags, "update") {
+			kind = "update"
+		}
+		rep.warnf(WarnLightRange, "%s has new records whose IDs are out of range for %s plugins: %d, such as %s",
+			plugin.Name, kind, use.OutOfRange, strings.Trim(fmt.Sprint(use.Examples), "[]"))
+	}
+	return err
+}

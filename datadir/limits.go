@@ -1,0 +1,18 @@
+package datadir
+
+// Limits on what an install may hold. Each is far above the largest real case.
+const (
+	// maxTextFile bounds a plugin list, ccc, ini or Steam library file. A list of 4,350 plugins takes about 200 KiB.
+	maxTextFile = 4 << 20
+	// maxLooseEntries bounds the loose files and folders that are remembered, which links between folders can
+	// multiply without end. Large mod lists deploy about 500,000.
+	maxLooseEntries = 1_500_000
+	// maxWholeFile bounds a loose file that is read into memory in one piece.
+	maxWholeFile = 256 << 20
+	// maxWarningsPerCode bounds the warnings of one kind. The rest are counted.
+	maxWarningsPerCode = 100
+	// maxNesting bounds chains of templates and levelled lists. The games' own are under ten deep.
+	maxNesting = 64
+	// maxListSteps bounds the levelled-list entries followed for one actor. A merchant takes a few thousand.
+	maxListSteps = 100_000
+)

@@ -1,0 +1,383 @@
+package datadir
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/byrokit/byrokit/game"
+	"github.com/byrokit/byrokit/internal/text"
+)
+
+const alwaysLoaded = "the game always loads it"
+
+// planner works out which plugins load, and in which order.
+type planner struct {
+	places
+	game  game.Game
+	rules *rules
+	ini   settings
+	rep   *report
+
+	known  map[string]*pluginFile // by key; nil for one that cannot be read
+	broken []error
+	list   string // the path of the plugin list, once it is read
+}
+
+func (p *planner) key(name string) string { return p.data.disk.key(name) }
+
+// installed returns the plugin of that name, or nil if it is absent or unreadable.
+func (p *planner) installed(name string) *pluginFile {
+	if plugin, ok := p.known[p.key(name)]; ok {
+		return plugin
+	}
+	path := pluginPath(p.data, name)
+	if path == "" {
+		return nil
+	}
+	if p.rules.userData {
+		path = cmp.Or(pluginPath(p.settings.descend("Data"), name), path)
+	}
+	return p.read(path)
+}
+
+func pluginPath(in *folder, name string) string {
+	if strings.Contains(name, "/") {
+		return ""
+	}
+	return cmp.Or(in.locate(name), in.locate(name+ghostSuffix))
+}
+
+// activate returns the named plugins that are installed. One that has no reason to load yet is given this one.
+func (p *planner) activate(reason string, names ...string) []*pluginFile {
+	var plugins []*pluginFile
+	for _, name := range names {
+		if plugin := p.installed(name); plugin != nil {
+			plugin.Reason = cmp.Or(plugin.Reason, reason)
+			plugins = append(plugins, plugin)
+		}
+	}
+	return plugins
+}
+
+// early returns the plugins that load first whatever the list says.
+func (p *planner) early(withCCC bool) []*pluginFile {
+	plugins := p.activate(alwaysLoaded, p.rules.fixed...)
+	if !withCCC || p.rules.ccc == "" {
+		return plugins
+	}
+	path := p.places.game.locate(p.rules.ccc)
+	if p.rules.userData {
+		path = cmp.Or(p.settings.locate(p.rules.ccc), path)
+	}
+	if path == "" {
+		return plugins
+	}
+	content, err := readText(path)
+	if err != nil {
+		p.rep.warnf(WarnSettingsUnread, "%v", err)
+	}
+	lines, other := parseList(content)
+	for _, line := range other {
+		p.rep.warnf(WarnSettingsUnread, "%s: %s", path, line.complaint())
+	}
+	for _, line := range lines {
+		plugins = append(plugins, p.activate("named by "+p.rules.ccc, line.name)...)
+	}
+	return distinct(plugins)
+}
+
+// unasked returns the plugins that are active at no fixed place.
+func (p *planner) unasked() []*pluginFile {
+	plugins := p.activate(alwaysLoaded, p.rules.unasked...)
+	if p.rules.namFiles {
+		for _, nam := range p.data.files(func(name string) bool { return extension(name) == ".nam" }) {
+			plugins = append(plugins, p.activate("activated by "+nam, stem(nam)+".esm", stem(nam)+".esp")...)
+		}
+	}
+	return plugins
+}
+
+func (p *planner) testFiles() []*pluginFile {
+	var plugins []*pluginFile
+	for n := 1; n <= 10; n++ {
+		key := fmt.Sprint("sTestFile", n)
+		if v, _ := p.ini.get("General", key); isPluginName(v.value) {
+			plugins = append(plugins, p.activate(fmt.Sprintf("named by %s in %s", key, v.file), v.value)...)
+		}
+	}
+	return plugins
+}
+
+func (p *planner) withShips(plugins []*pluginFile) []*pluginFile {
+	if p.rules.shipPlugins {
+		for _, plugin := range plugins {
+			plugins = append(plugins, p.activate("goes with "+plugin.Name, "BlueprintShips-"+stem(plugin.Name)+".esm")...)
+		}
+	}
+	return distinct(plugins)
+}
+
+// byRules returns the order that the game would use, given the list that it keeps. Without one, it falls back on
+// a list that lies in the Data or game folder, and then on every plugin.
+func (p *planner) byRules() ([]*pluginFile, error) {
+	const listName = "Plugins.txt"
+	tests := p.testFiles()
+	if len(tests) > 0 && p.rules.testsOnly {
+		p.rep.assumef("the ini names test files, so the game ignores %s and its ccc file", listName)
+		early := p.early(false)
+		return p.mastersFirst(early, p.withShips(slices.Concat(early, tests))), nil
+	}
+	path := p.local.locate(listName)
+	if p.rules.listInData {
+		path = p.data.locate(listName)
+	}
+	if path == "" {
+		if path = p.strayList(listName); path != "" {
+			p.rep.assumef("the plugin list is %s, taken in its written order", path)
+			return p.asWritten(path)
+		}
+		return p.byDependency(), nil
+	}
+	p.rep.assumef("the plugin list is %s", path)
+	early := p.early(true)
+	listed, err := p.readList(path, false)
+	if err != nil {
+		return nil, err
+	}
+	active := p.withShips(slices.Concat(early, listed, tests, p.unasked()))
+	switch p.rules.ordering {
+	case byFileTime:
+		sortByFileTime(active)
+	case byOrderFile:
+		err = p.sortByOrderFile(active, filepath.Dir(path))
+	}
+	if p.rules.keepsOrder {
+		return active, err
+	}
+	return p.mastersFirst(early, active), err
+}
+
+// strayList returns a list that lies where the game would not look, or "".
+func (p *planner) strayList(name string) string {
+	if path := p.data.locate(name); path != "" || !strings.EqualFold(filepath.Base(absolute(p.dir)), "Data") {
+		return path
+	}
+	return p.places.game.locate(name)
+}
+
+func sortByFileTime(plugins []*pluginFile) {
+	for _, plugin := range plugins {
+		plugin.time = modified(plugin.Path)
+	}
+	slices.SortFunc(plugins, func(a, b *pluginFile) int {
+		return cmp.Or(a.time.Compare(b.time), strings.Compare(strings.ToUpper(b.Name), strings.ToUpper(a.Name)))
+	})
+}
+
+// sortByOrderFile sorts plugins by the loadorder.txt in dir, if there is one. Those that it lacks go last.
+func (p *planner) sortByOrderFile(plugins []*pluginFile, dir string) error {
+	path := newFolder(dir, p.data.disk.page).locate("loadorder.txt")
+	if path == "" {
+		return nil
+	}
+	content, err := readText(path)
+	if err != nil {
+		return err
+	}
+	p.rep.assumef("the order is that of %s", path)
+	lines, _ := parseList(content)
+	rank := map[string]int{}
+	for i, line := range lines {
+		rank[p.key(line.name)] = i - len(lines)
+	}
+	slices.SortStableFunc(plugins, func(a, b *pluginFile) int { return cmp.Compare(rank[p.key(a.Name)], rank[p.key(b.Name)]) })
+	return nil
+}
+
+// asWritten returns a list's plugins in its own order. The games leave the plugins that they always load out of
+// their lists, so those are added.
+func (p *planner) asWritten(path string) ([]*pluginFile, error) {
+	early := p.early(true)
+	plugins, err := p.readList(path, true)
+	if err != nil {
+		return nil, err
+	}
+	for _, extra := range p.unasked() {
+		if !slices.Contains(plugins, extra) {
+			at := slices.IndexFunc(plugins, func(other *pluginFile) bool { return !other.Master || slices.Contains(p.mastersOf(other), extra) })
+			if at < 0 {
+				at = len(plugins)
+			}
+			plugins = slices.Insert(plugins, at, extra)
+		}
+	}
+	// An early plugin that the list lacks takes those before it along, since it may need them.
+	for len(early) > 0 && slices.Contains(plugins, early[len(early)-1]) {
+		early = early[:len(early)-1]
+	}
+	return p.withShips(slices.Concat(early, plugins)), nil
+}
+
+// byDependency returns every plugin in the folder, each after its masters, and otherwise masters first and by name.
+func (p *planner) byDependency() []*pluginFile {
+	early := p.early(true)
+	var all []*pluginFile
+	for _, name := range p.data.files(isPluginName) {
+		all = append(all, p.activate("in the folder", unghost(name))...)
+	}
+	if len(all) > 0 {
+		p.rep.assumef("no plugin list was found, so the folder's plugins load in dependency order")
+	}
+	sortByTier(all)
+	return p.afterMasters(slices.Concat(p.activate("", p.game.MainMaster()), early, all), func(_, _ *pluginFile) bool { return true })
+}
+
+// withNamed appends plugins that the caller named by path. Installed masters that nobody named go before them.
+func (p *planner) withNamed(plugins, named []*pluginFile) []*pluginFile {
+	plugins = distinct(slices.Concat(plugins, named))
+	return p.afterMasters(plugins, func(plugin, master *pluginFile) bool {
+		if slices.Contains(plugins, master) || !slices.Contains(named, plugin) && slices.Contains(plugins, plugin) {
+			return false
+		}
+		if master.Reason == "" {
+			master.Reason = "a master of " + plugin.Name
+			p.rep.assumef("%s is loaded too, because %s needs it", master.Name, plugin.Name)
+		}
+		return true
+	})
+}
+
+// mastersFirst applies the game's rule: early plugins, masters, the rest, blueprint masters. A master pulls its
+// own masters in front of it.
+func (p *planner) mastersFirst(early, active []*pluginFile) []*pluginFile {
+	sortByTier(active)
+	return p.afterMasters(slices.Concat(early, active), func(plugin, master *pluginFile) bool {
+		return plugin.Master && !slices.Contains(early, plugin) && slices.Contains(active, master) &&
+			(plugin.tier() == lastTier || master.tier() != lastTier)
+	})
+}
+
+const lastTier = 2
+
+func (p *pluginFile) tier() int {
+	switch {
+	case p.Master && p.Blueprint:
+		return lastTier
+	case p.Master:
+		return 0
+	}
+	return 1
+}
+
+func sortByTier(plugins []*pluginFile) {
+	slices.SortStableFunc(plugins, func(a, b *pluginFile) int { return cmp.Compare(a.tier(), b.tier()) })
+}
+
+// afterMasters returns plugins, each once, with the installed masters that pulls accepts moved in front of the
+// plugins that need them. A cycle is cut where it closes, and then shows as a late master.
+func (p *planner) afterMasters(plugins []*pluginFile, pulls func(plugin, master *pluginFile) bool) []*pluginFile {
+	type visit struct {
+		plugin *pluginFile
+		next   int
+	}
+	var order []*pluginFile
+	seen := map[*pluginFile]bool{}
+	for _, plugin := range plugins {
+		if seen[plugin] {
+			continue
+		}
+		seen[plugin] = true
+		for stack := []visit{{plugin, 0}}; len(stack) > 0; {
+			top := &stack[len(stack)-1]
+			if top.next == len(top.plugin.Masters) {
+				order, stack = append(order, top.plugin), stack[:len(stack)-1]
+				continue
+			}
+			master := p.installed(top.plugin.Masters[top.next])
+			if top.next++; master != nil && !seen[master] && pulls(top.plugin, master) {
+				seen[master], stack = true, append(stack, visit{master, 0})
+			}
+		}
+	}
+	return order
+}
+
+func (p *planner) mastersOf(plugin *pluginFile) []*pluginFile {
+	masters := make([]*pluginFile, len(plugin.Masters))
+	for i, name := range plugin.Masters {
+		masters[i] = p.known[p.key(name)]
+	}
+	return masters
+}
+
+// distinct keeps the first mention of each plugin.
+func distinct(plugins []*pluginFile) []*pluginFile {
+	seen := map[*pluginFile]bool{}
+	return slices.DeleteFunc(plugins, func(p *pluginFile) bool {
+		repeated := seen[p]
+		seen[p] = true
+		return repeated
+	})
+}
+
+// readList returns the active plugins of a list, in its order. A list that the game does not keep itself may have
+// been typed, so there a lack of stars does not mean that every plugin is off.
+func (p *planner) readList(path string, foreign bool) ([]*pluginFile, error) {
+	content, err := readText(path)
+	if err != nil {
+		return nil, err
+	}
+	p.list = path
+	lines, other := parseList(content)
+	if len(lines) == 0 && len(other) > 0 {
+		return nil, fmt.Errorf("%s is not a plugin list: %s", path, other[0].complaint())
+	}
+	for _, line := range other {
+		p.rep.warnf(WarnListLine, "%s: %s", path, line.complaint())
+	}
+	needStar := p.needsStars(path, lines, foreign)
+	last := map[string]int{}
+	for _, line := range lines {
+		last[p.key(line.name)] = line.line
+	}
+	var plugins []*pluginFile
+	for _, line := range lines {
+		name := p.data.disk.text(line.name)
+		switch kept := last[p.key(name)]; {
+		case kept != line.line:
+			p.rep.warnf(WarnListedTwice, "%s: lines %d and %d both name %s; the last counts", path, line.line, kept, name)
+		case needStar && !line.starred:
+		case pluginPath(p.data, name) == "":
+			p.rep.warnf(WarnPluginAbsent, "%s: line %d names %s, which is not installed%s", path, line.line, name, p.suggest(name))
+		default:
+			plugins = append(plugins, p.activate("in the plugin list", name)...)
+		}
+	}
+	return plugins, nil
+}
+
+// needsStars reports whether only the starred lines of a list are active.
+func (p *planner) needsStars(path string, lines []listed, foreign bool) bool {
+	starred := slices.ContainsFunc(lines, func(l listed) bool { return l.starred })
+	plain := slices.ContainsFunc(lines, func(l listed) bool { return !l.starred })
+	switch usesStars := p.rules.ordering == byStars; {
+	case usesStars && plain && !starred && foreign:
+		p.rep.assumef("no line of %s has a star, so every plugin in it is taken as active", path)
+	case usesStars && plain && !starred:
+		p.rep.assumef("no line of %s has a star, so the game loads none of its plugins", path)
+		return true
+	case !usesStars && starred && (plain || !foreign):
+		p.rep.warnf(WarnListStars, "%s has stars, which %s does not use; the starred plugins are taken as active", path, p.game.Title())
+	}
+	return starred
+}
+
+func (p *planner) suggest(name string) string {
+	if p.rep.full(WarnPluginAbsent) {
+		return ""
+	}
+	return text.Suggest(name, slices.Values(p.data.files(isPluginName)))
+}

@@ -1,0 +1,129 @@
+package datadir
+
+import (
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/byrokit/byrokit/esm"
+	"github.com/byrokit/byrokit/game"
+)
+
+// pluginFile is an installed plugin whose header has been read.
+type pluginFile struct {
+	Name, Path string
+	Reason     string // why it loads
+	Masters    []string
+	esm.Kind
+	file *esm.File
+	time time.Time
+}
+
+func (p *pluginFile) isGhost() bool { return unghost(p.Path) != p.Path }
+
+// read opens the plugin at path. If that fails it notes the error and returns nil.
+func (p *planner) read(path string) *pluginFile {
+	name := p.data.disk.text(unghost(filepath.Base(path)))
+	if plugin, ok := p.known[p.key(name)]; ok {
+		return plugin
+	}
+	file, err := esm.Open(path)
+	if err != nil {
+		p.known[p.key(name)], p.broken = nil, append(p.broken, fileError(path, err))
+		return nil
+	}
+	plugin := &pluginFile{Name: name, Path: path, Kind: file.Header.Kind(p.game, name), file: file}
+	for _, master := range file.Header.Masters {
+		plugin.Masters = append(plugin.Masters, p.data.disk.text(master))
+	}
+	p.known[p.key(name)] = plugin
+	return plugin
+}
+
+// fileError returns err as an error that names path once.
+func fileError(path string, err error) error {
+	if named, ok := errors.AsType[*fs.PathError](err); ok && named.Path == path {
+		return named
+	}
+	if cause := errors.Unwrap(err); cause != nil && strings.HasPrefix(err.Error(), path) {
+		err = cause
+	}
+	return &fs.PathError{Op: "read", Path: path, Err: err}
+}
+
+func (p *planner) close() {
+	for _, plugin := range p.known {
+		if plugin != nil {
+			_ = plugin.file.Close() // it was only read
+		}
+	}
+}
+
+// language returns the language that the ini sets, if it sets one that is known.
+func (p *planner) language() esm.Language {
+	v, ok := p.ini.get("General", "sLanguage")
+	language, err := esm.ParseLanguage(v.value)
+	if !ok || err != nil {
+		return ""
+	}
+	return language
+}
+
+// guessGame tells the game from the main master in the folder. The headers of the plugins decide between the
+// two Skyrims, and stand in where there is no main master.
+func guessGame(data *folder, named []string, rep *report) (game.Game, error) {
+	// New Vegas comes before Fallout 3 here, because Tale of Two Wastelands adds the older game's master to it.
+	games := game.All()
+	slices.Reverse(games)
+	evidence := ""
+	paths := slices.Clone(named)
+	if i := slices.IndexFunc(games, func(g game.Game) bool { return pluginPath(data, g.MainMaster()) != "" }); i >= 0 && named == nil {
+		evidence = games[i].MainMaster()
+		games = slices.DeleteFunc(games, func(g game.Game) bool { return g.MainMaster() != evidence })
+		paths = append(paths, pluginPath(data, evidence))
+	}
+	for _, g := range games {
+		if path := pluginPath(data, g.MainMaster()); path != "" {
+			paths = append(paths, path)
+		}
+	}
+	for _, name := range data.files(isPluginName) {
+		paths = append(paths, data.locate(name))
+	}
+	readable := false
+	for _, path := range paths {
+		if len(games) == 1 {
+			break
+		}
+		fitting, ok := headerGames(path)
+		readable = readable || ok
+		if fitting = slices.DeleteFunc(fitting, func(g game.Game) bool { return !slices.Contains(games, g) }); len(fitting) > 0 {
+			if games = fitting; evidence == "" {
+				evidence = "the header of " + data.disk.text(filepath.Base(path))
+			}
+		}
+	}
+	switch {
+	case evidence == "" && readable:
+		return game.Unknown, optionErrorf("the plugins in %s do not tell which game they are for; name it", data.paths[0])
+	case evidence == "":
+		return game.Unknown, nil
+	case len(games) > 1:
+		rep.assumef("the game is %s, going by %s; %s would fit too", games[0].Title(), evidence, games[1].Title())
+	default:
+		rep.assumef("the game is %s, going by %s", games[0].Title(), evidence)
+	}
+	return games[0], nil
+}
+
+func headerGames(path string) (games []game.Game, readable bool) {
+	file, err := esm.Open(path)
+	if err != nil {
+		return nil, false
+	}
+	defer file.Close()
+	return file.Header.Games(), true
+}

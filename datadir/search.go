@@ -1,0 +1,53 @@
+package datadir
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"strings"
+
+	"github.com/byrokit/byrokit/esm"
+)
+
+// Query says which records [Search] finds.
+type Query struct {
+	// Pattern matches a whole editor ID or name, in any letter case, with *, ? and [...] as in a shell. The name of
+	// a type, such as WEAP, also matches every record of that type.
+	Pattern string
+	// Types, if any are given, limits the search to those.
+	Types []esm.Type
+}
+
+// Search returns the winning records that match a query, in load order. A malformed pattern matches [ErrOptions].
+func Search(ctx context.Context, order *esm.LoadOrder, query Query) ([]Label, error) {
+	// A slash is an ordinary character in a name, but not to path.Match.
+	plain := func(s string) string { return strings.ReplaceAll(strings.ToLower(s), "/", "\x00") }
+	pattern := plain(trim(query.Pattern))
+	if _, err := path.Match(pattern, ""); err != nil {
+		return nil, optionErrorf("pattern %q: %w", query.Pattern, err)
+	}
+	matches := func(s string) bool {
+		s = plain(s)
+		ok, _ := path.Match(pattern, s) // the pattern is known to be sound
+		return s != "" && (ok || s == pattern)
+	}
+	isType := func(t esm.Type) bool { return strings.EqualFold(string(t), pattern) }
+	forms := func(yield func(esm.Form) bool) {
+		for form := range order.Forms(query.Types...) {
+			// Landscape records are large, compressed and nameless.
+			if (form.Type != "LAND" || isType(form.Type)) && !yield(form) {
+				return
+			}
+		}
+	}
+	found := []Label{}
+	for s, err := range order.Summaries(forms) {
+		if err = cmp.Or(err, context.Cause(ctx)); err != nil {
+			return nil, err
+		}
+		if isType(s.Type) || matches(s.EditorID) || matches(s.Name) {
+			found = append(found, labelOf(&s))
+		}
+	}
+	return found, nil
+}

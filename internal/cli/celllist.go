@@ -1,0 +1,110 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/byrokit/byrokit/datadir"
+	"github.com/byrokit/byrokit/esm"
+	"github.com/byrokit/byrokit/game"
+	"github.com/byrokit/byrokit/internal/text"
+)
+
+func (a *app) listCells(ctx context.Context, install *datadir.Install, order *esm.LoadOrder, worldName string) (err error) {
+	var world esm.Form
+	if worldName != "" {
+		if world, err = order.Find(ctx, worldName, "WRLD"); err != nil {
+			return err
+		}
+	}
+	cells, err := datadir.Cells(ctx, order, world.ID)
+	if err != nil {
+		return err
+	}
+	return a.print(struct {
+		installJSON
+		Cells int                `json:"cells"`
+		Items []datadir.CellInfo `json:"items"`
+	}{aboutInstall(install), len(cells), cells}, func() {
+		rows := newTable("id", "editor id", "name", "place", "references", "winner")
+		for _, cell := range cells {
+			rows.add(idCell(cell.ID), cell.EditorID, cell.Name, cellPlace(cell), cell.References, cell.Plugin)
+		}
+		a.printTable(rows)
+		a.linef("%s", text.Count(len(cells), "cell"))
+	})
+}
+
+type placedJSON struct {
+	ID       esm.FormID     `json:"id"`
+	Key      esm.FormKey    `json:"key"`
+	Type     esm.Type       `json:"type"`
+	EditorID string         `json:"editor_id"`
+	Plugin   string         `json:"plugin"`
+	Flags    []string       `json:"flags"`
+	Enabled  bool           `json:"enabled"`
+	Base     *datadir.Label `json:"base"`
+	Model    string         `json:"model"`
+	Position [3]text.Float  `json:"position"`
+	Rotation [3]text.Float  `json:"rotation"`
+	Scale    text.Float     `json:"scale"`
+}
+
+func placedRows(g game.Game, items []datadir.Placed) []placedJSON {
+	floats := func(v [3]float32) [3]text.Float {
+		return [3]text.Float{text.Float(v[0]), text.Float(v[1]), text.Float(v[2])}
+	}
+	rows := make([]placedJSON, len(items))
+	for i, p := range items {
+		rows[i] = placedJSON{
+			p.ID, p.Key(), p.Type, p.EditorID, p.Plugin.Name, orEmpty(p.Flags.Names(g, p.Type)), p.Enabled,
+			p.BaseLabel, p.BaseModel, floats(p.Position), floats(p.Rotation), text.Float(p.Scale),
+		}
+	}
+	return rows
+}
+
+func (a *app) listCell(install *datadir.Install, order *esm.LoadOrder, cell *esm.Cell) error {
+	contents, err := datadir.ListCell(order, cell)
+	if err != nil {
+		return err
+	}
+	if a.json {
+		return a.printJSON(struct {
+			installJSON
+			Cell        datadir.CellInfo `json:"cell"`
+			References  int              `json:"references"`
+			MissingBase int              `json:"missing_base"`
+			Items       []placedJSON     `json:"items"`
+			FromWorld   []placedJSON     `json:"from_world"`
+		}{
+			aboutInstall(install), contents.Cell, len(contents.Items), contents.MissingBase,
+			placedRows(order.Game(), contents.Items), placedRows(order.Game(), contents.FromWorld),
+		})
+	}
+	a.linef("%s: %s", heading(contents.Cell.Label), cellPlace(contents.Cell))
+	rows := newTable("id", "type", "base", "model", "position", "rotation (degrees)", "scale", "winner", "notes")
+	for _, p := range slices.Concat(contents.Items, contents.FromWorld) {
+		notes := slices.DeleteFunc(p.Flags.Names(order.Game(), p.Type), func(name string) bool { return strings.HasPrefix(name, "0x") })
+		if !p.Enabled && p.EnableParent != 0 {
+			notes = append(notes, "disabled by its parent")
+		}
+		rows.add(idCell(p.ID), p.Type, mention(p.BaseLabel), p.BaseModel, triple(p.Position, 1), triple(p.Rotation, 180/math.Pi),
+			fmt.Sprintf("%.2f", p.Scale), p.Plugin.Name, joined(notes))
+	}
+	a.printTable(rows)
+	a.linef("%s, %d with a missing base", text.Count(len(contents.Items), "reference"), contents.MissingBase)
+	if n := len(contents.FromWorld); n > 0 {
+		a.linef("and %d from the worldspace's persistent cell", n)
+	}
+	return nil
+}
+
+func triple(v [3]float32, factor float64) string {
+	// Adding zero turns a negative zero into a plain one.
+	round := func(x float32) float64 { return math.Round(float64(x)*factor*10)/10 + 0 }
+	return fmt.Sprintf("%.8g, %.8g, %.8g", round(v[0]), round(v[1]), round(v[2]))
+}

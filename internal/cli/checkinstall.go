@@ -1,0 +1,33 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/byrokit/byrokit/internal/text"
+	"github.com/byrokit/byrokit/oracle"
+)
+
+// checkInstall is check for an install and any further paths.
+func (a *app) checkInstall(ctx context.Context, paths []string, flags checkFlags) error {
+	flags.install.within(paths)
+	install, err := flags.install.openInstall()
+	if err != nil {
+		return err
+	}
+	defer install.Close()
+	for _, assumption := range install.Assumptions() {
+		a.notef("%s", assumption)
+	}
+	var clearBar func()
+	flags.opts.Progress, clearBar = a.progress("checking")
+	report, err := oracle.CheckInstall(ctx, install, paths, flags.opts)
+	clearBar()
+	if err != nil {
+		return err
+	}
+	return cmp.Or(a.print(report, func() {
+		a.printReport(&report.Report, flags)
+		a.linef("links: %s named, %d missing", text.Count(report.Links, "file"), len(report.Missing))
+	}), a.checkVerdict(&report.Report))
+}

@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/byrokit/byrokit/datadir"
+)
+
+func whichCommand(a *app) *cobra.Command {
+	var flags installFlags
+	command := &cobra.Command{
+		Use:   "which PATH",
+		Short: "List every source of a file, the winner first, with the reason",
+		Long: `List every source of a file, the winner first, with the reason.
+
+PATH is below the Data folder, in any letter case and with either slash. It can
+also be a name as a record or mesh holds it, without meshes/ or textures/.`,
+		Example: "  byrokit which meshes/demo/crate.nif --data testdata/Data",
+		Args:    takes(1, 1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			return a.withInstall(&flags, func(install *datadir.Install) error { return a.which(install, args[0]) })
+		},
+	}
+	flags.add(command)
+	return command
+}
+
+func (a *app) which(install *datadir.Install, name string) error {
+	files := install.FS()
+	path, found := files.Resolve(name)
+	sources := files.Sources(path)
+	err := a.print(struct {
+		installJSON
+		Path        string           `json:"path"`
+		Approximate bool             `json:"approximate"`
+		Sources     []datadir.Source `json:"sources"`
+	}{aboutInstall(install), path, files.Approximate(), orEmpty(sources)}, func() {
+		if !found {
+			return
+		}
+		rows := newTable(path, "source", "size", "reason")
+		for i, source := range sources {
+			rows.add([]string{"wins", "hidden"}[min(i, 1)], source.File, byteSize(source.Size), source.Reason)
+		}
+		a.printTable(rows)
+		if files.Approximate() {
+			a.linef("approximate: how %s chooses among copies is not well established", install.Game().Title())
+		}
+	})
+	if !found {
+		err = cmp.Or(err, fmt.Errorf("%s is neither loose nor in a loaded archive (%d searched)%s", path, len(files.Archives()), files.Hint(path)))
+	}
+	return cmp.Or(err, a.noteErrors(files.ArchiveErrors()))
+}

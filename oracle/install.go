@@ -1,0 +1,134 @@
+package oracle
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+
+	"github.com/byrokit/byrokit/datadir"
+	"github.com/byrokit/byrokit/diag"
+	"github.com/byrokit/byrokit/esm"
+	"github.com/byrokit/byrokit/game"
+)
+
+// The codes of findings about an install, besides those of package datadir.
+const (
+	CodeMissingMaster diag.Code = "missing-master" // an error
+	CodeLateMaster    diag.Code = "late-master"    // an error
+	CodeLoadOrder     diag.Code = "load-order"     // an error: the plugins cannot be merged at all
+	CodeMissingFile   diag.Code = "missing-file"   // a warning: a record, mesh or material names a file that is not there
+	CodeLinksUnread   diag.Code = "links-unread"   // a warning: a record does not decode, so its links are not followed
+)
+
+// InstallReport is what [CheckInstall] found. Findings about the load order and about links follow those about
+// files, and are counted under [FormatOrder].
+type InstallReport struct {
+	Game    game.Game `json:"game"`
+	Data    string    `json:"data"`
+	Assumed []string  `json:"assumed"`
+	Report
+	// Links counts the distinct files that are named, whether they exist or not.
+	Links   int           `json:"links"`
+	Missing []MissingFile `json:"missing"` // sorted by path
+}
+
+// CheckInstall is [Check] on an install's files and on any further paths. It also checks the load order, and follows
+// the links from the winning records to meshes, trees, materials and textures.
+func CheckInstall(ctx context.Context, install *datadir.Install, paths []string, opts Options) (*InstallReport, error) {
+	report := &InstallReport{Game: install.Game(), Data: install.Dir(), Assumed: install.Assumptions(), Missing: []MissingFile{}}
+	found, linked := report.checkOrder(ctx, install, opts.Workers)
+	opts.Game = install.Game()
+	files, err := Check(ctx, outermost(slices.Concat(install.Paths(), paths, linked)), opts)
+	if err != nil {
+		return nil, err
+	}
+	report.Report = *files
+	report.addOrder(found)
+	return report, nil
+}
+
+// checkOrder returns the findings about the load order and its links, and the loose files that are linked.
+func (r *InstallReport) checkOrder(ctx context.Context, install *datadir.Install, workers int) (found []Finding, loose []string) {
+	var warnings []diag.Warning
+	if slices.Contains(install.Paths(), install.Dir()) {
+		warnings = install.FS().CaseClashes()
+	}
+	if install.Game() != game.Unknown {
+		var l *links
+		order, err := install.Inspect(ctx)
+		if err == nil {
+			warnings, found = append(warnings, order.Warnings...), masterFindings(order.Errors)
+			l, err = followLinks(ctx, order.Order, install.FS(), workers)
+		}
+		if err == nil {
+			r.Links, r.Missing, loose, found = len(l.all), l.missing(), l.loose(), append(found, l.records...)
+		} else {
+			found = append(found, Finding{File: r.Data, Severity: SeverityError, Code: CodeLoadOrder, Offset: diag.NoOffset, Message: err.Error()})
+		}
+	}
+	for _, w := range install.Warnings() {
+		if w.Code != esm.WarnChecksum && !slices.Contains(warnings, w) { // checking the plugin finds a wrong checksum
+			warnings = append(warnings, w)
+		}
+	}
+	for _, w := range warnings {
+		found = append(found, Finding{File: r.Data, Severity: SeverityWarning, Code: w.Code, Offset: diag.NoOffset, Message: w.Message})
+	}
+	for _, missing := range r.Missing {
+		found = append(found, missing.finding())
+	}
+	return found, loose
+}
+
+// outermost leaves out the paths that repeat, or lie below, another of them.
+func outermost(paths []string) []string {
+	absolute, first := make([]string, len(paths)), map[string]int{}
+	for i, path := range slices.Backward(paths) {
+		absolute[i], _ = filepath.Abs(path) // it fails only without a working folder, and then so does reading
+		first[absolute[i]] = i
+	}
+	var kept []string
+	for i, path := range absolute {
+		keep := first[path] == i
+		for ; keep && path != filepath.Dir(path); path = filepath.Dir(path) {
+			_, inside := first[filepath.Dir(path)]
+			keep = !inside
+		}
+		if keep {
+			kept = append(kept, paths[i])
+		}
+	}
+	return kept
+}
+
+// masterFindings leaves out damaged plugins, which the check of their files reports.
+func masterFindings(faults []error) []Finding {
+	var found []Finding
+	for _, err := range faults {
+		if fault, ok := errors.AsType[*esm.MasterError](err); ok {
+			finding := Finding{File: fault.Plugin, Severity: SeverityError, Code: CodeMissingMaster, Offset: diag.NoOffset, Message: err.Error()}
+			if fault.Late {
+				finding.Code = CodeLateMaster
+			}
+			found = append(found, finding)
+		}
+	}
+	return found
+}
+
+func (r *InstallReport) addOrder(found []Finding) {
+	var totals Totals
+	for _, finding := range found {
+		if finding.Severity == SeverityError {
+			totals.Errors++
+		} else {
+			totals.Warnings++
+		}
+	}
+	r.Findings = append(r.Findings, found...)
+	if len(found) > 0 {
+		r.Formats = append(r.Formats, FormatTotals{Format: FormatOrder, Totals: totals})
+		r.add(totals)
+	}
+}
