@@ -35,7 +35,7 @@ type ExtractOptions struct {
 	Force bool
 	// Workers is how many files are written at once; 0 means one per processor.
 	Workers int
-	// Progress, if set, is told how many of the files are done. Calls do not overlap.
+	// Progress, if set, is told how many of the stored bytes are done. Calls do not overlap.
 	Progress func(done, total int64)
 }
 
@@ -77,7 +77,10 @@ func (a *Archive) Extract(ctx context.Context, dir string, opts ExtractOptions) 
 	x := extractor{Archive: a, opts: opts}
 	entries, unmatched := a.Select(opts.Filter)
 	entries = x.usable(entries)
-	x.result.Unmatched, x.total = unmatched, int64(len(entries))
+	x.result.Unmatched = unmatched
+	for _, e := range entries {
+		x.total += e.StoredSize()
+	}
 	err := x.run(ctx, dir, entries)
 	slices.SortFunc(x.result.Failures, func(p, q *EntryError) int { return cmp.Compare(p.Entry.i, q.Entry.i) })
 	if err == nil && len(x.result.Failures) > 0 {
@@ -257,7 +260,7 @@ func (x *extractor) finished(e Entry, size int64, err error) {
 		x.result.Files++
 		x.result.Bytes += size
 	}
-	if x.done++; x.opts.Progress != nil {
+	if x.done += e.StoredSize(); x.opts.Progress != nil {
 		x.opts.Progress(x.done, x.total)
 	}
 }

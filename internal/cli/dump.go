@@ -24,6 +24,7 @@ type dumper func(a *app, ctx context.Context, in *input, flags dumpFlags) error
 
 var dumpers = map[oracle.Format]dumper{
 	// Archives.
+	oracle.FormatArchive: (*app).dumpArchive,
 
 	// Plugins.
 	oracle.FormatPlugin:  (*app).dumpPlugin,

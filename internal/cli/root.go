@@ -33,7 +33,11 @@ corrupt or unsupported, or a comparison differs; 2 when the call itself is wrong
 		checkCommand(a),
 		dumpCommand(a),
 	)
-	addGroup(root, "Archives:")
+	addGroup(root, "Archives:",
+		listCommand(a),
+		extractCommand(a),
+		packCommand(a),
+	)
 	addGroup(root, "An install:",
 		orderCommand(a),
 		whichCommand(a),

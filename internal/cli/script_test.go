@@ -15,7 +15,8 @@ import (
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
-		"byrokit": func() { os.Exit(Byrokit(os.Args[1:], os.Stdout, os.Stderr)) },
+		"byrokit":    func() { os.Exit(Byrokit(os.Args[1:], os.Stdout, os.Stderr)) },
+		"bsaextract": func() { os.Exit(Bsaextract(os.Args[1:], os.Stdout, os.Stderr)) },
 	})
 }
 
