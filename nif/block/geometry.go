@@ -142,10 +142,19 @@ func (b *NiGeometryData) code(s *stream) { b.codeVertices(s) }
 
 // codeVertices codes the block and returns its number of vertices.
 func (b *NiGeometryData) codeVertices(s *stream) int {
+	n := b.codeVertexCount(s)
+	b.codeVertexArrays(s, n)
+	return n
+}
+
+func (b *NiGeometryData) codeVertexCount(s *stream) int {
 	if s.hasGeometryGroup() {
 		val(s, &b.GroupID)
 	}
-	n := declared[uint16](s, &b.NumVertices, len(b.Vertices))
+	return declared[uint16](s, &b.NumVertices, len(b.Vertices))
+}
+
+func (b *NiGeometryData) codeVertexArrays(s *stream, n int) {
 	if s.hasKeepFlags() {
 		val(s, &b.KeepFlags, &b.CompressFlags)
 	}
@@ -177,7 +186,6 @@ func (b *NiGeometryData) codeVertices(s *stream) int {
 	if s.hasAdditionalData() {
 		ref(s, &b.AdditionalData)
 	}
-	return n
 }
 
 func (b *NiGeometryData) codeFlags(s *stream) (uvSets int, tangents bool) {
