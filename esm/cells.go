@@ -156,8 +156,10 @@ func (f Form) whole() Form {
 	if f.Flags&FlagPartial == 0 || !canBePartial(o.game, f.Type) {
 		return f
 	}
-	for _, k := range slices.Backward(withKey(o.byID, uint32(f.ID))) {
-		if earlier := o.formAt(k.position()); earlier.at < f.at && earlier.Type == f.Type && earlier.Flags&FlagPartial == 0 {
+	versions := withKey(o.byID, uint32(f.ID))
+	n, _ := slices.BinarySearch(versions, newKeyed(uint32(f.ID), f.at))
+	for _, k := range slices.Backward(versions[max(n-maxPartialRun, 0):n]) {
+		if earlier := o.formAt(k.position()); earlier.Type == f.Type && earlier.Flags&FlagPartial == 0 {
 			return earlier
 		}
 	}

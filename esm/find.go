@@ -29,6 +29,7 @@ func hashEditorID(name string) uint32 { return uint32(maphash.String(hashSeed, s
 
 func (f Form) editorID(r Record) string {
 	s, _ := r.Subrecord("EDID")
+	s.Data = s.Data[:min(len(s.Data), maxTextSize)]
 	return f.Plugin.order.plainEncoding().Decode(s.Text())
 }
 
@@ -42,7 +43,7 @@ func (o *LoadOrder) Find(ctx context.Context, name string, types ...Type) (Form,
 			return o.winnerOfType(id, types)
 		}
 		if p := o.Plugin(key.Plugin); p != nil {
-			return Form{}, fmt.Errorf("%w: %06X is out of the range of the %s plugin %s", ErrNotFound, key.Object, p.Scale, text.Escape(p.Name))
+			return Form{}, fmt.Errorf("%w: %06X is out of the range of the %s plugin %s", ErrNotFound, key.Object, p.Scale, p.escapedName())
 		}
 		return Form{}, fmt.Errorf("%w: %q is not in the load order", ErrNotFound, key.Plugin)
 	}
@@ -149,6 +150,7 @@ func (o *LoadOrder) editorIndex(ctx context.Context, types []Type) ([]keyed, err
 }
 
 func (c *chunk) editorIDs(reader *formReader, set typeSet) (hashes []keyed, err error) {
+	reader.shared = true
 	land := Type("LAND").code() // large, compressed and nameless
 	for i := range c.entries {
 		if code := c.entries[i].code; !set.has(code) || code == land {
@@ -156,12 +158,22 @@ func (c *chunk) editorIDs(reader *formReader, set typeSet) (hashes []keyed, err 
 		}
 		f := c.form(i)
 		record, err := reader.read(f)
+		name := f.editorID(record)
 		if err != nil {
-			return nil, err
+			if name, err = f.largeEditorID(); err != nil {
+				return nil, err
+			}
 		}
-		if name := f.editorID(record); name != "" {
+		if name != "" {
 			hashes = append(hashes, newKeyed(hashEditorID(name), f.at))
 		}
 	}
 	return hashes, nil
+}
+
+func (f Form) largeEditorID() (string, error) {
+	largeRecords.Lock()
+	defer largeRecords.Unlock()
+	record, err := f.Read()
+	return f.editorID(record), err
 }

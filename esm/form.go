@@ -141,6 +141,7 @@ type formReader struct {
 	recordReader
 	plugin *Plugin
 	ahead  int
+	shared bool  // it is one of several, and refuses records over maxSharedRecord
 	field  field // scratch space for decoding
 }
 
@@ -149,7 +150,9 @@ func (r *formReader) read(f Form) (Record, error) {
 	if f.Plugin != r.plugin {
 		buf, inflated := r.buf[:0], r.inflated
 		r.plugin, r.recordReader, r.ahead = f.Plugin, f.Plugin.File.reader(), smallRead
-		r.buf, r.inflated = buf, inflated
+		if r.buf, r.inflated = buf, inflated; r.shared {
+			r.maxSize = maxSharedRecord
+		}
 	}
 	if gap := f.Offset - r.start - int64(len(r.buf)); gap > near || f.Offset < r.start {
 		r.ahead = smallRead

@@ -113,7 +113,7 @@ type slots [3][]*Plugin
 func (s *slots) owner(id FormID) *Plugin {
 	scale, index := game.Full, int(id>>24)
 	switch {
-	case index < len(s[game.Full]):
+	case index < len(s[game.Full]) && s[game.Full][index] != nil:
 	case index == 0xFD:
 		scale, index = game.Medium, int(id>>16&0xFF)
 	case index == 0xFE:

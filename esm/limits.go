@@ -7,8 +7,8 @@ const (
 	// maxDepth bounds nested groups. The games nest six deep.
 	maxDepth = 64
 	// maxRecordSize bounds a record's data, stored or inflated.
-	maxRecordSize = 128 << 20
-	// maxSharedRecord is the size above which Verify reads one record at a time.
+	maxRecordSize = 96 << 20
+	// maxSharedRecord is the size above which parallel work reads one record at a time.
 	maxSharedRecord = 2 << 20
 	// maxHeaderSize bounds the TES4 record, which can list every reference that the plugin overrides.
 	maxHeaderSize = 32 << 20
@@ -16,6 +16,8 @@ const (
 	maxMasters = 255 + 256 + 4096
 	// maxIndexed bounds the records of a load order, together with the groups that hold those of cells and worlds.
 	maxIndexed = 12 << 20
+	// maxPartialRun bounds the partial versions of a record that are passed over to reach a whole one.
+	maxPartialRun = 1024
 	// maxListItems bounds the items of the lists in one decoded record.
 	maxListItems = 1 << 18
 	// maxLandLayers bounds the texture layers of a LAND. The games draw fewer than ten in each quadrant.

@@ -166,11 +166,15 @@ func (o *LoadOrder) assignSlots() error {
 	}
 	// FD and FE are full slots only while no medium or light plugin needs them.
 	medium, light := min(len(o.slots[game.Medium]), 1), min(len(o.slots[game.Light]), 1)
-	for scale, limit := range [...]int{game.Full: 255 - max(light, 2*medium), game.Medium: 256, game.Light: 4096} {
+	for scale, limit := range [...]int{game.Full: 255 - light - medium, game.Medium: 256, game.Light: 4096} {
 		if used := o.slots[scale]; len(used) > limit {
 			return fmt.Errorf("%d %s plugins are active and %s has slots for %d: %s is the first without one",
-				len(used), game.Scale(scale), o.game.Title(), limit, text.Escape(used[limit].Name))
+				len(used), game.Scale(scale), o.game.Title(), limit, used[limit].escapedName())
 		}
+	}
+	if full := o.slots[game.Full]; medium > 0 && len(full) > 0xFD {
+		full[0xFD].Slot.Index++
+		o.slots[game.Full] = slices.Insert(full, 0xFD, nil)
 	}
 	return nil
 }

@@ -69,7 +69,7 @@ type verifier struct {
 	faultAt     int64
 }
 
-// largeRecords is held while a record over maxSharedRecord is in memory, by any verifier.
+// largeRecords is held while a record over maxSharedRecord is in memory, by any of several goroutines.
 var largeRecords sync.Mutex
 
 func (v *verifier) work(ctx context.Context) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/esm"
+	"github.com/byrokit/byrokit/internal/inflate"
 )
 
 func checkPlugin(ctx context.Context, f *file) ([]diag.Warning, error) {
@@ -33,6 +34,10 @@ func checkStrings(_ context.Context, f *file) ([]diag.Warning, error) {
 		_, err = esm.ParseStringTable(data, kind)
 	}
 	return nil, err
+}
+
+func mayBeLarge(h esm.RecordHeader) bool {
+	return h.Size > maxKeptBuffer || h.Flags&esm.FlagCompressed != 0 && inflate.MaxSize(int64(h.Size)) > maxKeptBuffer
 }
 
 type pluginFacts struct {
@@ -63,6 +68,10 @@ func describePlugin(ctx context.Context, f *file) (any, error) {
 		if _, isGroup := w.Group(); isGroup {
 			facts.GroupCount++
 			continue
+		}
+		if h, _ := w.Header(); mayBeLarge(h) && !f.holding {
+			f.sweep.large.Lock()
+			f.holding = true
 		}
 		record, err := w.Record()
 		if err != nil {
