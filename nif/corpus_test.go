@@ -29,7 +29,7 @@ func TestCorpus(t *testing.T) {
 			t.Fatal(err)
 		}
 		f, err := nif.Parse(data)
-		if errors.Is(err, errors.ErrUnsupported) || name == "lglove.nif" && err != nil {
+		if errors.Is(err, errors.ErrUnsupported) {
 			t.Logf("%s: %v", name, err)
 			continue
 		} else if err != nil {
@@ -43,7 +43,11 @@ func TestCorpus(t *testing.T) {
 				recovered = recovered || span.Status == nif.Recovered
 			}
 		}
-		for _, w := range f.Warnings {
+		found, err := f.Check()
+		if err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+		for _, w := range found {
 			if w.Code != nif.WarnUnknownBlock {
 				t.Logf("%s: %v", name, w)
 			}

@@ -103,6 +103,9 @@ func (f *File) Block(index int) block.Block {
 // Get follows a link. It returns nil if the link leads to nothing or to a block of another type.
 func Get[T any](f *File, r block.Ref[T]) *T { return block.As[T](f.Block(r.Index())) }
 
+// Damage returns the error of the first block that could not be decoded and was kept raw, or nil.
+func (f *File) Damage() error { return f.damage }
+
 // offset returns where a block was read from.
 func (f *File) offset(index int) int64 {
 	if index >= len(f.Spans) {

@@ -7,6 +7,12 @@ const (
 	maxStrings  = 1 << 20
 	maxWarnings = 200 // more are counted and not kept
 
+	maxDepth = 4096 // of the node tree
+
+	// maxShared bounds the vertices, triangles, weights and names that a scene has beyond those in its file, because
+	// many shapes can link to one block.
+	maxShared = 2 << 20
+
 	// maxLookAhead is how many blocks are tried to learn where one with a wrong size really ends.
 	maxLookAhead = 16
 )

@@ -28,6 +28,7 @@ type Parser struct {
 	pos      int
 	declared int64 // the sum of the header's sizes for the blocks after this one
 	warnings warnings
+	unknown  map[string]bool // the types already warned of
 }
 
 type ownedLink struct {
@@ -49,6 +50,7 @@ func (p *Parser) Parse(data []byte) (*File, error) {
 	f.table = block.NewStringTable(h.Strings)
 	f.Blocks, f.Spans = make([]block.Block, h.NumBlocks), make([]Span, h.NumBlocks)
 	p.file, p.data, p.pos, p.links, p.warnings, p.declared = f, data, h.Size, p.links[:0], warnings{}, 0
+	p.unknown = map[string]bool{}
 	p.decoder.Reset(h.Version, data, f.table)
 	for _, size := range h.BlockSizes {
 		p.declared += int64(size)
@@ -134,7 +136,10 @@ func (p *Parser) readSized(i int) error {
 	switch corrupt, ok := errors.AsType[*diag.CorruptError](err); {
 	case !ok:
 		p.file.Spans[i].Status = Unknown
-		p.warnings.addf(WarnUnknownBlock, start, "%v: the type is not known; its %d bytes are kept", label{p.file, i}, size)
+		if !p.unknown[name] {
+			p.unknown[name] = true
+			p.warnings.addf(WarnUnknownBlock, start, "%v: the type is not known, so its blocks are kept as bytes", label{p.file, i})
+		}
 	case corrupt.Offset > start+size:
 		p.warnings.addf(WarnBlockSize, start, "%v: the header gives it %d bytes, but its fields take more than %d",
 			label{p.file, i}, size, corrupt.Offset-start-1)

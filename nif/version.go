@@ -79,3 +79,6 @@ func (l layout) hasStreamHeader() bool {
 	}
 	return l.isGamebryo() && l.File < oblivionVersion && l.User >= 3 && l.User <= 11
 }
+
+// hasPaletteSlot reports whether a texture set's fourth slot is a palette and not a height map.
+func (l layout) hasPaletteSlot() bool { return l.Stream >= 130 }

@@ -73,6 +73,7 @@ func (f *file) conclude(warnings []diag.Warning, err error) []Finding {
 type tally struct {
 	formats map[Format]Totals
 	passed  map[string]PassedOver
+	blocks  blockTally
 }
 
 func (t *tally) count(format Format, more Totals) {
@@ -92,6 +93,7 @@ func (t *tally) pass(more PassedOver) {
 }
 
 func (t *tally) merge(other *tally) {
+	t.blocks.merge(other.blocks)
 	for format, totals := range other.formats {
 		t.count(format, totals)
 	}
@@ -101,6 +103,7 @@ func (t *tally) merge(other *tally) {
 }
 
 func (t *tally) fill(report *Report) {
+	report.Blocks = t.blocks.totals()
 	report.Formats, report.PassedOver = []FormatTotals{}, []PassedOver{}
 	for _, format := range slices.Sorted(maps.Keys(t.formats)) {
 		report.Formats = append(report.Formats, FormatTotals{Format: format, Totals: t.formats[format]})

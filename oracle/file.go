@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/byrokit/byrokit/diag"
+	"github.com/byrokit/byrokit/nif"
 )
 
 // file is a loose file or an archive's entry while it is being read.
@@ -29,6 +30,7 @@ type file struct {
 type worker struct {
 	buffer []byte
 	tally  tally
+	meshes nif.Parser
 }
 
 // worker returns the state of the goroutine that reads f.

@@ -1,6 +1,9 @@
 package oracle
 
 const (
+	maxBlockTypes    = 1 << 16 // counted by name in a report
+	maxBlockTypeName = 128
+
 	// maxAskers bounds the records that are listed for one missing file. The rest are counted.
 	maxAskers = 10
 	// maxWholeFile bounds a mesh, tree or other file that is read into memory. Archives and plugins never are.

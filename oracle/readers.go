@@ -22,6 +22,7 @@ var readers = map[Format]reader{
 	FormatStrings: {check: checkStrings},
 
 	// Meshes.
+	FormatMesh: {check: checkMesh, facts: describeMesh},
 
 	// Trees and small assets.
 	FormatTree:     {check: checkTree, facts: treeFacts},

@@ -13,6 +13,7 @@ type Report struct {
 	Findings   []Finding      `json:"findings"` // in the order of the files
 	Formats    []FormatTotals `json:"formats"`  // sorted by format
 	PassedOver []PassedOver   `json:"passed_over"`
+	Blocks     BlockTotals    `json:"blocks"` // of meshes
 	Totals                    // over all formats
 }
 

@@ -13,6 +13,7 @@ import (
 )
 
 type checkFlags struct {
+	blocks  bool
 	opts    oracle.Options
 	quiet   bool
 	install installFlags
@@ -38,6 +39,7 @@ to meshes to materials and textures, and lists what is missing and who asks for 
 	jobsFlag(command, &flags.opts.Workers)
 	flags.install.add(command)
 	command.Flags().BoolVarP(&flags.quiet, "quiet", "q", false, "count warnings without listing them")
+	command.Flags().BoolVar(&flags.blocks, "blocks", false, "list how the blocks of meshes were read, type by type")
 	return command
 }
 
@@ -71,6 +73,9 @@ func (a *app) printReport(report *oracle.Report, flags checkFlags) {
 	if listed {
 		a.linef("")
 	}
+	if flags.blocks {
+		a.printBlockTotals(report.Blocks)
+	}
 	totals := newTable("format", "files", "bytes", "warnings", "errors")
 	for _, row := range report.Formats {
 		totals.add(row.Format, row.Files, byteSize(row.Bytes), row.Warnings, row.Errors)
@@ -84,6 +89,16 @@ func (a *app) printReport(report *oracle.Report, flags checkFlags) {
 	if passed != nil {
 		a.linef("passed over: %s", strings.Join(passed, ", "))
 	}
+}
+
+func (a *app) printBlockTotals(blocks oracle.BlockTotals) {
+	types := newTable("block type", "clean", "recovered", "unknown")
+	for _, row := range blocks.Types {
+		types.add(row.Type, row.Clean, row.Recovered, row.Unknown)
+	}
+	types.add("total", blocks.Clean, blocks.Recovered, blocks.Unknown)
+	a.printTable(types)
+	a.linef("")
 }
 
 // checkVerdict names the first error on stderr when the report has gone to a file or a pipe.

@@ -1,0 +1,137 @@
+package nif
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/byrokit/byrokit/diag"
+	"github.com/byrokit/byrokit/nif/block"
+)
+
+// Check returns the warnings from reading the file, and those from holding its blocks against one another: the node
+// tree, and each shape's triangles, weights and bones. The error is that of a damaged block, of a cycle in the node tree
+// or in a chain of links, or of another reason why [File.Scene] fails.
+func (f *File) Check() ([]diag.Warning, error) {
+	found := slices.Clip(f.Warnings)
+	scene, err := f.Scene()
+	if err != nil {
+		return found, cmp.Or(f.damage, err)
+	}
+	var w warnings
+	for _, shape := range scene.Shapes {
+		src := shape.source()
+		src.checkTriangles(&w)
+		src.checkSkin(&w)
+	}
+	return append(append(found, scene.Warnings...), w.list()...), cmp.Or(f.damage, f.checkChains())
+}
+
+func (src *source) warnf(w *warnings, code diag.Code, format string, args ...any) {
+	w.addf(code, src.file.offset(src.shape.Block), "%v: "+format, append([]any{label{src.file, src.shape.Block}}, args...)...)
+}
+
+func (src *source) checkTriangles(w *warnings) {
+	_, strips := src.shape.Object.(*block.NiTriStrips)
+	_, stripData := src.dataBlock.(*block.NiTriStripsData)
+	if src.data != nil && strips != stripData {
+		src.warnf(w, WarnDataType, "its data is %v", label{src.file, src.dataIndex})
+	}
+	n := src.numVertices()
+	if src.packed != nil && src.packed.Len() > 0 && src.packed.Len() != n {
+		src.warnf(w, WarnCount, "it has %d positions for %d vertices", n, src.packed.Len())
+	}
+	if n == 0 {
+		return
+	}
+	bad := countInvalid(src.ownTriangles(), n)
+	for i := range src.partitions() {
+		bad += countInvalid(src.partitionTriangles(&src.partition.Partitions[i]), n)
+	}
+	if bad > 0 {
+		src.warnf(w, WarnVertexIndex, "%d triangles name vertices beyond its %d", bad, n)
+	}
+}
+
+func countInvalid(triangles []block.Triangle, vertices int) (n int) {
+	for i := range triangles {
+		if t := &triangles[i]; int(t[0]) >= vertices || int(t[1]) >= vertices || int(t[2]) >= vertices {
+			n++
+		}
+	}
+	return n
+}
+
+func (src *source) checkSkin(w *warnings) {
+	bones, n := len(boneLinks(src.skin)), src.numVertices()
+	switch skin := src.skin.(type) {
+	case nil:
+		return
+	case *block.BSSkinInstance:
+		if data := Get(src.file, skin.Data); data != nil && len(data.Bones) != bones {
+			src.warnf(w, WarnCount, "its skin has %d bones and a bind pose for %d", bones, len(data.Bones))
+		}
+	case *block.BSDismemberSkinInstance:
+		if src.partition != nil && len(skin.Parts) != len(src.partitions()) {
+			src.warnf(w, WarnCount, "its skin has %d body parts for %d partitions", len(skin.Parts), len(src.partitions()))
+		}
+	}
+	if src.skinData != nil && len(src.skinData.Bones) != bones {
+		src.warnf(w, WarnCount, "its skin has %d bones and a bind pose for %d", bones, len(src.skinData.Bones))
+	}
+	if n == 0 {
+		return
+	}
+	badVertices, badBones := src.countBadWeights(n, bones)
+	if badVertices > 0 {
+		src.warnf(w, WarnVertexIndex, "%d weights are for vertices beyond its %d", badVertices, n)
+	}
+	if badBones > 0 {
+		src.warnf(w, WarnBoneIndex, "%d weights are for bones beyond its %d", badBones, bones)
+	}
+}
+
+func (src *source) countBadWeights(vertices, bones int) (badVertices, badBones int) {
+	if src.hasPackedWeights() {
+		for v := range src.packed.BoneIndices {
+			for k, bone := range &src.packed.BoneIndices[v] {
+				if int(bone) >= bones && src.packed.Weights[v][k] != 0 {
+					badBones++
+				}
+			}
+		}
+		return 0, badBones
+	}
+	src.influences(func(vertex, bone int, _ float32) {
+		if vertex >= vertices {
+			badVertices++
+		} else if bone >= bones {
+			badBones++
+		}
+	})
+	return badVertices, badBones
+}
+
+// checkChains fails if a chain of controllers or of extra data leads back into itself.
+func (f *File) checkChains() error {
+	walk := make([]int32, len(f.Blocks)) // one more than the block from which each was first reached
+	for start := range f.Blocks {
+		for at := start; f.Block(at) != nil && walk[at] == 0; {
+			walk[at] = int32(start + 1)
+			next := nextInChain(f.Blocks[at])
+			if f.Block(next) != nil && walk[next] == walk[at] {
+				return f.corruptf(at, "a cycle of links: the next in its chain, %v, also comes before it", label{f, next})
+			}
+			at = next
+		}
+	}
+	return nil
+}
+
+func nextInChain(b block.Block) int {
+	if controller := block.As[block.NiTimeController](b); controller != nil {
+		return controller.Next.Index()
+	} else if extra := block.As[block.NiExtraData](b); extra != nil {
+		return extra.Next.Index()
+	}
+	return -1
+}
