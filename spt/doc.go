@@ -9,5 +9,5 @@
 //   - Learn what a tag is: [Tag.Kind], [Tag.Description], [Tags].
 //   - Learn why a walk ended early: [Tree.Stop].
 //   - See the file as the ByroRedux engine does: [Dictionary.Parse].
-//   - Show a tree: [NewPlaceholder], [ModelPaths], [IconPaths].
+//   - Show a tree: [NewPlaceholder].
 package spt

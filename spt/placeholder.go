@@ -3,8 +3,6 @@ package spt
 import (
 	"math"
 	"strings"
-
-	"github.com/byrokit/byrokit/internal/text"
 )
 
 // Record holds the fields of a TREE record that shape a [Placeholder]. The zero value is a tree without a record.
@@ -38,7 +36,7 @@ type Placeholder struct {
 	Height     float32 `json:"height"`
 	SizeSource Source  `json:"size_source"`
 
-	Texture       string `json:"texture"` // as written, or empty; see [IconPaths]
+	Texture       string `json:"texture"` // as written, or empty
 	TextureSource Source `json:"texture_source"`
 
 	Positions [4][3]float32 `json:"positions"`
@@ -152,28 +150,3 @@ func (r Record) sceneBound() *Box {
 }
 
 func abs(v float32) float32 { return float32(math.Abs(float64(v))) }
-
-// IsModel reports whether the model path of a TREE record names a SpeedTree file.
-func IsModel(model string) bool { return strings.HasSuffix(text.Fold(model), ".spt") }
-
-// ModelPaths returns the paths below the Data folder at which to look for the model of a TREE record, in order:
-// as written, under meshes, and under trees. They have backslashes.
-func ModelPaths(model string) []string { return candidates(model, `meshes\`, `trees\`) }
-
-// IconPaths is like [ModelPaths] for the texture of a [Placeholder]: as written, under textures, under
-// textures\trees\leaves, and under textures\trees\billboards.
-func IconPaths(icon string) []string {
-	return candidates(icon, `textures\`, `textures\trees\leaves\`, `textures\trees\billboards\`)
-}
-
-func candidates(name string, folders ...string) []string {
-	name = strings.TrimLeft(strings.ReplaceAll(name, "/", `\`), `\`)
-	if name == "" {
-		return nil
-	}
-	paths := []string{name}
-	for _, folder := range folders {
-		paths = append(paths, folder+name)
-	}
-	return paths
-}

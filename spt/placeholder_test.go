@@ -53,9 +53,3 @@ func TestPlaceholderTexture(t *testing.T) {
 	failed, _ := spt.Parse(spttest.New().Text(4003, "a.dds").Words(2001))
 	equal(t, "after a failure", spt.NewPlaceholder(failed, spt.Record{}).TextureSource, spt.SourceNone)
 }
-
-func TestPaths(t *testing.T) {
-	equal(t, "model", spt.ModelPaths(`\Oak.SPT`), []string{"Oak.SPT", `meshes\Oak.SPT`, `trees\Oak.SPT`})
-	equal(t, "icon", spt.IconPaths("a.dds")[2:], []string{`textures\trees\leaves\a.dds`, `textures\trees\billboards\a.dds`})
-	equal(t, "suffixes", []bool{spt.IsModel("Oak.SpT"), spt.IsModel("oak.nif"), spt.IsModel("\xff")}, []bool{true, false, false})
-}

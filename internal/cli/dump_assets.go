@@ -181,7 +181,7 @@ func (a *app) dumpFaceGen(_ context.Context, in *input, flags dumpFlags) error {
 	return a.print(view, func() {
 		a.linef("%s: FaceGen %s, %s", in, summary, text.Count(len(view.Morphs), "morph"))
 		for _, m := range view.Morphs {
-			a.linef("%10d  %s %s: changes %d %s, by up to %.3g", m.Offset, m.Kind, m.Name, m.Changes, unit, m.Largest)
+			a.linef("%10d  %s %s: %s changed: %d, by up to %.3g", m.Offset, m.Kind, m.Name, unit, m.Changes, m.Largest)
 		}
 		a.printAssetWarnings(view.Warnings)
 	})

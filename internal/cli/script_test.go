@@ -17,6 +17,7 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
 		"byrokit":    func() { os.Exit(Byrokit(os.Args[1:], os.Stdout, os.Stderr)) },
 		"bsaextract": func() { os.Exit(Bsaextract(os.Args[1:], os.Stdout, os.Stderr)) },
+		"sptwalk":    func() { os.Exit(Sptwalk(os.Args[1:], os.Stdout, os.Stderr)) },
 	})
 }
 
