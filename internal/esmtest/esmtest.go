@@ -11,12 +11,13 @@ package esmtest
 
 import (
 	"bytes"
-	"compress/zlib"
 	"encoding/binary"
 	"fmt"
 	"maps"
 	"math"
 	"slices"
+
+	"github.com/klauspost/compress/zlib" // pinned by go.mod, so the sample data does not change with the Go release
 
 	"github.com/byrokit/byrokit/game"
 )

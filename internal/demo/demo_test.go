@@ -1,0 +1,36 @@
+package demo
+
+import (
+	"bytes"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/byrokit/byrokit/internal/corpus"
+)
+
+func TestCommittedFilesAreCurrent(t *testing.T) {
+	files, err := Files(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	data := os.DirFS(filepath.Join(corpus.Repository(t), "testdata", "Data"))
+	err = fs.WalkDir(data, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		committed, err := fs.ReadFile(data, name)
+		if made, ok := files[name]; !ok || !bytes.Equal(committed, made) {
+			t.Errorf("%s is not what the generator makes: run go generate ./internal/demo", name)
+		}
+		delete(files, name)
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name := range files {
+		t.Errorf("%s is not committed: run go generate ./internal/demo", name)
+	}
+}
