@@ -41,7 +41,7 @@ func TestHeaderNamesItsGames(t *testing.T) {
 		{et.Plugin{Game: game.Starfield}, "[starfield]"},
 		{et.Plugin{Game: game.Fallout3, Version: 0.1}, "[]"},
 	} {
-		equal(t, fmt.Sprint(c.plugin), fmt.Sprint(source(t, "", c.plugin.Bytes()).File.Header.Games()), c.want)
+		equal(t, fmt.Sprintf("%+v", c.plugin), fmt.Sprint(source(t, "", c.plugin.Bytes()).File.Header.Games()), c.want)
 	}
 }
 

@@ -78,7 +78,7 @@ func (a *app) dumpPlugin(ctx context.Context, in *input, flags dumpFlags) error 
 }
 
 func (f dumpFlags) textEncoding(g game.Game, language esm.Language) codepage.CodePage {
-	return cmp.Or(f.page, language.Encoding(g))
+	return cmp.Or(f.page, cmp.Or(f.language, language).Encoding(cmp.Or(f.game, g)))
 }
 
 func newPluginHead(in *input, h *esm.Header, flags dumpFlags) pluginHead {
@@ -86,7 +86,8 @@ func newPluginHead(in *input, h *esm.Header, flags dumpFlags) pluginHead {
 		File: in.name(), Format: in.format, Version: text.Float(h.Version), OtherGames: []game.Game{}, Masters: []string{},
 		Author: flags.page.Decode(h.Author), Description: flags.page.Decode(h.Description),
 	}
-	if games := h.Games(); len(games) > 0 {
+	head.Game = flags.game
+	if games := h.Games(); len(games) > 0 && flags.game == game.Unknown {
 		head.Game, head.OtherGames = games[0], games[1:]
 	}
 	kind := h.Kind(head.Game, in.name())
@@ -289,15 +290,12 @@ func (p *pluginJSON) end(warnings []diag.Warning, err error) {
 	fmt.Fprintf(p.stdout, "\n],%s", encoded[1:])
 }
 
-// tableLanguage returns the language that a string table's name ends in, and the latest game that spells it so.
-func tableLanguage(name string) (esm.Language, game.Game) {
+// tableLanguage returns the language that a string table's name ends in.
+func tableLanguage(name string) esm.Language {
 	stem := strings.TrimSuffix(name, path.Ext(name))
 	suffix := stem[strings.LastIndexByte(stem, '_')+1:]
 	language, _ := esm.ParseLanguage(suffix) // any other suffix is read as English
-	if language != "" && !strings.EqualFold(suffix, string(language)) {
-		return language, game.Starfield
-	}
-	return language, game.SkyrimSE
+	return language
 }
 
 func (a *app) dumpStrings(ctx context.Context, in *input, flags dumpFlags) error {
@@ -306,8 +304,7 @@ func (a *app) dumpStrings(ctx context.Context, in *input, flags dumpFlags) error
 	if err != nil {
 		return err
 	}
-	language, g := tableLanguage(in.name())
-	page := flags.textEncoding(g, language)
+	page := flags.textEncoding(game.SkyrimSE, tableLanguage(in.name()))
 	if a.json {
 		a.beginObject(map[string]any{"file": in.name(), "format": in.format, "kind": kind.String(), "encoding": page.String(), "count": table.Len()})
 		fmt.Fprint(a.stdout, `,"strings":[`)
