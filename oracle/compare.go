@@ -1,7 +1,6 @@
 package oracle
 
 import (
-	"bytes"
 	"encoding/json"
 	"maps"
 	"math"
@@ -15,12 +14,18 @@ type Difference struct {
 	Field  string          `json:"field"` // the keys that lead to it, as in "/shapes/3/triangles"
 	Ours   json.RawMessage `json:"ours"`  // null where the field is absent
 	Theirs json.RawMessage `json:"theirs"`
-	// Cause names why they differ; it is empty for a difference that is unexplained.
-	Cause Cause `json:"cause,omitempty"`
+	// Causes says why they differ. Without any, the difference is unexplained.
+	Causes []Cause `json:"causes"`
+	// Dump is a shell command that shows the bytes in question, if there is one.
+	Dump string `json:"dump,omitempty"`
 }
 
-// Cause names a known reason for a difference, such as "lossy-names".
-type Cause string
+// difference is a Difference with what is needed to explain it.
+type difference struct {
+	Difference
+	keys   []string
+	theirs any
+}
 
 // The tolerance for numbers that are not both integers.
 const (
@@ -28,68 +33,58 @@ const (
 	absoluteTolerance = 1e-3
 )
 
-// object is a decoded JSON object, its numbers kept as json.Number.
-type object = map[string]any
-
-func (f Facts) object() object {
-	line, _ := f.MarshalJSON()
-	decoder := json.NewDecoder(bytes.NewReader(line))
-	decoder.UseNumber()
-	var o object
-	_ = decoder.Decode(&o) // a Facts only ever holds a valid object
-	return o
-}
-
 // Compare returns the fields of theirs in which ours differs, sorted by their keys. Only what theirs holds is
 // compared: objects key by key, lists whole. Two readers that both refuse a file agree, whatever their words.
+// It looks for no causes, since that takes the file itself; [Crosscheck] does.
 func Compare(ours, theirs Facts) []Difference {
-	differences, _ := compare(ours, theirs)
-	return differences
-}
-
-// compare also returns the number of fields compared.
-func compare(ours, theirs Facts) ([]Difference, int) {
-	c := comparer{file: theirs.File()}
-	mine, other := ours.object(), theirs.object()
-	switch {
-	case ours.Err() == nil && theirs.Err() == nil:
-		delete(other, "file")
-		delete(other, "error")
-		c.value("", mine, other)
-		if _, ok := other["format"]; ok {
-			c.fields-- // it says nothing of the content
-		}
-	case ours.Err() == nil || theirs.Err() == nil:
-		c.value("/error", mine["error"], other["error"])
-	default:
-		c.fields++
+	var all []Difference
+	for _, d := range compare(theirs.File(), objectOf(ours), objectOf(theirs)).found {
+		all = append(all, d.Difference)
 	}
-	return c.found, c.fields
+	return all
 }
 
+// comparer holds the outcome of comparing two lines.
 type comparer struct {
 	file   string
-	found  []Difference
-	fields int
+	found  []difference
+	fields int // how many values were compared
 }
 
-func (c *comparer) value(field string, ours, theirs any) {
+func compare(file string, ours, theirs object) comparer {
+	c := comparer{file: file}
+	refuses := func(o object) bool { return o["error"] != nil && o["error"] != "" }
+	switch {
+	case refuses(ours) && refuses(theirs):
+		c.fields++
+	case refuses(ours) || refuses(theirs):
+		c.value([]string{"error"}, ours["error"], theirs["error"])
+	default:
+		for _, key := range slices.Sorted(maps.Keys(theirs)) {
+			// A line that holds no more than its file and format says nothing, and counts for nothing.
+			if key != "file" && key != "error" && (key != "format" || !agree(ours[key], theirs[key])) {
+				c.value([]string{key}, ours[key], theirs[key])
+			}
+		}
+	}
+	return c
+}
+
+func (c *comparer) value(keys []string, ours, theirs any) {
 	mine, isObject := ours.(object)
-	if other, ok := theirs.(object); ok && (isObject || ours == nil && len(other) == 0) {
+	if other, ok := theirs.(object); ok && (isObject || ours == nil) {
 		for _, key := range slices.Sorted(maps.Keys(other)) {
-			c.value(field+"/"+key, mine[key], other[key])
+			c.value(append(keys, key), mine[key], other[key])
 		}
 		return
 	}
 	c.fields++
 	if !agree(ours, theirs) {
-		c.found = append(c.found, Difference{File: c.file, Field: field, Ours: encoded(ours), Theirs: encoded(theirs)})
+		c.found = append(c.found, difference{
+			Difference: Difference{File: c.file, Field: fieldName(keys), Ours: encoded(ours), Theirs: encoded(theirs)},
+			keys:       slices.Clone(keys), theirs: theirs,
+		})
 	}
-}
-
-func encoded(value any) json.RawMessage {
-	raw, _ := json.Marshal(value) // what was decoded always encodes
-	return raw
 }
 
 // agree compares two decoded JSON values whole.

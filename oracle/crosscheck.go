@@ -2,55 +2,48 @@ package oracle
 
 import (
 	"context"
-	"path"
 	"slices"
-	"strings"
 )
 
-// CrosscheckOptions holds the settings of [Crosscheck].
+// CrosscheckOptions holds the settings of [Crosscheck] and [CompareBaseline].
 type CrosscheckOptions struct {
 	Options
 	// Known lists differences that are expected.
 	Known []KnownDifference
 }
 
-// Comparison is what [Crosscheck] found.
-type Comparison struct {
-	Files       int          `json:"files"`  // files that both readers described
-	Fields      int          `json:"fields"` // values compared in them
-	Differences []Difference `json:"differences"`
-	Unexplained int          `json:"unexplained"` // differences without a cause
-	// Missing lists files that the other reader described and that are not there.
-	Missing []string `json:"missing"`
-	// NotCompared counts archives, plugins, meshes and trees that the other reader did not describe.
-	NotCompared int `json:"not_compared"`
-	// Unused lists known differences that did not occur, although their file was compared.
-	Unused []KnownDifference `json:"unused_known"`
-}
-
-// OK reports whether something was compared, every file was found, and every difference has a cause.
-func (c *Comparison) OK() bool {
-	return c.Fields > 0 && c.Unexplained == 0 && len(c.Missing) == 0
-}
-
-// Crosscheck reads the files at or below path that theirs describes, and compares the two readers' facts.
+// Crosscheck reads the files at or below path that theirs describes, and compares the two readers' facts. With
+// [Options.Install], a line that describes a load order is compared too.
+//
+// A difference gets a cause if making one of the ByroRedux engine's known mistakes on that file gives exactly the
+// other reader's value, or else if it is in the list of known ones.
 func Crosscheck(ctx context.Context, path string, theirs []Facts, opts CrosscheckOptions) (*Comparison, error) {
-	result := &Comparison{Differences: []Difference{}, Missing: []string{}}
-	files, lines := result.pair(listFiles([]string{path}), theirs)
-	err := eachFile(ctx, newSweep(opts.Options), files, func(f *file) fileComparison {
-		ours := factsOf(ctx, f)
-		if ours == nil {
-			ours = new(newFacts(f.disk.name, f.format, struct{}{}, nil))
+	result := newComparison()
+	var orders, others []Facts
+	for _, facts := range theirs {
+		if facts.Format() == FormatOrder && opts.Install != nil {
+			orders = append(orders, facts)
+		} else {
+			others = append(others, facts)
 		}
-		return compareFile(*ours, lines[f.disk.name])
-	}, func(one fileComparison) error {
-		result.add(one)
+	}
+	files, lines := result.pair(listFiles([]string{path}), others)
+	err := eachFile(ctx, newSweep(opts.Options), files, func(f *file) []comparer {
+		return judgeFile(ctx, f, lines[f.disk.name])
+	}, func(outcomes []comparer) error {
+		result.add(outcomes...)
 		return nil
 	})
+	for _, facts := range orders {
+		if err == nil {
+			result.add(judgeOrder(ctx, opts.Install, facts))
+			err = context.Cause(ctx)
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
-	result.applyKnown(opts.Known, theirs)
+	result.conclude(opts.Known)
 	return result, nil
 }
 
@@ -69,8 +62,10 @@ func (c *Comparison) pair(files []diskFile, theirs []Facts) ([]diskFile, map[str
 		if !ok {
 			name, ok = ourName[looseName(facts.File())]
 		}
-		if ok {
+		if ok && facts.Format() != FormatOrder {
 			lines[name] = append(lines[name], facts)
+		} else if facts.Format() == FormatOrder {
+			c.Missing = append(c.Missing, facts.File()+" (a load order, but no plugin list or Data folder was given)")
 		} else {
 			c.Missing = append(c.Missing, facts.File())
 		}
@@ -83,57 +78,61 @@ func (c *Comparison) pair(files []diskFile, theirs []Facts) ([]diskFile, map[str
 	}), lines
 }
 
-// looseName returns one spelling for a path in any letter case and with either slash.
-func looseName(name string) string {
-	return path.Clean(strings.ToLower(strings.ReplaceAll(name, `\`, "/")))
-}
-
-type fileComparison struct {
-	differences []Difference
-	fields      int
-}
-
-func compareFile(ours Facts, theirs []Facts) fileComparison {
-	var all fileComparison
-	for _, other := range theirs {
-		differences, fields := compare(ours, other)
-		all.differences = append(all.differences, differences...)
-		all.fields += fields
+// judge compares one reading with theirs, and explains what it can.
+func judge(name string, theirs object, read reading) comparer {
+	ours, err := read(nil)
+	if err != nil {
+		ours = object{"error": cause(err).Error()}
 	}
-	return all
-}
-
-func (c *Comparison) add(one fileComparison) {
-	c.Files++
-	c.Fields += one.fields
-	c.Differences = append(c.Differences, one.differences...)
-}
-
-// applyKnown gives listed differences their cause, and counts the rest.
-func (c *Comparison) applyKnown(known []KnownDifference, theirs []Facts) {
-	type place struct{ file, field string }
-	causes, occurred, compared := map[place]Cause{}, map[place]bool{}, map[string]bool{}
-	for _, k := range known {
-		causes[place{looseName(k.File), k.Field}] = k.Cause
+	outcome := compare(name, ours, theirs)
+	if err == nil && len(outcome.found) > 0 {
+		explain(read, outcome.found)
 	}
-	for i := range c.Differences {
-		d := &c.Differences[i]
-		at := place{looseName(d.File), d.Field}
-		occurred[at] = true
-		if d.Cause == "" {
-			d.Cause = causes[at]
+	return outcome
+}
+
+func judgeFile(ctx context.Context, f *file, lines []Facts) []comparer {
+	var outcomes []comparer
+	for _, line := range lines {
+		theirs := objectOf(line)
+		outcome := judge(line.File(), theirs, readingOf(ctx, f, theirs))
+		for i, d := range outcome.found {
+			outcome.found[i].Dump = dumpCommand(f.disk.path, d.keys)
 		}
-		if d.Cause == "" {
-			c.Unexplained++
-		}
+		outcomes = append(outcomes, outcome)
 	}
-	for _, facts := range theirs {
-		compared[looseName(facts.File())] = true
-	}
-	c.Unused = []KnownDifference{}
-	for _, k := range known {
-		if file := looseName(k.File); compared[file] && !occurred[place{file, k.Field}] {
-			c.Unused = append(c.Unused, k)
+	return outcomes
+}
+
+// readingOf reads f as its facts, with the further keys that theirs holds and that come from the engine's programs.
+func readingOf(ctx context.Context, f *file, theirs object) reading {
+	var standard *Facts
+	return func(q *quirks) (ours object, err error) {
+		if f.err != nil {
+			return nil, f.err
 		}
+		ours = object{"format": string(f.format)}
+		if describe := readers[f.format].facts; describe != nil && f.format != FormatArchive {
+			if standard == nil {
+				standard = factsOf(ctx, f)
+			}
+			if err := standard.Err(); err != nil {
+				return nil, err
+			}
+			ours = objectOf(standard)
+		}
+		var more object
+		switch f.format {
+		case FormatArchive:
+			more, err = archiveAsAsked(ctx, f, theirs, q)
+		case FormatPlugin:
+			more, err = pluginAsAsked(ctx, f, theirs, q)
+		case FormatMesh:
+			more, err = meshAsAsked(f, theirs, q)
+		case FormatTree:
+			more, err = treeAsAsked(f, theirs, q)
+		}
+		overlay(ours, more)
+		return ours, err
 	}
 }

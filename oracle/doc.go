@@ -5,6 +5,8 @@
 //   - [CheckInstall] also checks a load order, and follows the links from plugins to meshes to textures.
 //   - [Gather] describes each file as [Facts], which any other reader can also produce.
 //   - [Crosscheck] compares our facts with another reader's, loaded by [ReadFacts].
+//   - [AskEngine] gets such facts from the example programs of the ByroRedux engine.
+//   - [CompareBaseline] compares block counts with one of that engine's stored tables.
 //
 // It changes no file. For the contents of one file, use the package of its format.
 package oracle

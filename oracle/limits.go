@@ -12,6 +12,8 @@ const (
 	maxKeptBuffer = 16 << 20
 	// maxFactsLine bounds one line of a facts file. An archive of 500,000 entries needs about 90 MiB.
 	maxFactsLine = 128 << 20
+	// maxBaseline bounds a table of the engine's, which has a row for each of some 300 block types.
+	maxBaseline = 1 << 20
 	// minSharedFile is the size from which all workers share one archive or plugin.
 	minSharedFile = 2 << 20
 	// maxRecordTypes bounds the types of record that the facts of a plugin count. A game has about 200.

@@ -113,6 +113,15 @@ func isTerminal(w io.Writer) bool {
 // progress returns a function to tell how many bytes are done, safe from many goroutines, and one that removes the
 // bar. The first is nil unless stderr is a terminal, and the bar appears only once the work has proved long.
 func (a *app) progress(label string) (report func(done, total int64), clear func()) {
+	return a.progressBar(label, progressbar.OptionShowBytes(true))
+}
+
+// countedProgress is progress for work that is counted in steps.
+func (a *app) countedProgress(label string) (report func(done, total int64), clear func()) {
+	return a.progressBar(label, progressbar.OptionShowCount())
+}
+
+func (a *app) progressBar(label string, unit progressbar.Option) (report func(done, total int64), clear func()) {
 	if !isTerminal(a.stderr) {
 		return nil, func() {}
 	}
@@ -124,7 +133,7 @@ func (a *app) progress(label string) (report func(done, total int64), clear func
 		defer mutex.Unlock()
 		if bar == nil && time.Now().After(appear) {
 			bar = progressbar.NewOptions64(total, progressbar.OptionSetWriter(a.stderr), progressbar.OptionSetDescription(label),
-				progressbar.OptionShowBytes(true), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
+				unit, progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
 		}
 		if bar != nil {
 			_ = bar.Set64(done) // a bar that cannot be drawn is no reason to stop

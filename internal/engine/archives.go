@@ -1,0 +1,55 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+// Name returns the engine's spelling of a name from a file: read as UTF-8, with U+FFFD for what is not, in lower case.
+func Name(raw string) string {
+	decoded, _ := unicode.UTF8.NewDecoder().String(raw) // it replaces rather than fails
+	return strings.ToLower(decoded)
+}
+
+// List runs bsa_list, which names the .nif entries of a BSA.
+func (e *Engine) List(ctx context.Context, file string) ([]string, error) {
+	return ask(ctx, e, BSAList, ParseList, file, "")
+}
+
+// ParseList reads the output of bsa_list.
+func ParseList(printed []byte) ([]string, error) {
+	names := lines(printed)
+	for _, name := range names {
+		if !strings.HasSuffix(strings.ToLower(name), ".nif") {
+			return nil, unexpected(name)
+		}
+	}
+	return names, nil
+}
+
+// Extract runs p, which is BSAExtract or BA2Extract, on one entry, and hands what it wrote to read.
+func (e *Engine) Extract(ctx context.Context, p Program, file, entry string, read func(*os.File) error) error {
+	dir, err := os.MkdirTemp("", "byrokit-")
+	if err != nil {
+		return fmt.Errorf("could not be run: %w", err)
+	}
+	defer func() { _ = os.RemoveAll(dir) }() // what stays behind is in the temporary folder
+	target := filepath.Join(dir, "entry")
+	out, err := e.run(ctx, p, file, entry, target)
+	if err != nil {
+		return err
+	} else if out.exit != nil {
+		return out.crash()
+	}
+	written, err := os.Open(target)
+	if err != nil {
+		return fmt.Errorf("wrote no file: %s", out.lastWords())
+	}
+	defer written.Close()
+	return read(written)
+}

@@ -1,0 +1,176 @@
+package oracle
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"maps"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/byrokit/byrokit/internal/engine"
+	"github.com/byrokit/byrokit/internal/parallel"
+)
+
+// DefaultTimeout is how long one run of an engine's program may take, unless [EngineOptions] says otherwise.
+const DefaultTimeout = 2 * time.Minute
+
+// EngineOptions holds the settings of [AskEngine]. Its Progress counts runs of programs, not bytes.
+type EngineOptions struct {
+	Options
+	// Sample, if positive, is the most times that any one program is run. The same files give the same choice,
+	// and runs that cover a whole archive come first.
+	Sample int
+	// Timeout bounds each run; 0 means [DefaultTimeout].
+	Timeout time.Duration
+}
+
+// EngineAnswers is what the engine's programs said.
+type EngineAnswers struct {
+	// Facts holds a line for each file that a program was asked about, for [Crosscheck] or [WriteFacts].
+	// A run that crashed, hung or printed something else is in it too, and no right reader agrees with that.
+	Facts    []Facts
+	Programs []ProgramRuns
+}
+
+// ProgramRuns says how much one of the engine's programs was used.
+type ProgramRuns struct {
+	Name     string `json:"name"`
+	Present  bool   `json:"present"`
+	Runs     int    `json:"runs"`
+	Possible int    `json:"possible"` // the runs that the files call for
+	Failed   int    `json:"failed"`
+}
+
+// question is one run of one program.
+type question struct {
+	program engine.Program
+	file    diskFile
+	format  Format
+	whole   bool     // whether it covers a whole archive
+	at      []string // where its answer goes in the file's line
+	ask     func(context.Context, *engine.Engine) (any, error)
+}
+
+// failuresKey holds, beside where an answer would be, how each program failed to give it.
+const failuresKey = "failures"
+
+// failureKeys returns the keys under which a program's failure to answer at a place is kept.
+func failureKeys(p engine.Program, at ...string) []string {
+	return slices.Concat(at, []string{failuresKey, string(p)})
+}
+
+// AskEngine runs the ByroRedux example programs in the folder programs over the files at or below path, and turns
+// their output into facts. Programs that are absent are left out; it is an error if all are.
+func AskEngine(ctx context.Context, programs, path string, opts EngineOptions) (*EngineAnswers, error) {
+	e, err := engine.Find(programs, cmp.Or(opts.Timeout, DefaultTimeout))
+	if err != nil {
+		return nil, err
+	}
+	byProgram := map[engine.Program][]question{}
+	err = eachFile(ctx, newSweep(Options{Workers: opts.Workers}), listFiles([]string{path}), questionsAbout, func(questions []question) error {
+		for _, q := range questions {
+			byProgram[q.program] = append(byProgram[q.program], q)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	answers := &EngineAnswers{}
+	var chosen []question
+	for _, p := range engine.Programs {
+		runs := ProgramRuns{Name: string(p), Present: e.Has(p), Possible: len(byProgram[p])}
+		if runs.Present {
+			sampled := sample(byProgram[p], opts.Sample)
+			chosen, runs.Runs = append(chosen, sampled...), len(sampled)
+		}
+		answers.Programs = append(answers.Programs, runs)
+	}
+	if err := answers.collect(ctx, e, chosen, opts.Options); err != nil {
+		return nil, err
+	}
+	return answers, nil
+}
+
+func questionsAbout(f *file) []question {
+	var questions []question
+	switch f.format {
+	case FormatArchive:
+		questions = archiveQuestions(f)
+	case FormatPlugin:
+		questions = pluginQuestions(f)
+	case FormatMesh:
+		questions = meshQuestions(f.disk.path)
+	case FormatTree:
+		questions = []question{treeQuestion(f.disk.path)}
+	}
+	for i := range questions {
+		questions[i].file, questions[i].format = f.disk, f.format
+	}
+	return questions
+}
+
+// sample returns at most n questions, chosen by a hash of what they ask about.
+func sample(questions []question, n int) []question {
+	if n <= 0 || len(questions) <= n {
+		return questions
+	}
+	type ranked struct {
+		rank uint64
+		at   int
+	}
+	ranks := make([]ranked, len(questions))
+	for i, q := range questions {
+		if ranks[i].at = i; !q.whole {
+			sum := sha256.Sum256([]byte(q.file.name + fieldName(q.at)))
+			ranks[i].rank = binary.LittleEndian.Uint64(sum[:]) | 1
+		}
+	}
+	slices.SortStableFunc(ranks, func(a, b ranked) int { return cmp.Compare(a.rank, b.rank) })
+	chosen := make([]question, n)
+	for i := range chosen {
+		chosen[i] = questions[ranks[i].at]
+	}
+	return chosen
+}
+
+// collect asks the questions in parallel, and joins the answers about each file into its line.
+func (a *EngineAnswers) collect(ctx context.Context, e *engine.Engine, questions []question, opts Options) error {
+	type reply struct {
+		answer any
+		err    error
+	}
+	replies := make([]reply, len(questions))
+	var done atomic.Int64
+	err := parallel.For(ctx, opts.Workers, len(questions), func(_, job int) {
+		replies[job].answer, replies[job].err = questions[job].ask(ctx, e)
+		if opts.Progress != nil {
+			opts.Progress(done.Add(1), int64(len(questions)))
+		}
+	})
+	if err != nil {
+		return err
+	}
+	lines, formats := map[string]object{}, map[string]Format{}
+	for i, q := range questions {
+		if lines[q.file.name] == nil {
+			lines[q.file.name], formats[q.file.name] = object{}, q.format
+		}
+		switch r := replies[i]; {
+		case r.err != nil:
+			a.Programs[slices.Index(engine.Programs, q.program)].Failed++
+			overlay(lines[q.file.name], nested(r.err.Error(), failureKeys(q.program, q.at...)...))
+		case q.at == nil:
+			overlay(lines[q.file.name], objectOf(r.answer))
+		default:
+			overlay(lines[q.file.name], nested(objectOf(r.answer), q.at...))
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(lines)) {
+		a.Facts = append(a.Facts, newFacts(name, formats[name], lines[name], nil))
+	}
+	return nil
+}
