@@ -31,6 +31,8 @@ type Options struct {
 	Plugins []string
 	// Archives are added above all other archives, lowest priority first, each with its numbered siblings.
 	Archives []string
+	// Overlays are folders whose loose files win over the Data folder's, the first above all. They bring no plugins or archives.
+	Overlays []string
 	// AllowMissingMasters gives each absent master an empty stand-in.
 	AllowMissingMasters bool
 	// Language chooses string tables and voices. By default it is the one in the game's ini, or else English.
@@ -167,7 +169,11 @@ func (in *Install) plan(named []string) (err error) {
 	if archives, err = withExtra(archives, opts.Archives, p.data); err != nil {
 		return err
 	}
-	in.fsys = newFS(p.data, archives)
+	loose := p.data
+	if len(opts.Overlays) > 0 {
+		loose = &folder{paths: slices.Concat(opts.Overlays, p.data.paths), disk: p.data.disk}
+	}
+	in.fsys = newFS(loose, archives)
 	in.fsys.oldFilesLose, in.fsys.approximate = p.rules.earliestWins, p.rules.approximate
 	return nil
 }
