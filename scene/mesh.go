@@ -30,7 +30,7 @@ type Partition struct {
 	First, Count int    // into Mesh.Triangles
 }
 
-// Morph is a named change of shape.
+// Morph is a named change of shape. A NIF's first target is its base shape, so Mesh.Morphs starts with the second.
 type Morph struct {
 	Name    string
 	Offsets []mgl32.Vec3 // added to Mesh.Positions, times the morph's weight
@@ -81,8 +81,10 @@ func BoundOf(points []mgl32.Vec3) Sphere {
 		d := p.Sub(center)
 		square = max(square, d.Dot(d))
 	}
-	return Sphere{Center: center, Radius: float32(math.Sqrt(float64(square)))}
+	return Sphere{Center: center, Radius: sqrt(square)}
 }
+
+func sqrt(v float32) float32 { return float32(math.Sqrt(float64(v))) }
 
 // Deform returns the positions and normals of the mesh after morphing and then skinning. The palette holds
 // bone × InverseBind for each bone of the skin. Either argument can be nil; the results can be the mesh's own slices.

@@ -52,7 +52,7 @@ const (
 	NoBillboard      BillboardMode = iota
 	BillboardFacing                // its +Z points at the camera, with +Y up
 	BillboardUpright               // it turns about its own +Y until its +Z is nearest the camera
-	BillboardTree                  // it turns about world up until its +Y is nearest the camera, and bends in the wind
+	BillboardTree                  // it turns about world up until its +Y is nearest the camera
 )
 
 // Turn returns the global rotation of a billboard that has the given one at rest, for a camera in a direction from it.
@@ -127,6 +127,18 @@ type Emitter struct {
 	Size, SizeVariation               float32 // the initial radius times the base scale
 	Color                             mgl32.Vec4
 	Material                          *Material
+}
+
+// GlobalFlags returns each node's flags together with those of its ancestors.
+func (m *Model) GlobalFlags() []Flags {
+	flags := make([]Flags, len(m.Nodes))
+	for i := range m.Nodes {
+		node := &m.Nodes[i]
+		if flags[i] = node.Flags; node.Parent >= 0 && node.Parent < i {
+			flags[i] |= flags[node.Parent]
+		}
+	}
+	return flags
 }
 
 // Globals returns each node's transform relative to the model.

@@ -1,0 +1,165 @@
+package export
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/byrokit/byrokit/internal/gltf"
+	"github.com/byrokit/byrokit/scene"
+)
+
+// GLB writes a model as a binary glTF file: Y up, in metres, with its node tree, shared meshes, skins, morph targets,
+// materials, embedded textures and lights.
+func GLB(ctx context.Context, w io.Writer, model *scene.Model, options Options) (*Report, error) {
+	s, err := newSubject(model, options)
+	if err != nil {
+		return nil, err
+	}
+	b := &builder{
+		subject: s, doc: gltf.Document{Generator: "byrokit"},
+		geometry: map[*scene.Mesh]gltf.Primitive{}, meshes: map[shape]int{}, materials: map[*scene.Material]int{}, images: map[*pngFile]int{},
+	}
+	for i, m := range s.materials {
+		b.materials[m] = i
+	}
+	b.addNodes()
+	for _, i := range s.shapes {
+		if b.addShape(i); b.doc.Size() > maxGeometryBytes {
+			return nil, fmt.Errorf("more than %d MiB of geometry to write", maxGeometryBytes>>20)
+		}
+	}
+	for _, i := range s.lights {
+		b.addLight(i)
+	}
+	if err := b.addMaterials(ctx, options); err != nil {
+		return nil, err
+	}
+	if err := b.doc.Encode(w); err != nil {
+		return nil, err
+	}
+	return s.report, nil
+}
+
+// shape is what makes a glTF mesh.
+type shape struct {
+	mesh     *scene.Mesh
+	material *scene.Material
+}
+
+// builder fills a document from a subject.
+type builder struct {
+	*subject
+	doc       gltf.Document
+	nodes     []int // the document's node for each of the model's that is kept
+	geometry  map[*scene.Mesh]gltf.Primitive
+	meshes    map[shape]int
+	materials map[*scene.Material]int
+	images    map[*pngFile]int
+}
+
+// kept returns which nodes the file needs: those shown, and hidden ones that carry a bone.
+func (b *builder) kept() []bool {
+	kept := slices.Clone(b.shown)
+	for _, i := range b.shapes {
+		if node := &b.Nodes[i]; isSkinned(node) {
+			for _, bone := range node.Skin.Bones {
+				for n := bone.Node; n != scene.NoNode && !kept[n]; n = b.Nodes[n].Parent {
+					kept[n] = true
+				}
+			}
+		}
+	}
+	return kept
+}
+
+func (b *builder) addNodes() {
+	kept, roots := b.kept(), 0
+	for i, keep := range kept {
+		if keep && b.Nodes[i].Parent == scene.NoNode {
+			roots++
+		}
+	}
+	top := scene.NoNode
+	if roots != 1 { // the joints of a skin need a common root
+		top = b.addNode(scene.NoNode, b.Name, scene.Identity())
+	}
+	b.nodes = make([]int, len(b.Nodes))
+	for i, keep := range kept {
+		node, parent := &b.Nodes[i], top
+		if node.Parent != scene.NoNode {
+			parent = b.nodes[node.Parent]
+		}
+		if b.nodes[i] = scene.NoNode; keep {
+			b.nodes[i] = b.addNode(parent, node.Name, node.Local)
+		}
+	}
+}
+
+func (b *builder) addNode(parent int, name string, local scene.Transform) int {
+	node := gltf.Node{Name: name, Translation: pointToYUp(local.Translation)}
+	if rotation := [4]float32(rotationToYUp(local.Rotation)); rotation != [4]float32{0, 0, 0, 1} {
+		node.Rotation = &rotation
+	}
+	if local.Scale != 1 {
+		node.Scale = &[3]float32{local.Scale, local.Scale, local.Scale}
+	}
+	index := len(b.doc.Nodes)
+	b.doc.Nodes = append(b.doc.Nodes, node)
+	if parent != scene.NoNode {
+		b.doc.Nodes[parent].Children = append(b.doc.Nodes[parent].Children, index)
+	}
+	return index
+}
+
+func (b *builder) addShape(i int) {
+	node, at := &b.Nodes[i], b.nodes[i]
+	key := shape{node.Mesh, node.Material}
+	b.doc.Nodes[at].Mesh = gltf.Ref(memo(b.meshes, key, func() int { return b.addMesh(key) }))
+	if len(node.MorphWeights) == len(node.Mesh.Morphs) {
+		b.doc.Nodes[at].Weights = node.MorphWeights
+	}
+	if isSkinned(node) {
+		skin := b.addSkin(node.Skin)
+		b.doc.Nodes[at].Skin = &skin
+	}
+}
+
+func (b *builder) addSkin(skin *scene.Skin) int {
+	var joints []int
+	var binds []float32
+	used := map[int]bool{}
+	for _, bone := range skin.Bones {
+		joint := b.nodes[bone.Node]
+		if used[joint] { // glTF names a joint once
+			joint = b.addNode(joint, bone.Name, scene.Identity())
+		}
+		bind := matrixToYUp(bone.InverseBind)
+		used[joint], joints, binds = true, append(joints, joint), append(binds, bind[:]...)
+	}
+	b.doc.Skins = append(b.doc.Skins, gltf.Skin{Joints: joints, InverseBindMatrices: b.doc.Floats(binds, 16, gltf.Other)})
+	return len(b.doc.Skins) - 1
+}
+
+func (b *builder) addLight(i int) {
+	node, at := &b.Nodes[i], b.nodes[i]
+	l := node.Light
+	reach := clamp(l.Radius*scene.MetresPerUnit, 0, math.MaxUint16)
+	light := gltf.Light{Name: node.Name, Type: "point", Color: linear(l.Color), Range: reach}
+	// The games' lights have no physical unit. This many candela give full daylight, π lux, at a third of the radius.
+	light.Intensity = clamp(l.Intensity, 0, math.MaxUint16) * math.Pi * max(reach*reach/9, 1)
+	switch l.Kind {
+	case scene.SpotLight:
+		light.Type, light.Spot = "spot", &gltf.Spot{OuterConeAngle: clamp(l.Angle, 0.01, mgl32.DegToRad(89.9))}
+	case scene.DirectionalLight:
+		light.Type, light.Range, light.Intensity = "directional", 0, clamp(l.Intensity, 0, math.MaxUint16)*math.Pi
+	}
+	if l.Kind != scene.PointLight {
+		at = b.addNode(at, node.Name, beamTurn)
+	}
+	b.doc.AddLight(at, light)
+}

@@ -1,0 +1,28 @@
+package export
+
+import "github.com/byrokit/byrokit/internal/raster"
+
+const (
+	// MaxSide is the greatest width and height of a picture, in pixels.
+	MaxSide = raster.MaxSide
+
+	// A picture draws every instance of a mesh, and keeps its own copy of each one that is skinned or morphed.
+	maxDrawnTriangles   = 32 << 20
+	maxDeformedVertices = 4 << 20
+	// maxGeometryBytes bounds the vertices and indices of a glTF file, where instances are shared.
+	maxGeometryBytes = 256 << 20
+
+	// Textures share a budget of texels equally, and each is read from its largest mip level that fits.
+	pictureTexels        = 24 << 20
+	pictureTextureTexels = 2048 * 2048
+	fileTexels           = 96 << 20
+	fileTextureTexels    = 4096 * 4096
+	paletteTexels        = 256 * 256
+	maxTextureBytes      = 128 << 20
+	// maxDecodedTexels bounds a texture without mips, which is decoded whole before it is reduced.
+	maxDecodedTexels = 8192 * 4096
+	// decodeBytes bounds the memory of the textures being decoded at one time. A larger one is decoded alone.
+	decodeBytes = 160 << 20
+	// A patch of terrain is painted into a texture of at most this side.
+	terrainSide = 512
+)

@@ -1,0 +1,179 @@
+package export
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"image"
+	"image/color"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/byrokit/byrokit/internal/raster"
+	"github.com/byrokit/byrokit/scene"
+)
+
+// The size of a picture unless [Options] gives one.
+const (
+	DefaultWidth  = 1280
+	DefaultHeight = 720
+)
+
+var (
+	background = color.RGBA{R: 44, G: 50, B: 62, A: 255}
+	up         = mgl64.Vec3{0, 0, 1}
+)
+
+// Image draws a model. It frames the subject, turns billboards to the camera, and poses skinned meshes by their bones.
+// The same model and options give the same pixels.
+func Image(ctx context.Context, model *scene.Model, options Options) (*image.RGBA, *Report, error) {
+	width, height := cmp.Or(options.Width, DefaultWidth), cmp.Or(options.Height, DefaultHeight)
+	if min(width, height) < 1 || max(width, height) > MaxSide {
+		return nil, nil, fmt.Errorf("a picture of %dx%d: each side must be 1 to %d pixels", width, height, MaxSide)
+	} else if options.View > Top {
+		return nil, nil, fmt.Errorf("unknown view %v", options.View)
+	}
+	s, err := newSubject(model, options)
+	if err != nil {
+		return nil, nil, err
+	} else if err := s.checkDrawable(); err != nil {
+		return nil, nil, err
+	}
+	t, err := loadTextures(ctx, s, options, textureForm[raster.Texture]{
+		texels: pictureTexels, textureTexels: pictureTextureTexels,
+		finish: func(_ recipe, img *image.NRGBA) (*raster.Texture, error) { return raster.NewTexture(img), nil },
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	st := &stage{subject: s, textures: t, surfaces: map[*scene.Material]*raster.Surface{}, colors: map[colorUse][][4]uint8{}}
+	set := st.arrange(options, float64(width)/float64(height))
+	if options.Interior {
+		if err := st.openUp(ctx, set, options.Workers); err != nil {
+			return nil, nil, err
+		}
+	}
+	picture, err := raster.Draw(ctx, set, width, height, options.Workers)
+	if err != nil {
+		return nil, nil, err
+	}
+	return picture, s.report, nil
+}
+
+func (s *subject) checkDrawable() error {
+	drawn, deformed := 0, 0
+	for _, i := range s.shapes {
+		node := &s.Nodes[i]
+		if drawn += max(len(node.Mesh.Triangles), len(node.Mesh.Positions)/3); drawn > maxDrawnTriangles {
+			return fmt.Errorf("more than %d triangles to draw", maxDrawnTriangles)
+		}
+		if isSkinned(node) || node.MorphWeights != nil {
+			if deformed += len(node.Mesh.Positions); deformed > maxDeformedVertices {
+				return fmt.Errorf("more than %d skinned or morphed vertices to draw", maxDeformedVertices)
+			}
+		}
+	}
+	return nil
+}
+
+// stage turns a subject into what the rasteriser draws.
+type stage struct {
+	*subject
+	textures *textures[raster.Texture]
+	surfaces map[*scene.Material]*raster.Surface
+	colors   map[colorUse][][4]uint8
+	boxes    []box // of the objects, in the world
+	framed   box
+}
+
+type colorUse struct {
+	mesh       *scene.Mesh
+	rgb, alpha bool
+}
+
+// arrange places the objects, the camera and the lights.
+func (st *stage) arrange(options Options, aspect float64) *raster.Scene {
+	set := &raster.Scene{Background: background, Up: up}
+	eye := options.View.direction()
+	globals := st.pose(eye)
+	set.Objects = st.objects(globals)
+	if options.View == Iso {
+		if better := bestCorner(set.Objects, options.Interior); better != eye {
+			eye, globals = better, st.pose(better)
+			set.Objects = st.objects(globals)
+		}
+	}
+	st.frame(set, eye, options.View == Iso, aspect)
+	// The sun stands over the camera's left shoulder, so that shadows fall where they are seen.
+	set.Sun = set.Camera.View.Mat3().Transpose().Mul3x1(mgl64.Vec3{-0.62, 0.52, 0.59}.Normalize())
+	for _, i := range st.lights {
+		if l := st.Nodes[i].Light; l.Kind != scene.DirectionalLight {
+			set.Lamps = append(set.Lamps, raster.Lamp{
+				Position: widen(globals[i].Translation), Color: linear(l.Color).Mul(clamp(l.Intensity, 0, 4)), Radius: l.Radius,
+			})
+		}
+	}
+	return set
+}
+
+// pose returns the global transform of each node, with billboards turned to a camera that lies towards eye.
+func (st *stage) pose(eye mgl64.Vec3) []scene.Transform {
+	towards := mgl32.Vec3{float32(eye[0]), float32(eye[1]), float32(eye[2])}
+	globals := make([]scene.Transform, len(st.Nodes))
+	for i := range st.Nodes {
+		node := &st.Nodes[i]
+		if globals[i] = node.Local; node.Parent != scene.NoNode {
+			globals[i] = globals[node.Parent].Mul(node.Local)
+		}
+		globals[i].Rotation = node.Billboard.Turn(globals[i].Rotation, towards)
+	}
+	return globals
+}
+
+func (st *stage) objects(globals []scene.Transform) []raster.Object {
+	objects := make([]raster.Object, len(st.shapes))
+	for k, i := range st.shapes {
+		node := &st.Nodes[i]
+		mesh, m := node.Mesh, node.Material
+		o := raster.Object{
+			Tangents: mesh.Tangents, UVs: mesh.UVs, Triangles: mesh.Triangles, Transform: mgl64.Ident4(),
+			Colors:  memo(st.colors, colorUse{mesh, m.VertexColors, m.VertexAlpha}, func() [][4]uint8 { return vertexColors(mesh, m) }),
+			Surface: memo(st.surfaces, m, func() *raster.Surface { return surface(m, st.textures.look(m)) }),
+		}
+		var palette []mgl32.Mat4
+		if isSkinned(node) {
+			palette = node.Skin.Palette(globals)
+			o.Tangents = mesh.DeformTangents(palette)
+		} else {
+			for n, v := range globals[i].Mat4() {
+				o.Transform[n] = float64(v)
+			}
+		}
+		o.Positions, o.Normals = mesh.Deform(node.MorphWeights, palette)
+		objects[k] = o
+	}
+	return objects
+}
+
+func surface(m *scene.Material, l look[raster.Texture]) *raster.Surface {
+	s := &raster.Surface{
+		Color: l.color, Base: l.base, Normal: l.normal, Glow: l.glow, Emissive: l.emissive,
+		UVScale: m.UVScale, UVOffset: m.UVOffset, ClampU: l.clampU, ClampV: l.clampV,
+		Metalness: m.Metalness, Roughness: m.Roughness, TwoSided: m.TwoSided, Unlit: m.Unlit, Decal: m.Decal,
+		Blend: map[scene.BlendMode]raster.Blend{
+			scene.BlendAlpha: raster.Over, scene.BlendAdd: raster.Add, scene.BlendMultiply: raster.Multiply,
+		}[l.blend],
+	}
+	if m.Textures.BaseColor == "" && m.Terrain == nil && !m.Unlit {
+		// The lights are set for textures, and would wash the shape out of plain white.
+		s.Color = l.color.Vec3().Mul(1 / math.Pi).Vec4(l.color[3])
+	}
+	for alpha := range s.Rejects {
+		s.Rejects[alpha] = !passes(m, uint8(alpha))
+	}
+	return s
+}
+
+func widen(v mgl32.Vec3) mgl64.Vec3 { return mgl64.Vec3{float64(v[0]), float64(v[1]), float64(v[2])} }

@@ -1,0 +1,219 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/byrokit/byrokit/datadir"
+	"github.com/byrokit/byrokit/dds"
+	"github.com/byrokit/byrokit/diag"
+	"github.com/byrokit/byrokit/export"
+	"github.com/byrokit/byrokit/nif"
+	"github.com/byrokit/byrokit/oracle"
+	"github.com/byrokit/byrokit/scene"
+	"github.com/byrokit/byrokit/spt"
+)
+
+type exportFlags struct {
+	out     outputFlags
+	install installFlags
+	texture dds.ImageOptions
+}
+
+func exportCommand(a *app) *cobra.Command {
+	var flags exportFlags
+	command := &cobra.Command{
+		Use:   "export FILE [ENTRY] -o OUT",
+		Short: "Convert a mesh, tree or texture to .glb, .png or .nif",
+		Long: `Convert a mesh, tree or texture, loose or inside an archive, by the extension of OUT.
+
+  .glb  a mesh or tree as glTF: Y up, in metres, with its textures embedded
+  .png  a picture of a mesh or tree, or the pixels of a .dds texture
+  .nif  a mesh written again from its decoded blocks
+
+Textures are found beside the mesh's "meshes" folder, or in its archive and that
+archive's companions, and then in the install if one is chosen.`,
+		Example: `  byrokit export testdata/Data/meshes/demo/crate.nif -o crate.glb
+  byrokit export testdata/Data/meshes/demo/crate.nif -o crate.png --view front --size 800x600
+  byrokit export testdata/Data/textures/demo/crate.dds -o texture.png`,
+		Args: takes(1, 2),
+		RunE: func(command *cobra.Command, args []string) error {
+			return a.exportFile(command.Context(), args, &flags)
+		},
+	}
+	flags.out.add(command)
+	flags.install.add(command)
+	command.Flags().IntVar(&flags.texture.Mip, "mip", 0, "take mip level `N` of a texture")
+	command.Flags().IntVar(&flags.texture.Face, "face", 0, "take face `N` of a cube map: 0 to 5 for +X, -X, +Y, -Y, +Z, -Z")
+	jobsFlag(command, &flags.out.opts.Workers)
+	return command
+}
+
+func (a *app) exportFile(ctx context.Context, args []string, flags *exportFlags) error {
+	if flags.out.path == "" {
+		return usagef("name the output with -o, such as -o out.glb")
+	} else if err := flags.out.check(asNIF); err != nil {
+		return err
+	}
+	in, err := openInput(args, flags.install.opts.CodePage)
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	result, err := a.convert(ctx, in, flags)
+	if err != nil {
+		return fmt.Errorf("%s: %w", in, err)
+	}
+	return a.print(struct {
+		File  string `json:"file"`
+		Entry string `json:"entry,omitempty"`
+		*exported
+	}{in.path, in.entry, result}, func() { a.printExport(result) })
+}
+
+func (a *app) convert(ctx context.Context, in *input, flags *exportFlags) (*exported, error) {
+	switch to := flags.out.format(); in.format {
+	case oracle.FormatMesh:
+	case oracle.FormatTree:
+		if to == asNIF {
+			return nil, usagef("a tree becomes a .glb or a .png")
+		}
+	case oracle.FormatTexture:
+		if to != asPNG {
+			return nil, usagef("a texture becomes a .png")
+		}
+	case oracle.FormatArchive:
+		return nil, usagef("name the entry to export after the archive; 'byrokit list' shows them")
+	case oracle.FormatPlugin:
+		return nil, usagef("a plugin is not a mesh; 'byrokit cell ID -o OUT' exports one of its cells")
+	case oracle.FormatMaterial, oracle.FormatFaceGen, oracle.FormatStrings:
+		return nil, diag.Unsupportedf("only a mesh, a tree or a texture can be exported")
+	default:
+		return nil, unread(in.format)
+	}
+	data, err := in.bytes()
+	switch {
+	case err != nil:
+		return nil, err
+	case in.format == oracle.FormatTexture:
+		return exportTexture(ctx, data, flags)
+	case flags.out.format() == asNIF:
+		return rewriteMesh(ctx, data, &flags.out)
+	}
+	var result *exported
+	err = a.withAssets(in, &flags.install, func(files *datadir.FS) error {
+		model, err := modelOf(in, data, scene.ModelOptions{
+			Name: path.Base(filepath.ToSlash(in.name())), Files: files, CodePage: flags.install.opts.CodePage,
+		})
+		if err != nil {
+			return err
+		}
+		if !flags.out.opts.Hidden && onlyHidden(model) {
+			a.notef("every shape is hidden or an editor marker, so they are shown")
+			flags.out.opts.Hidden = true
+		}
+		result, err = flags.out.write(ctx, model, files, false)
+		return err
+	})
+	return result, err
+}
+
+// reportOf returns the report of an output that is not a model.
+func reportOf(warnings []diag.Warning) *export.Report {
+	return &export.Report{MissingTextures: []string{}, Warnings: orEmpty(warnings)}
+}
+
+func exportTexture(ctx context.Context, data []byte, flags *exportFlags) (*exported, error) {
+	texture, err := dds.Parse(data)
+	if err != nil {
+		return nil, err
+	} else if _, _, err := texture.Extent(flags.texture); err != nil {
+		return nil, usageError{err}
+	}
+	picture, err := texture.Image(flags.texture)
+	if err != nil {
+		return nil, err
+	}
+	result, err := flags.out.savePicture(ctx, picture)
+	result.Report = reportOf(texture.Warnings)
+	return result, err
+}
+
+func rewriteMesh(ctx context.Context, data []byte, out *outputFlags) (*exported, error) {
+	file, err := nif.Parse(data)
+	if err != nil {
+		return nil, err
+	}
+	result, err := out.save(ctx, func(w io.Writer) error {
+		_, err := file.WriteTo(w)
+		return err
+	})
+	result.Report = reportOf(file.Warnings)
+	return result, err
+}
+
+func modelOf(in *input, data []byte, options scene.ModelOptions) (*scene.Model, error) {
+	if in.format == oracle.FormatTree {
+		tree, err := spt.Parse(data)
+		if err != nil {
+			return nil, err
+		}
+		return scene.ModelFromTree(spt.NewPlaceholder(tree, spt.Record{}), options), nil
+	}
+	file, err := nif.Parse(data)
+	if err != nil {
+		return nil, err
+	}
+	return scene.ModelFromNIF(file, options)
+}
+
+// onlyHidden reports whether a model has shapes, and none that is shown.
+func onlyHidden(model *scene.Model) (found bool) {
+	for i, flags := range model.GlobalFlags() {
+		if model.Nodes[i].Mesh == nil {
+			continue
+		} else if flags == 0 {
+			return false
+		}
+		found = true
+	}
+	return found
+}
+
+// withAssets calls use with the files that belong with an input, above those of the install if the flags choose one.
+func (a *app) withAssets(in *input, flags *installFlags, use func(*datadir.FS) error) error {
+	f := *flags
+	home := datadir.FolderOf(in.path)
+	if in.entry != "" {
+		f.opts.Archives = append(datadir.Companions(in.path), f.opts.Archives...)
+	}
+	if f.chosen() {
+		f.opts.Overlays = []string{home}
+		opened := false
+		err := a.withInstall(&f, func(install *datadir.Install) error {
+			opened = true
+			return use(install.FS())
+		})
+		// A folder of textures is enough, though it is no game's, and so is the name of a game that is not installed.
+		switch plain := f.opts.PluginList == "" && len(f.masters)+len(f.esms) == 0; {
+		case opened || !plain || !errors.Is(err, datadir.ErrOptions):
+			return err
+		case f.opts.Data == "":
+			a.notef("%v; going on without it", err)
+		default:
+			home = f.opts.Data
+		}
+	}
+	files, err := datadir.OpenFolder(home, datadir.FolderOptions{Archives: f.opts.Archives, CodePage: f.opts.CodePage})
+	if err != nil {
+		return installError(err)
+	}
+	defer files.Close()
+	return use(files)
+}

@@ -1,0 +1,96 @@
+package scene
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/byrokit/byrokit/bgsm"
+	"github.com/byrokit/byrokit/diag"
+	"github.com/byrokit/byrokit/game"
+	"github.com/byrokit/byrokit/internal/text"
+	"github.com/byrokit/byrokit/nif/block"
+)
+
+// applyMaterialFile replaces what the mesh says with what its material file says. Without the file, the mesh's own
+// copy of the values stands.
+func (c *converter) applyMaterialFile(d *draft) {
+	m, known := c.materialFiles[d.File]
+	if !known {
+		var err error
+		switch m, err = c.readMaterialFile(d.File); {
+		case c.file.Header.Game() == game.Starfield:
+			c.warnf(WarnStarfieldMaterial, "%s: Starfield's materials are not read; using defaults", d.File)
+		case errors.Is(err, fs.ErrNotExist):
+			c.warnf(WarnMissingMaterial, "%s: no such material; using what the mesh holds", d.File)
+		case err != nil:
+			c.warnf(WarnBadMaterial, "%s: %v; using what the mesh holds", d.File, err)
+		}
+		c.materialFiles[d.File] = m
+	}
+	if m != nil {
+		d.applyBGSM(m)
+	}
+}
+
+func (c *converter) readMaterialFile(name string) (*bgsm.Material, error) {
+	files := c.options.Files
+	if text.Fold(path.Ext(name)) == ".mat" {
+		return nil, diag.Unsupportedf("a Starfield material")
+	} else if files == nil {
+		return nil, fs.ErrNotExist
+	}
+	found, _ := files.Material(name)
+	if info, err := files.Stat(found); err != nil {
+		return nil, err
+	} else if info.Size() > maxMaterialBytes {
+		return nil, diag.Unsupportedf("a material file of %d bytes", info.Size())
+	}
+	data, err := files.ReadFile(found)
+	if err != nil {
+		return nil, err
+	}
+	return bgsm.Parse(data)
+}
+
+func (d *draft) applyBGSM(m *bgsm.Material) {
+	t := &m.Textures
+	d.Textures = Textures{
+		BaseColor: t.Diffuse, Normal: t.Normal, Glow: t.Glow, Specular: t.SmoothSpec, Height: t.Displacement,
+		Environment: t.Environment, EnvironmentMask: t.EnvironmentMask, InnerLayer: t.InnerLayer,
+	}
+	if t.Specular != "" {
+		d.Textures.Specular = t.Specular
+	}
+	d.Color, d.Alpha = mgl32.Vec3{1, 1, 1}, m.Alpha
+	d.UVScale, d.UVOffset, d.ClampU, d.ClampV = m.UVScale, m.UVOffset, !m.TileU, !m.TileV
+	d.TwoSided, d.Decal = m.TwoSided, m.Decal
+	d.Blend = blendMode(m.Blend.Enabled, block.BlendFactor(m.Blend.Source), block.BlendFactor(m.Blend.Destination))
+	d.AlphaTest, d.AlphaFunc, d.AlphaThreshold = m.AlphaTest, AlphaGreater, float32(m.AlphaTestRef)/255
+	if m.GrayscaleToPaletteColor {
+		d.Textures.Palette = textureName(t.Grayscale)
+	}
+	if e := m.Effect; e != nil {
+		d.setEffect(mgl32.Vec3(e.BaseColor), e.BaseColorScale)
+		d.glass = e.Glass.Enabled
+		return
+	}
+	l := m.Lighting
+	d.Unlit, d.PBR, d.ModelSpaceNormals = false, l.PBR, l.ModelSpaceNormals
+	d.PaletteRow = l.GrayscaleToPaletteScale
+	if l.Tree {
+		d.setFoliage()
+	}
+	d.VertexColors = d.VertexColors && d.Textures.Palette == "" // with a palette they shift the row
+	d.SpecularColor, d.SpecularStrength = mgl32.Vec3(l.SpecularColor), l.SpecularMult
+	d.Smoothness, d.Roughness = l.Smoothness, 1-l.Smoothness
+	d.Emissive, d.EmissiveStrength, d.EmissiveSource = mgl32.Vec3(m.EmittanceColor), l.EmittanceMult, EmissiveLighting
+	if !l.EmitEnabled {
+		d.EmissiveStrength = 0
+	}
+	if !l.SpecularEnabled {
+		d.SpecularStrength = 0
+	}
+}
