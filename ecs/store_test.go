@@ -284,6 +284,7 @@ type model struct {
 	values map[Entity]health
 	dirty  map[Entity]bool
 	random *rand.Rand
+	gone   uint64
 }
 
 func (m *model) some(t *rapid.T) []Entity {
@@ -330,6 +331,7 @@ func (m *model) forget(entities ...Entity) int {
 		delete(m.values, e)
 		delete(m.dirty, e)
 	}
+	m.gone += uint64(before - len(m.values))
 	return before - len(m.values)
 }
 
@@ -410,6 +412,9 @@ func (m *model) verify(t *rapid.T) {
 		h := m.store.Read(tx)
 		if got := maps.Collect(h.All()); !maps.Equal(got, m.values) || h.Len() != len(m.values) {
 			t.Fatalf("store holds %v, want %v", got, m.values)
+		}
+		if h.Removals() != m.gone {
+			t.Fatalf("%d removals, want %d", h.Removals(), m.gone)
 		}
 		if m.store.table.packed && !slices.IsSorted(entitiesOf(h)) {
 			t.Fatal("out of order")

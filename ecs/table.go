@@ -13,6 +13,7 @@ type rows struct {
 	dirty   []Entity // every marked entity, and perhaps some that have been removed since
 
 	generation uint64
+	removals   uint64
 	writing    bool // a Writer exists, so one goroutine alone can reach the table
 	loops      int  // queries in progress under a Writer
 }
@@ -104,6 +105,7 @@ func (t *table[T]) extend(n int) {
 
 // truncate drops the rows from n on, and whatever they point to.
 func (t *table[T]) truncate(n int) {
+	t.removals += uint64(len(t.ids) - n)
 	clear(t.values[n:])
 	t.ids, t.values = t.ids[:n], t.values[:n]
 	if t.tracked {
@@ -183,6 +185,7 @@ func (t *table[T]) removeRow(row int) {
 	t.values[last] = zero
 	t.ids, t.values = t.ids[:last], t.values[:last]
 	t.generation++
+	t.removals++
 }
 
 // removeAll empties the table and keeps its memory.

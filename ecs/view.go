@@ -57,6 +57,12 @@ func (r Reader[T]) Generation() uint64 {
 	return r.store.table.generation
 }
 
+// Removals returns how many components have ever been removed, by despawning too. The dirty set does not show them.
+func (r Reader[T]) Removals() uint64 {
+	r.lease.verify()
+	return r.store.table.removals
+}
+
 // Writer is a view of a store that hands out pointers, and inserts and removes. It is valid until the scope that made
 // it ends, and a pointer until then or until the next insert or removal. In a [Tracked] store, handing out a pointer
 // marks the entity dirty; the embedded Reader reads without doing so.
