@@ -52,6 +52,17 @@ const (
 	Detached                           // no root leads to it
 )
 
+// Names returns the flags that are set, such as "editor_marker".
+func (f NodeFlags) Names() []string {
+	names := []string{}
+	for bit, name := range [...]string{"hidden", "editor_marker", "collision", "inactive", "detached"} {
+		if f>>bit&1 != 0 {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // Properties are those that apply to an object: of each kind its own, or else that of its nearest ancestor.
 type Properties struct {
 	Shader      block.Block // which extends block.BSShaderProperty

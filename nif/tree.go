@@ -18,6 +18,7 @@ type treeItem struct {
 	children       []block.Ref[block.NiAVObject]
 	parent, place  int // the first node that lists it, and where
 	isNode, isRoot bool
+	warned         bool // of a second parent
 	open, done     bool // in the search for cycles
 }
 
@@ -44,7 +45,8 @@ func newTree(f *File) *tree {
 			case !t.isObject(child):
 			case t.items[child].parent == NoNode:
 				t.items[child].parent, t.items[child].place = i, place
-			default:
+			case !t.items[child].warned:
+				t.items[child].warned = true
 				t.warnings.addf(WarnSharedNode, f.offset(i), "%v lists %v, which is already a child of block %d",
 					label{f, i}, label{f, child}, t.items[child].parent)
 			}

@@ -14,6 +14,7 @@ import (
 )
 
 type dumpFlags struct {
+	block    *int // the one block of a mesh to show
 	page     codepage.CodePage
 	game     game.Game
 	language esm.Language
@@ -31,6 +32,7 @@ var dumpers = map[oracle.Format]dumper{
 	oracle.FormatStrings: (*app).dumpStrings,
 
 	// Meshes.
+	oracle.FormatMesh: (*app).dumpMesh,
 
 	// Trees and small assets.
 	oracle.FormatTree:     (*app).dumpTree,
@@ -41,6 +43,7 @@ var dumpers = map[oracle.Format]dumper{
 
 func dumpCommand(a *app) *cobra.Command {
 	var install installFlags
+	var block int
 	command := &cobra.Command{
 		Use:     "dump FILE [ENTRY] | ID",
 		Aliases: []string{"info"},
@@ -51,6 +54,7 @@ Given an install, ID is an editor ID, a runtime ID or a key such as
 012EB7:Skyrim.esm. The winning version is shown, and then each plugin's version
 with the subrecords that it adds (+), removes (-) or changes (~).`,
 		Example: `  byrokit dump testdata/Data/meshes/demo/crate.nif
+  byrokit dump testdata/Data/meshes/demo/crate.nif --block 0
   byrokit dump testdata/Data/Mod.esp
   byrokit dump DemoGuard --data testdata/Data`,
 		Args: takes(1, 2),
@@ -58,10 +62,15 @@ with the subrecords that it adds (+), removes (-) or changes (~).`,
 			if namesRecord(args, &install) {
 				return a.dumpRecord(command.Context(), args[0], &install)
 			}
-			return a.dumpFile(command.Context(), args, dumpFlags{page: install.opts.CodePage, game: install.opts.Game, language: install.opts.Language})
+			flags := dumpFlags{page: install.opts.CodePage, game: install.opts.Game, language: install.opts.Language}
+			if command.Flags().Changed("block") {
+				flags.block = &block
+			}
+			return a.dumpFile(command.Context(), args, flags)
 		},
 	}
 	install.add(command)
+	command.Flags().IntVar(&block, "block", 0, "show every field of block `N` of a mesh")
 	return command
 }
 
@@ -74,6 +83,9 @@ func (a *app) dumpFile(ctx context.Context, args []string, flags dumpFlags) erro
 	dump := dumpers[in.format]
 	if dump == nil {
 		return fmt.Errorf("%s: %w", in, unread(in.format))
+	}
+	if flags.block != nil && in.format != oracle.FormatMesh {
+		return usagef("--block is for meshes, and %s is not one", in)
 	}
 	if err := dump(a, ctx, in, flags); err != nil {
 		return fmt.Errorf("%s: %w", in, err)

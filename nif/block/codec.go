@@ -13,6 +13,8 @@ import (
 // ErrTooLarge is the cause when a file's blocks would take more memory than its size can justify.
 var ErrTooLarge = errors.New("the blocks take more memory than the limit for a file of this size")
 
+var errNilBlock = errors.New("the block is nil")
+
 // checkHost refuses big-endian machines, because arrays are copied between files and memory as they are.
 func checkHost() error {
 	if binary.NativeEndian.Uint16([]byte{1, 0}) != 1 {
@@ -102,7 +104,7 @@ func NewEncoder(v Version, table *StringTable) *Encoder {
 // Encode adds a block and returns its size. After an error the encoder is of no more use.
 func (e *Encoder) Encode(b Block) (size int, err error) {
 	if b == nil || reflect.ValueOf(b).IsZero() {
-		return 0, errors.New("the block is nil")
+		return 0, errNilBlock
 	}
 	s, name := &e.s, TypeOf(b)
 	_, raw := b.(*Unknown)

@@ -7,6 +7,9 @@ const (
 	budgetPerByte = 64
 	maxBudget     = 224 << 20
 
+	// maxFields bounds what Fields lists of one block. An array of numbers or vectors counts once.
+	maxFields = 1 << 20
+
 	// maxNesting bounds structures that contain themselves, such as unions of bounding volumes.
 	maxNesting = 32
 )

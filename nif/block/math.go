@@ -2,6 +2,7 @@ package block
 
 import (
 	"math"
+	"strconv"
 	"sync"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -102,6 +103,9 @@ func (h Half) Float32() float32 {
 	}
 	return math.Float32frombits(uint32(h&halfSign)<<16 | 0x7F800000 | uint32(h&halfFraction)<<halfShift)
 }
+
+// String returns the number.
+func (h Half) String() string { return strconv.FormatFloat(float64(h.Float32()), 'g', -1, 32) }
 
 // ToHalf returns the nearest Half. It undoes [Half.Float32] for every value.
 func ToHalf(f float32) Half {

@@ -132,7 +132,7 @@ func (s *stream) str(fields ...*string) {
 
 func (s *stream) lookUp(index uint32) string {
 	s.spelled(noString, index)
-	if t := s.table; uint64(index) < uint64(len(t.entries)) {
+	if t := s.table; uint64(index) < uint64(len(t.entries)) && s.spend(len(t.entries[index])) {
 		t.used[index] = true
 		return t.entries[index]
 	}

@@ -280,6 +280,21 @@ func note[T any](s *stream, p *T) { noteAt(s, p, len(s.data)) }
 
 func noteAt[T any](s *stream, p *T, offset int) {
 	if s.trace != nil {
-		s.trace[fieldKey{uintptr(unsafe.Pointer(p)), unsafe.Sizeof(*p)}] = offset
+		s.record(fieldKey{uintptr(unsafe.Pointer(p)), unsafe.Sizeof(*p)}, offset)
 	}
+}
+
+// noteStride records how far apart the items of the slice at p lie in the file.
+func noteStride[T any](s *stream, p *[]T, stride int) {
+	if s.trace != nil {
+		s.record(fieldKey{uintptr(unsafe.Pointer(p)), strideKey}, stride)
+	}
+}
+
+func (s *stream) record(key fieldKey, value int) {
+	if len(s.trace) >= maxFields {
+		s.failf("%w", diag.Unsupportedf("listing more than %d fields of one block", maxFields))
+		return
+	}
+	s.trace[key] = value
 }

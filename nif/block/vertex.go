@@ -263,6 +263,7 @@ func column[T any](c columns, p *[]T, at int, move func(c columns, array []byte,
 	case c.writing:
 		expect(c.stream, p, c.n)
 		noteAt(c.stream, p, c.start+at)
+		noteStride(c.stream, p, c.stride)
 	default:
 		*p = alloc[T](c.stream, c.n)
 	}
