@@ -41,7 +41,8 @@ func TestHeaderNamesItsGames(t *testing.T) {
 		{et.Plugin{Game: game.Starfield}, "[starfield]"},
 		{et.Plugin{Game: game.Fallout3, Version: 0.1}, "[]"},
 	} {
-		equal(t, fmt.Sprintf("%+v", c.plugin), fmt.Sprint(source(t, "", c.plugin.Bytes()).File.Header.Games()), c.want)
+		games := source(t, "", c.plugin.Bytes()).File.Header.Games()
+		equal(t, c.plugin.Game.String(), fmt.Sprint(games), c.want)
 	}
 }
 
@@ -117,6 +118,7 @@ func TestDamage(t *testing.T) {
 		return data
 	}
 	for want, data := range map[string][]byte{
+		"more than 262144 subrecords":            needs().Bytes(et.Top("STAT", et.Record("STAT", 0x800, make([]byte, 6<<19)).With(et.Compressed))),
 		"not a plugin":                           patch(0, 0, "JUNK"),
 		"unsupported: a Morrowind":               patch(0, 0, "TES3"),
 		"no HEDR":                                patch(0, 24, "XEDR"),

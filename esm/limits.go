@@ -8,6 +8,8 @@ const (
 	maxDepth = 64
 	// maxRecordSize bounds a record's data, stored or inflated.
 	maxRecordSize = 96 << 20
+	// maxSubrecords bounds the subrecords of a record. The most are in NAVI, which has one for each navigation mesh.
+	maxSubrecords = 1 << 18
 	// maxSharedRecord is the size above which parallel work reads one record at a time.
 	maxSharedRecord = 2 << 20
 	// maxHeaderSize bounds the TES4 record, which can list every reference that the plugin overrides.

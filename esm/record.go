@@ -156,6 +156,9 @@ func (r *Record) frame() (count int, err error) {
 		if end < 0 {
 			return 0, r.overrun(at, start)
 		}
+		if count == maxSubrecords {
+			return 0, r.corruptf(at, "there are more than %d subrecords", maxSubrecords)
+		}
 		at = end
 	}
 	return count, nil
