@@ -1,0 +1,157 @@
+package lz4frame
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/binary"
+	"io"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/pierrec/lz4/v4"
+)
+
+func sample(n int) []byte {
+	words, rng := make([]byte, 3000), rand.New(rand.NewPCG(1, 2))
+	_, _ = rand.NewChaCha8([32]byte{}).Read(words)
+	var data []byte
+	for len(data) < n {
+		data = append(data, bytes.Repeat(words[rng.IntN(2900):][:1+rng.IntN(40)], 1+rng.IntN(3))...)
+	}
+	return data[:n]
+}
+
+// libraryFrame has every optional field.
+func libraryFrame(data []byte) []byte {
+	var out bytes.Buffer
+	w := lz4.NewWriter(&out)
+	_ = w.Apply(lz4.BlockSizeOption(lz4.Block64Kb), lz4.ChecksumOption(true), lz4.BlockChecksumOption(true), lz4.SizeOption(uint64(len(data))))
+	_, _ = w.Write(data)
+	_ = w.Close()
+	return out.Bytes()
+}
+
+// linkedFrame stores every other block, and compresses the rest against all that came before.
+func linkedFrame(data []byte, blockSize int) []byte {
+	descriptor := []byte{flagVersion1 | flagContentChecksum, 0x40}
+	out := append(append(binary.LittleEndian.AppendUint32(nil, magic), descriptor...), byte(checksum(descriptor)>>8))
+	for at := 0; at < len(data); at += blockSize {
+		block, word := data[at:min(at+blockSize, len(data))], uint32(storedBit)
+		if at/blockSize%2 == 1 {
+			room := make([]byte, 2*blockSize)
+			n, _ := lz4.CompressBlockWithDict(block, room, data[:at])
+			block, word = room[:n], 0
+		}
+		out = append(binary.LittleEndian.AppendUint32(out, word|uint32(len(block))), block...)
+	}
+	return binary.LittleEndian.AppendUint32(append(out, 0, 0, 0, 0), checksum(data))
+}
+
+func streamFrame(src []byte) ([]byte, error) {
+	r, err := NewReader(bufio.NewReader(bytes.NewReader(src)))
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(r)
+}
+
+func streamBlock(src []byte) ([]byte, error) {
+	return io.ReadAll(NewBlockReader(bufio.NewReader(bytes.NewReader(src))))
+}
+
+func TestFrames(t *testing.T) {
+	for _, n := range []int{0, 1, 15, 16, 17, 5000, 700_001} {
+		want := sample(n)
+		for i, src := range [][]byte{libraryFrame(want), linkedFrame(want, 64<<10), linkedFrame(want, 1003)} {
+			got := make([]byte, n)
+			if err := Decode(got, src); err != nil || !bytes.Equal(got, want) {
+				t.Errorf("frame %d of %d bytes, whole: %v", i, n, err)
+			}
+			if got, err := streamFrame(src); err != nil || !bytes.Equal(got, want) {
+				t.Errorf("frame %d of %d bytes, streamed: %v", i, n, err)
+			}
+		}
+	}
+}
+
+func TestDamagedFrames(t *testing.T) {
+	want := sample(5000)
+	src := libraryFrame(want)
+	for at, cause := range map[int]string{0: "not an LZ4 frame", 5: "descriptor", 14: "header checksum", 18: "allows", 30: "block checksum", len(src) - 1: "content checksum"} {
+		bad := slices.Clone(src)
+		bad[at]++
+		if err := Decode(make([]byte, len(want)), bad); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("%s: %v", cause, err)
+		}
+	}
+	independent := linkedFrame(want, 1003)
+	independent[4] |= flagIndependent
+	independent[6] = byte(checksum(independent[4:6]) >> 8)
+	if Decode(make([]byte, len(want)), independent) == nil {
+		t.Error("an independent block reached into the one before")
+	}
+}
+
+func TestCompressedPartsReadWithTheLibrary(t *testing.T) {
+	want := make([]byte, 9000)
+	_, _ = rand.NewChaCha8([32]byte{1}).Read(want)
+	want = slices.Concat(want[:5000], sample(400_000), want, sample(3), want[:1])
+	for _, size := range []int{1000, 70_000, len(want) - 1, len(want)} {
+		var c Compressor
+		var j Joiner
+		var frame, block []byte
+		for at := 0; at < len(want); at += size {
+			part, last := want[at:min(at+size, len(want))], at+size >= len(want)
+			frame, _ = c.AppendFramePart(frame, part, at == 0, last)
+			one, _ := c.AppendBlock(nil, part)
+			j.Join(one, last, func(p []byte) { block = append(block, p...) })
+		}
+		if got, err := io.ReadAll(lz4.NewReader(bytes.NewReader(frame))); err != nil || !bytes.Equal(got, want) {
+			t.Errorf("frame in parts of %d: %v", size, err)
+		}
+		got := make([]byte, len(want))
+		if err := DecodeBlock(got, block); err != nil || !bytes.Equal(got, want) {
+			t.Errorf("block in parts of %d: %v", size, err)
+		}
+		if got, err := streamBlock(block); err != nil || !bytes.Equal(got, want) {
+			t.Errorf("block in parts of %d, streamed: %v", size, err)
+		}
+	}
+}
+
+// FuzzDecode holds the streaming decoders against those for slices.
+func FuzzDecode(f *testing.F) {
+	block, _ := new(Compressor).AppendBlock(nil, sample(400))
+	for _, src := range [][]byte{libraryFrame(sample(400)), linkedFrame(sample(400), 100), block} {
+		f.Add(src)
+	}
+	f.Fuzz(func(t *testing.T, src []byte) {
+		streamed, streamErr := streamFrame(src)
+		whole := make([]byte, len(streamed))
+		if err := Decode(whole, src); (err == nil) != (streamErr == nil) || err == nil && !bytes.Equal(whole, streamed) {
+			t.Errorf("frame: whole %v, streamed %v", err, streamErr)
+		}
+		streamed, streamErr = streamBlock(src)
+		whole = make([]byte, len(streamed))
+		if DecodeBlock(whole, src) == nil && streamErr == nil && !bytes.Equal(whole, streamed) {
+			t.Error("the block's content differs")
+		}
+	})
+}
+
+func BenchmarkDecode(b *testing.B) {
+	data := sample(200_000)
+	plain, _ := new(Compressor).AppendFramePart(nil, data, true, true)
+	for name, src := range map[string][]byte{"independent": plain, "linked": linkedFrame(data, 64<<10)} {
+		b.Run(name, func(b *testing.B) {
+			b.SetBytes(int64(len(data)))
+			for b.Loop() {
+				if err := Decode(data, src); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
