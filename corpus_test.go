@@ -1,0 +1,242 @@
+package byrokit_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/byrokit/byrokit/datadir"
+	"github.com/byrokit/byrokit/diag"
+	"github.com/byrokit/byrokit/game"
+	"github.com/byrokit/byrokit/internal/corpus"
+	"github.com/byrokit/byrokit/oracle"
+)
+
+func load[T any](t *testing.T, path string, read func(io.Reader) (T, error)) T {
+	t.Helper()
+	file, err := os.Open(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	loaded, err := read(file)
+	if err != nil {
+		t.Fatalf("%s: %v", path, err)
+	}
+	return loaded
+}
+
+// crosscheck compares a folder with facts, and fails on anything that is unexplained or missing.
+func crosscheck(t *testing.T, dir string, theirs []oracle.Facts, opts oracle.CrosscheckOptions) *oracle.Comparison {
+	t.Helper()
+	result, err := oracle.Crosscheck(t.Context(), dir, theirs, opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, d := range result.Differences {
+		if len(d.Causes) == 0 {
+			t.Errorf("%s %s: ours %s, theirs %s", d.File, d.Field, d.Ours, d.Theirs)
+		}
+	}
+	if !result.OK() || result.Files != len(theirs) {
+		t.Errorf("compared %d of %d files; missing: %q", result.Files, len(theirs), result.Missing)
+	}
+	return result
+}
+
+func causesOf(result *oracle.Comparison) (causes []oracle.Cause) {
+	for _, count := range result.Causes {
+		causes = append(causes, count.Cause)
+	}
+	return causes
+}
+
+func check(t *testing.T, path string) *oracle.Report {
+	t.Helper()
+	report, err := oracle.Check(t.Context(), []string{path}, oracle.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report
+}
+
+func TestCorpusAgreesWithIndependentReaders(t *testing.T) {
+	theirs := load(t, corpus.Path(t, "expected", "reference.jsonl"), oracle.ReadFacts)
+	result := crosscheck(t, corpus.Path(t, "corpus"), theirs, oracle.CrosscheckOptions{})
+	if len(result.Differences) != 0 || result.NotCompared != 0 {
+		t.Errorf("%d differences, and %d files without reference facts", len(result.Differences), result.NotCompared)
+	}
+}
+
+func TestCorpusDiffersFromTheEngineExactlyAsListed(t *testing.T) {
+	theirs := load(t, corpus.Path(t, "expected", "engine.jsonl"), oracle.ReadFacts)
+	listed := load(t, corpus.Path(t, "expected", "engine-differences.tsv"), oracle.ReadKnown)
+	// The list is not given to the comparison: each cause has to be recognised from the file.
+	result := crosscheck(t, corpus.Path(t, "corpus"), theirs, oracle.CrosscheckOptions{})
+	for _, d := range result.Differences {
+		if len(d.Causes) != 1 || !slices.Contains(listed, oracle.KnownDifference{File: d.File, Field: d.Field, Cause: d.Causes[0]}) {
+			t.Errorf("not listed: %s %s %v", d.File, d.Field, d.Causes)
+		}
+	}
+	if len(result.Differences) != len(listed) {
+		t.Errorf("%d differences, %d listed", len(result.Differences), len(listed))
+	}
+}
+
+func TestCorpusOrders(t *testing.T) {
+	engineCauses := map[string][]oracle.Cause{
+		"sse-deleted-and-moved": {"deleted-reference"},
+		"starfield-scales":      {"starfield-scales"},
+	}
+	for _, expected := range corpus.Files(t, "orders", ".txt") {
+		dir := filepath.Dir(expected)
+		t.Run(filepath.Base(dir), func(t *testing.T) {
+			name, _, _ := strings.Cut(filepath.Base(dir), "-")
+			g, err := game.Parse(name)
+			if err != nil {
+				t.Fatal(err)
+			}
+			install, err := datadir.Open(datadir.Options{Data: dir, Game: g, PluginList: expected})
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer install.Close()
+			opts := oracle.CrosscheckOptions{Options: oracle.Options{Install: install}}
+			if right := crosscheck(t, dir, load(t, filepath.Join(dir, "expected.jsonl"), oracle.ReadFacts), opts); len(right.Differences) != 0 {
+				t.Errorf("differs from the right answer: %v", right.Differences)
+			}
+			engine := crosscheck(t, dir, load(t, filepath.Join(dir, "engine.jsonl"), oracle.ReadFacts), opts)
+			if got, want := causesOf(engine), engineCauses[filepath.Base(dir)]; !slices.Equal(got, want) {
+				t.Errorf("differs from the engine by %v, want %v", got, want)
+			}
+		})
+	}
+}
+
+func TestCorpusCases(t *testing.T) {
+	dir := corpus.Path(t, "cases")
+	result := crosscheck(t, dir, load(t, filepath.Join(dir, "expected.jsonl"), oracle.ReadFacts), oracle.CrosscheckOptions{})
+	if len(result.Differences) != 0 {
+		t.Errorf("differences: %v", result.Differences)
+	}
+	for name, want := range map[string]diag.Code{
+		"linked-lz4.bsa": "", "starfield-lz4-blocks.ba2": "",
+		"wrong-folder-total.bsa": "bsa-wrong-total", "size-bit-31.bsa": "bsa-size-bit-31", "hash-mismatch.bsa": "bsa-hash-mismatch",
+		"escaping-names.ba2": "bsa-unsafe-name", "bad-checksum.esm": "esm-record-checksum",
+	} {
+		report := check(t, filepath.Join(dir, name))
+		warned := slices.ContainsFunc(report.Findings, func(f oracle.Finding) bool { return f.Code == want })
+		if report.Errors != 0 || want == "" && report.Warnings != 0 || want != "" && !warned {
+			t.Errorf("%s: want the warning %q, got %v", name, want, report.Findings)
+		}
+	}
+}
+
+func TestCorpusChecksWithoutError(t *testing.T) {
+	for _, dir := range []string{"corpus", "mods"} {
+		if _, err := readEverything(t.Context(), corpus.Path(t, dir), game.Unknown); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestCorpusRejects(t *testing.T) {
+	for _, path := range corpus.Files(t, "rejects", ".bsa", ".ba2") {
+		if !slices.ContainsFunc(check(t, path).Findings, func(f oracle.Finding) bool {
+			return f.File == path && f.Message != "" && (f.Code == oracle.CodeCorrupt || f.Code == oracle.CodeUnsupported)
+		}) {
+			t.Errorf("%s is not refused with a cause", path)
+		}
+	}
+}
+
+// The engine's recorded tables hold its misreadings of a few meshes, which must all be recognised.
+func TestCorpusAgainstRecordedEngineTables(t *testing.T) {
+	for folder, want := range map[string][]oracle.Cause{
+		"oblivion": nil, "fo3nv": {"header-block-size"}, "skyrimse": {"key-type-zero"}, "fo4": {"fo4-rigid-body"},
+	} {
+		baseline := load(t, corpus.Path(t, "engine", "output", "nif_stats."+folder+".tsv"), oracle.ReadBaseline)
+		result, err := oracle.CompareBaseline(t.Context(), corpus.Path(t, "corpus", "nif", folder), baseline, oracle.CrosscheckOptions{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !result.OK() || !slices.Equal(causesOf(result), want) {
+			t.Errorf("%s: %d unexplained, causes %v, want %v", folder, result.Unexplained, causesOf(result), want)
+		}
+	}
+}
+
+func TestLiveEngineOnTheCorpus(t *testing.T) {
+	programs := os.Getenv("BYROREDUX_BIN")
+	if programs == "" {
+		t.Skip("BYROREDUX_BIN is not set")
+	}
+	for _, dir := range []string{corpus.Path(t, "corpus"), corpus.Path(t, "cases")} {
+		answers, err := oracle.AskEngine(t.Context(), programs, dir, oracle.EngineOptions{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Log(dir, causesOf(crosscheck(t, dir, answers.Facts, oracle.CrosscheckOptions{})))
+	}
+}
+
+// readEverything fails if the folder is absent, holds no game data, or has a file that cannot be extracted or parsed.
+func readEverything(ctx context.Context, dir string, g game.Game) (*oracle.Report, error) {
+	report, err := oracle.Check(ctx, []string{dir}, oracle.Options{Game: g})
+	if err != nil {
+		return nil, err
+	}
+	var failures []error
+	for _, finding := range report.Findings {
+		if finding.Severity == oracle.SeverityError {
+			failures = append(failures, errors.New(finding.String()))
+		}
+	}
+	if report.Files == 0 {
+		failures = append(failures, fmt.Errorf("%s holds no game data", dir))
+	}
+	return report, errors.Join(failures...)
+}
+
+// TestGameData reads every file of each game whose Data folder a variable names.
+func TestGameData(t *testing.T) {
+	for _, g := range game.All() {
+		for _, variable := range g.DataVariables() {
+			t.Run(variable, func(t *testing.T) {
+				dir := os.Getenv(variable)
+				if dir == "" {
+					t.Skipf("%s is not set, so there is no %s to read", variable, g.Title())
+				}
+				report, err := readEverything(t.Context(), dir, g)
+				if report != nil {
+					t.Logf("%s: %+v", dir, report.Formats)
+				}
+				if err != nil {
+					t.Errorf("%s=%s:\n%v", variable, dir, err)
+				}
+			})
+		}
+	}
+}
+
+func TestTheGateOnGamesCanFail(t *testing.T) {
+	data := t.TempDir()
+	for cause, dir := range map[string]string{"[not-found]": filepath.Join(data, "nowhere"), "no game data": data} {
+		if _, err := readEverything(t.Context(), dir, game.SkyrimSE); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("want %q, got %v", cause, err)
+		}
+	}
+	if err := os.CopyFS(data, fstest.MapFS{"meshes/cut.nif": {Data: []byte("Gamebryo File Format, Version 20.2.0.7\n")}}); err != nil {
+		t.Fatal(err)
+	}
+	if report, err := readEverything(t.Context(), data, game.SkyrimSE); err == nil || report.Files != 1 {
+		t.Errorf("a cut mesh gave %v, counted among %d files", err, report.Files)
+	}
+}
