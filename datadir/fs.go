@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/byrokit/byrokit/bsa"
 	"github.com/byrokit/byrokit/codepage"
@@ -27,6 +28,7 @@ type FS struct {
 	mounts       []*mount // highest priority first
 	oldFilesLose bool
 	approximate  bool
+	closed       bool
 }
 
 // mount is an archive in the file system.
@@ -34,6 +36,7 @@ type mount struct {
 	Archive
 	open   func() (*bsa.Archive, error)
 	opened *bsa.Archive
+	failed atomic.Bool
 }
 
 // FolderOptions holds the settings of [OpenFolder].
@@ -64,6 +67,7 @@ func newFS(loose *folder, archives []Archive) *FS {
 		m := &mount{Archive: archive}
 		m.open = sync.OnceValues(func() (_ *bsa.Archive, err error) {
 			if m.opened, err = bsa.Open(archive.Path, bsa.Options{Encoding: loose.disk.page}); err != nil {
+				m.failed.Store(true)
 				return nil, fileError(archive.Path, err)
 			}
 			return m.opened, nil
@@ -77,11 +81,11 @@ func newFS(loose *folder, archives []Archive) *FS {
 func (f *FS) Close() error {
 	var err error
 	for _, m := range f.mounts {
-		if m.opened != nil {
+		if m.opened != nil && !f.closed {
 			err = cmp.Or(err, m.opened.Close())
-			m.opened = nil
 		}
 	}
+	f.closed = true
 	return err
 }
 
@@ -94,12 +98,13 @@ func (f *FS) Archives() []Archive {
 	return archives
 }
 
-// ArchiveErrors opens every archive, and returns an error for each that cannot be read. Such an archive adds no
-// files. Each error is an [*fs.PathError].
-func (f *FS) ArchiveErrors() []error {
+// Errors returns an [*fs.PathError] for each archive that has been needed so far and cannot be read. Such an
+// archive adds no files.
+func (f *FS) Errors() []error {
 	var failed []error
 	for _, m := range slices.Backward(f.mounts) {
-		if _, err := m.open(); err != nil {
+		if m.failed.Load() {
+			_, err := m.open()
 			failed = append(failed, err)
 		}
 	}

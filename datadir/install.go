@@ -89,7 +89,9 @@ func Open(opts Options) (*Install, error) {
 		game:   opts.Game, rules: r, rep: rep, known: map[string]*pluginFile{},
 	}
 	p.ini = p.readSettings(r, rep)
-	opts.Language = cmp.Or(opts.Language, p.language())
+	if opts.Language == "" {
+		opts.Language = p.language()
+	}
 	in := &Install{opts: opts, planner: p, wholeFolder: wholeFolder}
 	if err := in.plan(named); err != nil {
 		p.close()
@@ -210,9 +212,9 @@ func (in *Install) Warnings() []diag.Warning {
 	return warnings
 }
 
-// Errors returns an error for each plugin that dropped out of the order because its header cannot be read.
-// Each is an [*fs.PathError].
-func (in *Install) Errors() []error { return slices.Clone(in.planner.broken) }
+// Errors returns an error for each plugin that dropped out of the order because its header cannot be read,
+// and those of [FS.Errors]. Each is an [*fs.PathError].
+func (in *Install) Errors() []error { return slices.Concat(in.planner.broken, in.fsys.Errors()) }
 
 // Order returns the load order, whose index the first call builds. It fails with an [*esm.MasterError] for each
 // master that is missing or late; [Install.Inspect] shows such an order anyway.

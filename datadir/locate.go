@@ -29,16 +29,20 @@ func locate(g game.Game) (dir, how string, err error) {
 		}
 	}
 	libraries := steamLibraries()
+	var found []*folder
 	for _, release := range releases[g] {
 		for _, app := range release.steam {
 			for _, library := range libraries {
-				// Uninstalling leaves the folder and any mods behind, but not the main master.
-				data := app.gameFolder(library).descend(cmp.Or(release.dataPath, "Data"))
-				if data.find(g.MainMaster()) != nil {
-					return data.paths[0], "from the Steam library", nil
+				if data := app.gameFolder(library).descend(cmp.Or(release.dataPath, "Data")); data != nil && len(data.files(isPluginName)) > 0 {
+					found = append(found, data)
 				}
 			}
 		}
+	}
+	if len(found) > 0 {
+		// Moving a game to another library leaves its mods behind, but not its main master.
+		best := max(slices.IndexFunc(found, func(data *folder) bool { return data.find(g.MainMaster()) != nil }), 0)
+		return found[best].paths[0], "from the Steam library", nil
 	}
 	advice := "name its Data folder"
 	if variables := g.DataVariables(); len(variables) > 0 {
@@ -91,7 +95,7 @@ func findPlaces(g game.Game, r *rules, dir string, data *folder, located bool) p
 	if i := slices.IndexFunc(r.stores, func(s store) bool { return p.game.find(s.marker) != nil }); i >= 0 {
 		name += r.stores[i].suffix
 	}
-	isGame := located || strings.EqualFold(filepath.Base(dir), "Data") && data.find(g.MainMaster()) != nil
+	isGame := located || strings.EqualFold(filepath.Base(dir), "Data") && (data.find(g.MainMaster()) != nil || enclosing(dir, "steamapps") != nil)
 	if name == "" || !isGame {
 		return p
 	}

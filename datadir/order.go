@@ -142,6 +142,9 @@ func (p *planner) byRules() ([]*pluginFile, error) {
 		return p.byDependency(), nil
 	}
 	p.rep.assumef("the plugin list is %s", path)
+	if p.local != nil {
+		p.local.warnClashes(p.rep)
+	}
 	early := p.early(true)
 	listed, err := p.readList(path, false)
 	if err != nil {
@@ -334,6 +337,9 @@ func (p *planner) readList(path string, foreign bool) ([]*pluginFile, error) {
 	lines, other := parseList(content)
 	if len(lines) == 0 && len(other) > 0 {
 		return nil, fmt.Errorf("%s is not a plugin list: %s", path, other[0].complaint())
+	}
+	if len(lines) == 0 {
+		p.rep.assumef("%s names no plugin, so only those that the game always loads are active", path)
 	}
 	for _, line := range other {
 		p.rep.warnf(WarnListLine, "%s: %s", path, line.complaint())

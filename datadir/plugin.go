@@ -66,9 +66,10 @@ func (p *planner) close() {
 func (p *planner) language() esm.Language {
 	v, ok := p.ini.get("General", "sLanguage")
 	language, err := esm.ParseLanguage(v.value)
-	if !ok || err != nil {
+	if !ok || err != nil || language == "english" {
 		return ""
 	}
+	p.rep.assumef("the language is %s, from %s", language, v.file)
 	return language
 }
 

@@ -60,6 +60,9 @@ func (a *app) printHistory(order *esm.LoadOrder, label datadir.Label, versions [
 		role := "overrides it"
 		if i == 0 {
 			role = "has the first version"
+			if version.Plugin != label.Key.Plugin {
+				role += " (" + label.Key.Plugin + ", whose ID it is, has none)"
+			}
 		}
 		if i == len(versions)-1 {
 			role += " and wins"

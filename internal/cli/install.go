@@ -101,7 +101,7 @@ func installError(err error) error {
 }
 
 // withInstall opens the install and calls use. On stderr it says what was assumed, and afterwards what was odd.
-// A plugin that cannot be read fails the command once use is done.
+// A plugin or archive that cannot be read fails the command once use is done.
 func (a *app) withInstall(f *installFlags, use func(*datadir.Install) error) error {
 	install, err := f.openInstall()
 	if err != nil {

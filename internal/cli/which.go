@@ -53,5 +53,5 @@ func (a *app) which(install *datadir.Install, name string) error {
 	if !found {
 		err = cmp.Or(err, fmt.Errorf("%s is neither loose nor in a loaded archive (%d searched)%s", path, len(files.Archives()), files.Hint(path)))
 	}
-	return cmp.Or(err, a.noteErrors(files.ArchiveErrors()))
+	return err
 }

@@ -1,0 +1,71 @@
+package datadir
+
+import (
+	"bytes"
+	"context"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/byrokit/byrokit/esm"
+	"github.com/byrokit/byrokit/game"
+	"github.com/byrokit/byrokit/internal/installtest"
+)
+
+// FuzzText gives the same bytes to the readers of plugin lists, ini files and Steam's files.
+func FuzzText(f *testing.F) {
+	for _, seed := range []string{
+		"# list\r\n*A.esp\r\n\"B.esm.ghost\" # why\r\n", "\xff\xfe*\x00A\x00.\x00e\x00s\x00l\x00",
+		"[Archive]\nsArchiveList = A.bsa, \"B.bsa\" ; why\n", `"libraryfolders" { "0" { "path" "C:\\Steam" } }`,
+	} {
+		f.Add([]byte(seed))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		content, err := decodeText(bytes.NewReader(data))
+		if err != nil {
+			return
+		}
+		plugins, _ := parseList(content)
+		again, _ := parseList("\n " + strings.NewReplacer("\r\n", " \n", "\r", " \n", "\n", " \r\n").Replace(content))
+		if !slices.EqualFunc(plugins, again, func(a, b listed) bool { return a.name == b.name && a.starred == b.starred }) {
+			t.Errorf("other line ends and spaces turn %v into %v", plugins, again)
+		}
+		ini := settings{}
+		ini.merge("a.ini", content)
+		for _, v := range ini {
+			if slices.Contains(v.names(), "") {
+				t.Errorf("%q lists an empty name", v.value)
+			}
+		}
+		parsePairs(content)
+	})
+}
+
+// FuzzQuestions asks every question of a plugin.
+func FuzzQuestions(f *testing.F) {
+	f.Add(installtest.Town()["Skyrim.esm"], uint8(game.SkyrimSE))
+	f.Add(installtest.Town()["Skyrim.esm"], uint8(game.FalloutNV))
+	f.Fuzz(func(t *testing.T, data []byte, g uint8) {
+		file, err := esm.NewFile(bytes.NewReader(data), int64(len(data)))
+		if err != nil {
+			return
+		}
+		ctx := context.Background()
+		order, err := esm.NewLoadOrder(ctx, game.Game(g), []esm.Source{{Name: "A.esm", File: file}}, esm.Options{AllowMissingMasters: true, Workers: 1})
+		if err != nil {
+			return
+		}
+		_, _ = Search(ctx, order, Query{Pattern: "*"})
+		_, _ = Cells(ctx, order, 0)
+		for form := range order.Forms() {
+			_, _ = History(order, form.ID)
+			if cell, err := esm.Get[*esm.Cell](order, form.ID); err == nil {
+				_, _ = ListCell(order, cell)
+			}
+			actor, err := Dress(order, form.ID, DressOptions{})
+			if err == nil && slices.ContainsFunc(actor.Items, func(item Item) bool { return item.Worn && item.DisplacedBy != "" }) {
+				t.Errorf("%s wears a displaced item", actor.Label)
+			}
+		}
+	})
+}

@@ -1,0 +1,97 @@
+package oracle_test
+
+import (
+	"fmt"
+	"image"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/byrokit/byrokit/datadir"
+	"github.com/byrokit/byrokit/game"
+	"github.com/byrokit/byrokit/internal/bgsmtest"
+	"github.com/byrokit/byrokit/internal/corpus"
+	"github.com/byrokit/byrokit/internal/ddstest"
+	"github.com/byrokit/byrokit/internal/esmtest"
+	"github.com/byrokit/byrokit/internal/installtest"
+	"github.com/byrokit/byrokit/oracle"
+)
+
+func openInstall(t *testing.T, opts datadir.Options) *datadir.Install {
+	t.Helper()
+	install, err := datadir.Open(opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = install.Close() })
+	return install
+}
+
+func TestCheckInstallFollowsLinks(t *testing.T) {
+	g, dir := game.Fallout4, t.TempDir()
+	texture := ddstest.BC1(image.NewNRGBA(image.Rect(0, 0, 4, 4)))
+	model := func(kind string, id uint32, name, path string, more ...esmtest.Field) esmtest.Node {
+		return installtest.Named(kind, id, name, append(more, esmtest.Text("MODL", path))...)
+	}
+	err := installtest.Files{
+		"A.esm": esmtest.Plugin{Game: g}.Bytes(esmtest.Top("STAT",
+			model("STAT", 0x800, "Wall", "wall.nif"), model("STAT", 0x801, "Replaced", "old.nif"), model("STAT", 0x802, "Cut", "cut.nif"),
+			model("STAT", 0x803, "Twin", "NEW.nif"), model("TREE", 0x804, "Oak", `\oak.spt`, esmtest.Text("ICON", "leaf.dds")))),
+		"B.esp":               esmtest.Plugin{Game: g, Masters: []string{"A.esm"}}.Bytes(esmtest.Top("STAT", model("STAT", 0x801, "Replaced", "new.nif"))),
+		"A - Main.ba2":        installtest.Files{"meshes/wall.nif": installtest.Mesh(g, `Materials\Wall.BGSM`, "stale.dds")}.Archive(g),
+		"materials/wall.bgsm": bgsmtest.Lighting(2, "wall_d.dds"),
+		"textures/glow.dds":   texture, "textures/normal.dds": texture, "textures/spec.dds": texture,
+		"meshes/cut.nif":    installtest.Mesh(g, "")[:60],
+		"meshes/unused.nif": []byte("not a mesh"),
+	}.Write(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	// Of a folder that is only where a plugin lies, just the files that it uses are checked.
+	for wantErrors, opts := range map[int]datadir.Options{2: {Data: dir}, 1: {Plugins: []string{filepath.Join(dir, "B.esp")}}} {
+		report, err := oracle.CheckInstall(t.Context(), openInstall(t, opts), nil, oracle.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got []string
+		for _, missing := range report.Missing {
+			got = append(got, fmt.Sprint(missing.Path, missing.WantedBy))
+		}
+		want := []string{
+			"meshes/NEW.nif[STAT Twin in A.esm STAT Replaced in B.esp]", "textures/trees/leaves/leaf.dds[TREE Oak in A.esm]",
+			"textures/wall_d.dds[STAT Wall in A.esm > meshes/wall.nif > Materials/Wall.BGSM]", "trees/oak.spt[TREE Oak in A.esm]",
+		}
+		if !slices.Equal(got, want) || report.Errors != wantErrors {
+			t.Errorf("got %q and %d errors\nwant %q and %d", got, report.Errors, want, wantErrors)
+		}
+	}
+}
+
+func TestCorpusOrders(t *testing.T) {
+	for _, expected := range corpus.Files(t, "orders", ".jsonl") {
+		if filepath.Base(expected) != "expected.jsonl" {
+			continue
+		}
+		dir := filepath.Dir(expected)
+		t.Run(filepath.Base(dir), func(t *testing.T) {
+			file, err := os.Open(expected)
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer file.Close()
+			theirs, err := oracle.ReadFacts(file)
+			if err != nil {
+				t.Fatal(err)
+			}
+			var ours oracle.Facts
+			opts := oracle.Options{Install: openInstall(t, datadir.Options{Data: dir, PluginList: filepath.Join(dir, "plugins.txt")})}
+			if err := oracle.Gather(t.Context(), nil, opts, func(f oracle.Facts) error { ours = f; return nil }); err != nil {
+				t.Fatal(err)
+			}
+			if differences := oracle.Compare(ours, theirs[0]); len(differences) > 0 || ours.File() != theirs[0].File() {
+				t.Errorf("%s: %s", ours.File(), differences)
+			}
+		})
+	}
+}
