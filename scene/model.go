@@ -11,6 +11,7 @@ import (
 type Model struct {
 	Name     string
 	Nodes    []Node // every parent comes before its children
+	Clips    Clips
 	Warnings []diag.Warning
 }
 

@@ -168,6 +168,14 @@ func (b *NiMaterialColorController) code(s *stream) {
 	ownKeys(s, &b.Data)
 }
 
+// Variable returns the number of the colour, wherever a file of some version keeps it.
+func (b *NiMaterialColorController) Variable(v Version) int {
+	if v.hasControllerOptions() {
+		return int(b.Color)
+	}
+	return int(b.Flags >> 4 & 3)
+}
+
 // NiLightColorController sets a light's diffuse colour or, if Color is 1, its ambient one.
 type NiLightColorController NiMaterialColorController
 

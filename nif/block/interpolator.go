@@ -92,6 +92,14 @@ type Pose struct {
 	Valid       [3]uint8 // up to version 10.1.0.109, 0 for each part that is not set
 }
 
+// Parts reports which parts of a pose from a file of some version are set.
+func (p Pose) Parts(v Version) (translation, rotation, scale bool) {
+	set := func(part int, value float32) bool {
+		return value != NoValue && (p.Valid[part] != 0 || !v.hasPoseValidity())
+	}
+	return set(0, p.Translation[0]), set(1, p.Rotation.V[0]), set(2, p.Scale)
+}
+
 func (p *Pose) code(s *stream) {
 	val(s, &p.Translation)
 	val(s, &p.Rotation)

@@ -1,0 +1,216 @@
+package scene
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/byrokit/byrokit/anim"
+	"github.com/byrokit/byrokit/internal/text"
+	"github.com/byrokit/byrokit/nif"
+	"github.com/byrokit/byrokit/nif/block"
+)
+
+func (b *clipBuilder) addSequence(s *block.NiControllerSequence) {
+	if !b.charge(clipItemBytes) {
+		return
+	}
+	objects := b.paletteOf(nif.Get(b.file, s.Manager))
+	node := func(name string) anim.Node {
+		if index, ok := objects[name]; ok {
+			return b.nodeAt(index)
+		}
+		return anim.Node{Name: b.decode(name)}
+	}
+	clip := &anim.Clip{Name: b.decode(s.Name), Root: node(s.AccumRoot), TextKeys: b.textKeys(nif.Get(b.file, s.TextKeys))}
+	if isClipNumber(s.Weight) && s.Weight > 0 {
+		clip.Weight = s.Weight
+	}
+	timing := clipTiming{s.StartTime, s.StopTime, s.Frequency, s.Phase, s.Cycle}
+	var old []block.Block // sequences before interpolators are nothing but their controllers
+	for _, c := range s.Controlled {
+		if !b.charge(clipItemBytes) {
+			break
+		}
+		names := c.Names
+		if palette := cmp.Or(nif.Get(b.file, c.Palette), nif.Get(b.file, s.Palette)); palette != nil && names.Node == "" {
+			names = palette.Names(c.Offsets)
+		}
+		b.charge(len(names.PropertyType) + len(names.ControllerType) + len(names.ControllerID) + len(names.InterpolatorID))
+		to, controller := channelSink{b, clip, node(names.Node), c.Priority}, b.file.Block(c.Controller.Index())
+		if interpolator := b.file.Block(c.Interpolator.Index()); interpolator != nil {
+			to.add(b.sequenceTarget(names, controller), interpolator)
+		} else if names.ControllerType == "" && block.As[block.NiTimeController](controller) != nil {
+			to.addController(controller)
+			old = append(old, controller)
+		}
+	}
+	if timing == (clipTiming{}) && len(old) > 0 {
+		timing = sharedTiming(old)
+	}
+	timing.apply(clip)
+	if s.PlayBackwards {
+		clip.Frequency, clip.Phase = -clip.Frequency, clip.Duration()-clip.Phase
+	}
+	b.Sequences = append(b.Sequences, clip)
+}
+
+// paletteOf returns the blocks that a manager's sequences mean by each name.
+func (b *clipBuilder) paletteOf(manager *block.NiControllerManager) map[string]int {
+	if manager == nil {
+		return nil
+	}
+	palette := nif.Get(b.file, manager.Objects)
+	if known, ok := b.palettes[palette]; ok || palette == nil {
+		return known
+	}
+	objects := map[string]int{}
+	for _, entry := range slices.Backward(palette.Entries) {
+		if nif.Get(b.file, entry.Target) != nil {
+			objects[entry.Name] = entry.Target.Index()
+		}
+	}
+	if b.palettes == nil {
+		b.palettes = map[*block.NiDefaultAVObjectPalette]map[string]int{}
+	}
+	b.palettes[palette] = objects
+	return objects
+}
+
+// sharedTiming returns the timing of the first controller with keys, over the range of them all.
+func sharedTiming(controllers []block.Block) clipTiming {
+	shared := clipTiming{start: 1, frequency: 1}
+	for _, c := range controllers {
+		t := controllerTiming(block.As[block.NiTimeController](c))
+		if !t.valid() {
+			continue
+		}
+		if !shared.valid() {
+			shared = t
+		}
+		shared.start, shared.stop, shared.phase = min(shared.start, t.start), max(shared.stop, t.stop), 0
+	}
+	return shared
+}
+
+// addTimeline adds a Morrowind .kf file: the whole of it, and then its groups.
+func (b *clipBuilder) addTimeline(helper *block.NiSequenceStreamHelper) {
+	clip := &anim.Clip{Name: b.decode(helper.Name)}
+	controllers := b.controllers(helper.Controller)
+	waiting := controllers
+	for _, extra := range b.extraData(&helper.NiObjectNET) {
+		clip.TextKeys = append(clip.TextKeys, b.textKeys(block.As[block.NiTextKeyExtraData](extra))...)
+		if name := block.As[block.NiStringExtraData](extra); name != nil && len(waiting) > 0 {
+			channelSink{b, clip, anim.Node{Name: b.decode(name.Value)}, 0}.addController(waiting[0])
+			waiting = waiting[1:]
+		}
+	}
+	sharedTiming(controllers).apply(clip)
+	clip.Root = bipedRoot(clip)
+	b.Sequences = append(b.Sequences, clip)
+	b.addGroups(clip)
+}
+
+// bipedRoot returns the node that carries a Morrowind actor, which files do not mark.
+func bipedRoot(clip *anim.Clip) anim.Node {
+	for _, name := range []string{"Bip01", "Root Bone"} {
+		for _, c := range clip.Transforms {
+			if strings.EqualFold(c.Node.Name, name) {
+				return c.Node
+			}
+		}
+	}
+	return anim.Node{}
+}
+
+// addGroups adds the stretches of a Morrowind timeline that lie between text keys "Name: Start" and "Name: Stop".
+func (b *clipBuilder) addGroups(timeline *anim.Clip) {
+	keys := slices.Clone(timeline.TextKeys)
+	slices.SortStableFunc(keys, func(x, y anim.TextKey) int { return cmp.Compare(x.Time, y.Time) })
+	open := map[string]*anim.Clip{}
+	for _, key := range keys {
+		name, event, _ := strings.Cut(key.Text, ":")
+		name, event = strings.TrimSpace(name), text.Fold(strings.TrimSpace(event))
+		switch group := open[text.Fold(name)]; {
+		case event == "start":
+			part := *timeline
+			part.Name, part.Start, part.Phase, part.Cycle = name, key.Time, 0, anim.Clamp
+			open[text.Fold(name)] = &part
+		case group != nil && event == "loop start":
+			group.Cycle = anim.Loop
+		case group != nil && event == "stop":
+			first, _ := slices.BinarySearchFunc(keys, group.Start, func(k anim.TextKey, t float32) int { return cmp.Compare(k.Time, t) })
+			end, _ := slices.BinarySearchFunc(keys, key.Time, func(k anim.TextKey, t float32) int { return cmp.Or(cmp.Compare(k.Time, t), -1) })
+			group.Stop, group.TextKeys = key.Time, keys[first:end:end]
+			b.Sequences = append(b.Sequences, group)
+			delete(open, text.Fold(name))
+		}
+	}
+}
+
+// addObject adds the controllers on an object and on its properties to the ambient clips.
+func (b *clipBuilder) addObject(index int, object *block.NiAVObject) {
+	for _, extra := range b.extraData(&object.NiObjectNET) {
+		b.timeline = append(b.timeline, b.textKeys(block.As[block.NiTextKeyExtraData](extra))...)
+	}
+	owners := []int{index}
+	for _, property := range object.Properties {
+		owners = append(owners, property.Index())
+	}
+	if shape := block.As[block.NiGeometry](b.file.Blocks[index]); shape != nil {
+		owners = append(owners, shape.Shader.Index(), shape.Alpha.Index())
+	} else if shape := block.As[block.BSShape](b.file.Blocks[index]); shape != nil {
+		owners = append(owners, shape.Shader.Index(), shape.Alpha.Index())
+	}
+	for _, i := range owners {
+		if owner := block.As[block.NiObjectNET](b.file.Block(i)); owner != nil {
+			for _, controller := range b.controllers(owner.Controller) {
+				b.addAmbient(index, controller)
+			}
+		}
+	}
+}
+
+func (b *clipBuilder) addAmbient(index int, controller block.Block) {
+	base := block.As[block.NiTimeController](controller)
+	timing := controllerTiming(base)
+	// Every bone of a skeleton has a controller without keys, which is there for sequences to take over.
+	if !base.Active() || !timing.valid() && block.As[block.NiTransformController](controller) != nil {
+		return
+	}
+	if !timing.valid() {
+		timing = clipTiming{start: 1, frequency: 1}
+	}
+	clip := b.ambient[timing]
+	if clip == nil {
+		clip = &anim.Clip{Name: fmt.Sprintf("ambient %d", len(b.Ambient)+1)}
+	}
+	before := channelCount(clip)
+	channelSink{b, clip, b.nodeAt(index), 0}.addController(controller)
+	if before == 0 && channelCount(clip) > 0 {
+		if b.ambient == nil {
+			b.ambient = map[clipTiming]*anim.Clip{}
+		}
+		timing.apply(clip)
+		b.ambient[timing], b.Ambient = clip, append(b.Ambient, clip)
+	}
+}
+
+// finishAmbient gives the text keys on the nodes to the fullest ambient clip, which is the timeline that they describe.
+func (b *clipBuilder) finishAmbient() {
+	if len(b.Ambient) == 0 || len(b.timeline) == 0 {
+		return
+	}
+	fullest := slices.MaxFunc(b.Ambient, func(x, y *anim.Clip) int { return cmp.Compare(channelCount(x), channelCount(y)) })
+	fullest.TextKeys = b.timeline
+
+	// Groups cut across all the controllers, whose ranges differ but whose times are on one axis.
+	whole := &anim.Clip{Frequency: fullest.Frequency, TextKeys: b.timeline}
+	for _, clip := range b.Ambient {
+		whole.Transforms, whole.Floats = append(whole.Transforms, clip.Transforms...), append(whole.Floats, clip.Floats...)
+		whole.Colors, whole.Visibility = append(whole.Colors, clip.Colors...), append(whole.Visibility, clip.Visibility...)
+	}
+	whole.Root = bipedRoot(whole)
+	b.addGroups(whole)
+}
