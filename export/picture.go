@@ -106,6 +106,7 @@ func (st *stage) arrange(options Options, aspect float64) *raster.Scene {
 		}
 	}
 	st.frame(set, eye, options.View == Iso, aspect)
+	set.Exposure = st.exposure(set.Objects)
 	// The sun stands over the camera's left shoulder, so that shadows fall where they are seen.
 	set.Sun = set.Camera.View.Mat3().Transpose().Mul3x1(mgl64.Vec3{-0.62, 0.52, 0.59}.Normalize())
 	for _, i := range st.lights {
@@ -116,6 +117,23 @@ func (st *stage) arrange(options Options, aspect float64) *raster.Scene {
 		}
 	}
 	return set
+}
+
+// exposure brightens a subject whose textures are dark, and dims a pale one, as a camera would.
+func (st *stage) exposure(objects []raster.Object) float32 {
+	const middle = 0.2
+	var logs, weights float64
+	for i := range objects {
+		if s := objects[i].Surface; !s.Unlit && !st.boxes[i].empty() {
+			brightness := max(s.Color[0], s.Color[1], s.Color[2])
+			if s.Base != nil {
+				brightness *= s.Base.Brightness()
+			}
+			weight := st.boxes[i].size().Len()
+			logs, weights = logs+weight*math.Log(float64(brightness)+0.005), weights+weight
+		}
+	}
+	return clamp(float32(math.Pow(middle/math.Exp(logs/weights), 0.6)), 0.7, 3)
 }
 
 // pose returns the global transform of each node, with billboards turned to a camera that lies towards eye.

@@ -30,6 +30,12 @@ func NewTexture(img *image.NRGBA) *Texture {
 	}
 }
 
+// Brightness returns the greatest linear channel of the texture's mean colour.
+func (t *Texture) Brightness() float32 {
+	r, g, b := load(t.levels[len(t.levels)-1].pix, 0).rgb()
+	return decodeTable[max(r, g, b)]
+}
+
 // Halve returns an image of half the width and height, each at least 1.
 func Halve(img *image.NRGBA) *image.NRGBA {
 	width, height := img.Rect.Dx(), img.Rect.Dy()
