@@ -69,6 +69,13 @@ func Cells(ctx context.Context, order *esm.LoadOrder, world esm.FormID) ([]CellI
 	return cells, labels.err
 }
 
+// DescribeCell returns the description of one cell.
+func DescribeCell(order *esm.LoadOrder, cell *esm.Cell) (CellInfo, error) {
+	labels := newLabeller(order)
+	info := labels.cell(cell)
+	return info, labels.err
+}
+
 func (l *labeller) cell(cell *esm.Cell) CellInfo {
 	info := CellInfo{
 		Label: labelOf(&cell.Summary), Interior: cell.Interior, Persistent: cell.IsPersistentCell(),

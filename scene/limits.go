@@ -10,3 +10,13 @@ const (
 	maxRateKeys        = 256 // looked at for an emitter's rate
 	maxWarningsOfAKind = 50
 )
+
+// Limits on one call of Loader.Load. What lies past them is left out, with a warning.
+const (
+	maxLoadEntities   = 1 << 19
+	maxLoadBytes      = 256 << 20 // of geometry that is not in the cache already
+	maxModelFileBytes = 64 << 20
+	maxLandLayers     = 32 // on one quadrant
+	maxWorldParents   = 8
+	maxReferenceScale = 1e6
+)

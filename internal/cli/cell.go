@@ -18,24 +18,31 @@ type cellFlags struct {
 	world   string
 	grid    *esm.Grid
 	list    bool
+	load    loadFlags
 }
 
 func cellCommand(a *app) *cobra.Command {
 	var flags cellFlags
 	command := &cobra.Command{
 		Use:   "cell [ID]",
-		Short: "List the cells, or the references in one",
-		Long: `List the cells, or the references in one after overrides and deletions.
+		Short: "Load, export or draw a cell, or list the cells",
+		Long: `Load a cell with its models, lights and terrain, and say what was placed and what
+is missing. With -o, write it as glTF (.glb) or draw it (.png).
 
 A cell is named by editor ID, runtime ID or a key such as 01605E:Skyrim.esm, or
-by --world and --grid. With --world alone, that worldspace's cells are listed.`,
-		Example: `  byrokit cell --list --data testdata/Data
+by --world and --grid. With --list, its references are listed after overrides and
+deletions, and no mesh is opened. Without a cell, the cells are listed: all, or
+those of --world.`,
+		Example: `  byrokit cell DemoHall --data testdata/Data
+  byrokit cell DemoHall -o hall.png --data testdata/Data
+  byrokit cell --world DemoWorld --grid 0,0 --radius 1 -o hills.glb --data testdata/Data
   byrokit cell DemoHall --list --data testdata/Data
-  byrokit cell --world DemoWorld --grid 0,0 --list --data testdata/Data`,
+  byrokit cell --list --data testdata/Data`,
 		Args: takes(0, 1),
 		RunE: func(command *cobra.Command, args []string) error { return a.cell(command.Context(), args, &flags) },
 	}
 	flags.install.add(command)
+	flags.load.add(command)
 	command.Flags().BoolVar(&flags.list, "list", false, "list the references, with base, model and placement; opens no mesh")
 	command.Flags().StringVar(&flags.world, "world", "", "the worldspace's `ID`")
 	typedFlag(command, &flags.grid, "grid", "the exterior cell at `X,Y` in --world", parseGrid)
@@ -72,6 +79,9 @@ func (a *app) cell(ctx context.Context, args []string, flags *cellFlags) error {
 	if err != nil {
 		return err
 	}
+	if err := flags.load.check(choice != nil && !flags.list); err != nil {
+		return err
+	}
 	return a.withOrder(ctx, &flags.install, func(install *datadir.Install, order *esm.LoadOrder) error {
 		if choice == nil {
 			return a.listCells(ctx, install, order, flags.world)
@@ -80,7 +90,10 @@ func (a *app) cell(ctx context.Context, args []string, flags *cellFlags) error {
 		if err != nil {
 			return err
 		}
-		return a.listCell(install, order, cell)
+		if flags.list {
+			return a.listCell(install, order, cell)
+		}
+		return a.loadCell(ctx, install, order, cell, flags)
 	})
 }
 
