@@ -60,8 +60,8 @@ func Example() {
 func ExampleHeader_Kind() {
 	header := open("Tidy.esl").Header
 	games := header.Games()
-	fmt.Println(games, header.Masters, header.Kind(games[0], "Tidy.esl").Scale)
-	// Output: [sse] [Base.esm] light
+	fmt.Println(games[0], len(games), header.Masters, header.Kind(games[0], "Tidy.esl").Scale)
+	// Output: sse 1 [Base.esm] light
 }
 
 func ExampleFile_Walk() {

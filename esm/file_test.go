@@ -42,7 +42,7 @@ func TestHeaderNamesItsGames(t *testing.T) {
 		{et.Plugin{Game: game.Fallout3, Version: 0.1}, "[]"},
 	} {
 		games := source(t, "", c.plugin.Bytes()).File.Header.Games()
-		equal(t, c.plugin.Game.String(), fmt.Sprint(games), c.want)
+		equal(t, c.plugin.Game.String(), fmt.Sprintf("%v", games), c.want)
 	}
 }
 
