@@ -25,8 +25,8 @@ func ParseEGM(data []byte) (*EGM, error) {
 	}
 	e := &EGM{
 		Vertices: int(vertices), Basis: head.U32(),
-		Symmetric:  readMorphs(r, "symmetric modes", symmetric, 4, mode),
-		Asymmetric: readMorphs(r, "asymmetric modes", asymmetric, 4, mode),
+		Symmetric:  readList(r, "symmetric modes", symmetric, maxMorphs, 4, mode),
+		Asymmetric: readList(r, "asymmetric modes", asymmetric, maxMorphs, 4, mode),
 	}
 	if r.Err() != nil {
 		return nil, r.Err()

@@ -38,8 +38,8 @@ func ParseEGT(data []byte) (*EGT, error) {
 	}
 	e := &EGT{
 		Width: int(columns), Height: int(rows), Basis: head.U32(),
-		Symmetric:  readMorphs(r, "symmetric modes", symmetric, 4+3*pixels, mode),
-		Asymmetric: readMorphs(r, "asymmetric modes", asymmetric, 4+3*pixels, mode),
+		Symmetric:  readList(r, "symmetric modes", symmetric, maxMorphs, 4+3*pixels, mode),
+		Asymmetric: readList(r, "asymmetric modes", asymmetric, maxMorphs, 4+3*pixels, mode),
 	}
 	if r.Err() != nil {
 		return nil, r.Err()

@@ -70,8 +70,10 @@ func trailing(r *wire.Reader) []diag.Warning {
 }
 
 // readList reads count items of at least size bytes each, and stops at the first failure.
-func readList[T any](r *wire.Reader, what string, count uint32, size int, read func() T) []T {
-	r.What = what
+func readList[T any](r *wire.Reader, what string, count, limit uint32, size int, read func() T) []T {
+	if r.What = what; count > limit {
+		r.Failf("a count of %d is over the limit of %d", count, limit)
+	}
 	items := make([]T, r.Count(count, size))
 	for i := 0; i < len(items) && r.Err() == nil; i++ {
 		items[i] = read()
@@ -81,11 +83,3 @@ func readList[T any](r *wire.Reader, what string, count uint32, size int, read f
 
 // acts reports whether a weight changes anything. One that is not finite is taken for 0.
 func acts(weight float32) bool { return weight != 0 && math.Abs(float64(weight)) <= math.MaxFloat32 }
-
-// readMorphs is readList for items that take more memory than their least size in the file.
-func readMorphs[T any](r *wire.Reader, what string, count uint32, size int, read func() T) []T {
-	if r.What = what; count > maxMorphs {
-		r.Failf("a count of %d is over the limit of %d", count, maxMorphs)
-	}
-	return readList(r, what, count, size, read)
-}

@@ -59,24 +59,24 @@ func ParseTRI(data []byte) (*TRI, error) {
 	h := triHeader{head.U32(), head.U32(), head.U32(), head.U32(), head.U32(), head.U32(), head.U32(), head.U32(), head.U32(), head.U32()}
 	r := &triReader{Reader: body}
 	t := &r.tri
-	t.Positions = readList(body, "vertices", h.vertices, 12, r.position)
-	r.targets = readList(body, "morph targets", h.targets, 12, r.position)
+	t.Positions = readList(body, "vertices", h.vertices, maxPoints, 12, r.position)
+	r.targets = readList(body, "morph targets", h.targets, maxPoints, 12, r.position)
 	t.Triangles, t.Quads = r.faces(h, h.vertices)
 	r.skipLabels(h)
 	switch {
 	case h.flags&flagUVs == 0:
 	case h.uvs == 0:
-		t.UVs = readList(body, "UVs", h.vertices, 8, r.uv)
+		t.UVs = readList(body, "UVs", h.vertices, maxPoints, 8, r.uv)
 	default:
-		t.UVs = readList(body, "UVs", h.uvs, 8, r.uv)
+		t.UVs = readList(body, "UVs", h.uvs, maxPoints, 8, r.uv)
 		t.UVTriangles, t.UVQuads = r.faces(h, h.uvs)
 	}
-	t.Morphs = readMorphs(body, "morphs", h.dense, 8, func() Morph {
+	t.Morphs = readList(body, "morphs", h.dense, maxMorphs, 8, func() Morph {
 		m := Morph{Offset: r.Offset(), Name: r.label(1)}
 		m.readDifferences(body, h.vertices)
 		return m
 	})
-	t.Morphs = append(t.Morphs, readMorphs(body, "sparse morphs", h.sparse, 8, r.sparseMorph)...)
+	t.Morphs = append(t.Morphs, readList(body, "sparse morphs", h.sparse, maxMorphs, 8, r.sparseMorph)...)
 	if r.Err() != nil {
 		return nil, r.Err()
 	}
@@ -103,13 +103,13 @@ func (r *triReader) index(count uint32) uint32 {
 }
 
 func (r *triReader) faces(h triHeader, n uint32) ([][3]uint32, [][4]uint32) {
-	return readList(r.Reader, "triangles", h.triangles, 12, func() [3]uint32 { return [3]uint32{r.index(n), r.index(n), r.index(n)} }),
-		readList(r.Reader, "quads", h.quads, 16, func() [4]uint32 { return [4]uint32{r.index(n), r.index(n), r.index(n), r.index(n)} })
+	return readList(r.Reader, "triangles", h.triangles, maxPoints, 12, func() [3]uint32 { return [3]uint32{r.index(n), r.index(n), r.index(n)} }),
+		readList(r.Reader, "quads", h.quads, maxPoints, 16, func() [4]uint32 { return [4]uint32{r.index(n), r.index(n), r.index(n), r.index(n)} })
 }
 
 func (r *triReader) skipLabels(h triHeader) {
 	skip := func(count uint32, placeSize, charSize int) {
-		readMorphs(r.Reader, "labels", count, placeSize+4, func() string {
+		readList(r.Reader, "labels", count, maxMorphs, placeSize+4, func() string {
 			r.Bytes(placeSize)
 			return r.label(charSize)
 		})

@@ -4,7 +4,7 @@ package spt
 const (
 	maxPayload  = 64 << 10 // bytes in one string or array; more is corrupt
 	maxEntries  = 1 << 18  // the walk stops here, with a warning
-	maxWalked   = 8 << 20  // bytes; likewise
+	maxWalked   = 4 << 20  // bytes; likewise
 	maxDepth    = 32       // deeper sections are listed flat, with a warning
 	maxWarnings = 50       // about single entries; the rest are counted
 	maxShift    = maxPayload + 8

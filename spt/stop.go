@@ -12,7 +12,7 @@ const (
 	StopOutOfRange                   // an engine's dictionary met a word outside 100 to 13999
 	StopCutTag                       // one to three bytes are left
 	StopCorrupt                      // the entry is cut or oversized, and the parse failed
-	StopLimit                        // the file has over 262,144 entries or 8 MiB
+	StopLimit                        // the file has over 262,144 entries or 4 MiB
 )
 
 // String returns a name such as "unknown-tag".
