@@ -137,12 +137,20 @@ func gathered(boxes []box) (members []int) {
 	return members
 }
 
+// isFaint reports whether a surface is too transparent to frame a picture by.
+func isFaint(s *raster.Surface) bool {
+	return s.Blend != raster.Opaque && s.Color[3] <= missingEffectAlpha
+}
+
 // frame sets a camera that lies towards eye and just holds the subject.
 func (st *stage) frame(set *raster.Scene, eye mgl64.Vec3, perspective bool, aspect float64) {
 	const distance, margin = 4, 1.08 // the distance is in radii of the subject
 	st.boxes, st.framed = make([]box, len(set.Objects)), emptyBox()
+	anyPlain := slices.ContainsFunc(set.Objects, func(o raster.Object) bool { return !isFaint(o.Surface) })
 	for i := range set.Objects {
-		st.boxes[i] = emptyBox()
+		if st.boxes[i] = emptyBox(); anyPlain && isFaint(set.Objects[i].Surface) {
+			continue
+		}
 		for p := range points(&set.Objects[i], mgl64.Ident4()) {
 			st.boxes[i].add(p)
 		}

@@ -122,7 +122,7 @@ func (r *room) contentsSeen(ctx context.Context, camera raster.Camera, c cut, wo
 	objects := slices.Clone(r.objects)
 	for i := range objects {
 		o := &objects[i]
-		if o.Surface.Blend == raster.Add || o.Surface.Color[3] < 0.5 {
+		if o.Surface.Blend == raster.Add || isFaint(o.Surface) {
 			o.Triangles = nil
 		}
 		p := paint{r.isShell[i], o.Surface.TwoSided}

@@ -43,6 +43,7 @@ type Report struct {
 const (
 	WarnBadTexture      diag.Code = "export-bad-texture"      // a texture is there but cannot be decoded
 	WarnTexturesReduced diag.Code = "export-textures-reduced" // a glTF file holds smaller textures than the originals
+	WarnDrawnSolid      diag.Code = "export-drawn-solid"      // a picture would be blank, so it ignores the materials
 	WarnNothingVisible  diag.Code = "export-nothing-visible"  // there is no shape to show
 )
 

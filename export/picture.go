@@ -21,6 +21,9 @@ const (
 	DefaultHeight = 720
 )
 
+// plainGrey stands for white without a texture, from which the lights would wash all shape.
+const plainGrey = 0.3
+
 var (
 	background = color.RGBA{R: 44, G: 50, B: 62, A: 255}
 	up         = mgl64.Vec3{0, 0, 1}
@@ -48,18 +51,39 @@ func Image(ctx context.Context, model *scene.Model, options Options) (*image.RGB
 	if err != nil {
 		return nil, nil, err
 	}
+	options.Width, options.Height = width, height
 	st := &stage{subject: s, textures: t, surfaces: map[*scene.Material]*raster.Surface{}, colors: map[colorUse][][4]uint8{}}
-	set := st.arrange(options, float64(width)/float64(height))
-	if options.Interior {
-		if err := st.openUp(ctx, set, options.Workers); err != nil {
-			return nil, nil, err
+	picture, err := st.draw(ctx, options)
+	if err == nil && len(s.shapes) > 0 && isBlank(picture) {
+		// An effect that has faded out or lost its textures, or a wall seen from behind, still has a shape to show.
+		for m := range st.surfaces {
+			st.surfaces[m] = &raster.Surface{Color: mgl32.Vec4{plainGrey, plainGrey, plainGrey, 1}, Roughness: 1, TwoSided: true}
+		}
+		for use := range st.colors {
+			st.colors[use] = nil
+		}
+		if picture, err = st.draw(ctx, options); err == nil && isBlank(picture) {
+			s.warnf(WarnNothingVisible, "next to nothing shows in the %v view", options.View)
+		} else {
+			s.warnf(WarnDrawnSolid, "the shapes are transparent or face away, so they are drawn solid and from both sides")
 		}
 	}
-	picture, err := raster.Draw(ctx, set, width, height, options.Workers)
 	if err != nil {
 		return nil, nil, err
 	}
 	return picture, s.report, nil
+}
+
+// isBlank reports whether no pixel stands out from the background.
+func isBlank(picture *image.RGBA) bool {
+	const faint = 24
+	plain := [4]uint8{background.R, background.G, background.B, background.A}
+	for i, v := range picture.Pix {
+		if max(v, plain[i%4])-min(v, plain[i%4]) > faint {
+			return false
+		}
+	}
+	return true
 }
 
 func (s *subject) checkDrawable() error {
@@ -93,8 +117,18 @@ type colorUse struct {
 	rgb, alpha bool
 }
 
+func (st *stage) draw(ctx context.Context, options Options) (*image.RGBA, error) {
+	set := st.arrange(options)
+	if options.Interior {
+		if err := st.openUp(ctx, set, options.Workers); err != nil {
+			return nil, err
+		}
+	}
+	return raster.Draw(ctx, set, options.Width, options.Height, options.Workers)
+}
+
 // arrange places the objects, the camera and the lights.
-func (st *stage) arrange(options Options, aspect float64) *raster.Scene {
+func (st *stage) arrange(options Options) *raster.Scene {
 	set := &raster.Scene{Background: background, Up: up}
 	eye := options.View.direction()
 	globals := st.pose(eye)
@@ -105,7 +139,7 @@ func (st *stage) arrange(options Options, aspect float64) *raster.Scene {
 			set.Objects = st.objects(globals)
 		}
 	}
-	st.frame(set, eye, options.View == Iso, aspect)
+	st.frame(set, eye, options.View == Iso, float64(options.Width)/float64(options.Height))
 	set.Exposure = st.exposure(set.Objects)
 	// The sun stands over the camera's left shoulder, so that shadows fall where they are seen.
 	set.Sun = set.Camera.View.Mat3().Transpose().Mul3x1(mgl64.Vec3{-0.62, 0.52, 0.59}.Normalize())
@@ -185,8 +219,7 @@ func surface(m *scene.Material, l look[raster.Texture]) *raster.Surface {
 		}[l.blend],
 	}
 	if m.Textures.BaseColor == "" && m.Terrain == nil && !m.Unlit {
-		// The lights are set for textures, and would wash the shape out of plain white.
-		s.Color = l.color.Vec3().Mul(1 / math.Pi).Vec4(l.color[3])
+		s.Color = l.color.Vec3().Mul(plainGrey).Vec4(l.color[3])
 	}
 	for alpha := range s.Rejects {
 		s.Rejects[alpha] = !passes(m, uint8(alpha))

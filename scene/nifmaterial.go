@@ -109,6 +109,10 @@ func (c *converter) material(n *nif.Node) *Material {
 			d.AlphaTest, d.AlphaFunc, d.AlphaThreshold = tests, AlphaFunc(compare), float32(p.Alpha.Threshold)/255
 		}
 		c.applyShader(d, p.Shader)
+		// The water of distant terrain has no shader, and is known by its parent's name.
+		if p.Shader == nil && p.Texturing == nil && n.Parent != nif.NoNode && c.model.Nodes[n.Parent].Name == "WATER" {
+			d.setWater()
+		}
 	})
 }
 
