@@ -342,6 +342,20 @@ func TestABombIsStreamedAndNeverHeld(t *testing.T) {
 	}
 }
 
+func TestSharingIsFineUntilItMakesABomb(t *testing.T) {
+	for copies, bomb := range map[int]bool{50: false, 2000: true} {
+		entries := slices.Repeat([]rawFile{{path: onePath, offset: 1 << 17, sizeBits: 10_000}}, copies)
+		data := rawBSA(104, named|bsa.FlagCompressed, entries...)
+		a := open(t, patched(append(data, make([]byte, 1<<18)...), 1<<17, uint32(10_000_000)))
+		if err := a.CheckExpansion(); errors.Is(err, errors.ErrUnsupported) != bomb {
+			t.Errorf("%d copies: %v", copies, err)
+		}
+		if _, err := a.Extract(t.Context(), t.TempDir(), bsa.ExtractOptions{}); errors.Is(err, errors.ErrUnsupported) != bomb {
+			t.Errorf("extracting %d copies: %v", copies, err)
+		}
+	}
+}
+
 func TestStreamedDataIsVerified(t *testing.T) {
 	big := noise(5<<20, 1)
 	for version, stream := range map[uint32][]byte{104: deflated(big), 105: framed(big)} {

@@ -43,7 +43,8 @@ type ExtractOptions struct {
 type ExtractResult struct {
 	Files     int           // written
 	Bytes     int64         // written
-	Failures  []*EntryError // in stored order
+	Failures  []*EntryError // the first 10,000 in stored order
+	Failed    int           // all of them
 	Unmatched []string      // the filter's patterns that match no entry
 	Warnings  []diag.Warning
 }
@@ -72,17 +73,21 @@ func (e *EntryError) Unwrap() error { return e.Err }
 // so "meshes" goes into an existing "Meshes".
 //
 // An entry that fails is listed in the result, and the others are still written. The error is nil only if
-// there was no failure; it is the first one, unless ctx ended or dir could not be opened.
+// there was no failure; it is the first one, unless ctx ended, dir could not be opened, or the chosen entries fail
+// [Archive.CheckExpansion].
 func (a *Archive) Extract(ctx context.Context, dir string, opts ExtractOptions) (ExtractResult, error) {
 	x := extractor{Archive: a, opts: opts}
 	entries, unmatched := a.Select(opts.Filter)
+	if err := a.checkExpansion(slices.Values(entries)); err != nil {
+		return ExtractResult{}, err
+	}
 	entries = x.usable(entries)
 	x.result.Unmatched = unmatched
 	for _, e := range entries {
 		x.total += e.StoredSize()
 	}
 	err := x.run(ctx, dir, entries)
-	slices.SortFunc(x.result.Failures, func(p, q *EntryError) int { return cmp.Compare(p.Entry.i, q.Entry.i) })
+	x.keepFirstFailures()
 	if err == nil && len(x.result.Failures) > 0 {
 		err = x.result.Failures[0]
 	}
@@ -139,6 +144,15 @@ func (x *extractor) usable(entries []Entry) []Entry {
 
 func (x *extractor) fail(e Entry, err error) {
 	x.result.Failures = append(x.result.Failures, &EntryError{e, err})
+	if x.result.Failed++; len(x.result.Failures) == 2*maxFailures {
+		x.keepFirstFailures()
+	}
+}
+
+func (x *extractor) keepFirstFailures() {
+	list := x.result.Failures
+	slices.SortFunc(list, func(p, q *EntryError) int { return cmp.Compare(p.Entry.i, q.Entry.i) })
+	x.result.Failures = list[:min(len(list), maxFailures)]
 }
 
 func (x *extractor) run(ctx context.Context, dir string, entries []Entry) (err error) {
@@ -244,8 +258,13 @@ func (x *extractor) writeEntry(ctx context.Context, dir *os.Root, folder *diskFo
 	if exists && !x.opts.Force {
 		return 0, fmt.Errorf("%s: %w", filepath.Join(x.root.Name(), folder.path, name), safefile.ErrExists)
 	}
+	content, err := e.open()
+	if err != nil {
+		return 0, err
+	}
+	defer content.Close()
 	err = safefile.WriteIn(ctx, dir, name, x.opts.Force, func(f *os.File) (err error) {
-		size, err = e.WriteTo(contextWriter{ctx, f})
+		size, err = content.WriteTo(contextWriter{ctx, f})
 		return err
 	})
 	return size, err

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"iter"
 	"strconv"
 	"sync"
 
@@ -105,6 +106,29 @@ func (e Entry) layout(scratch []Chunk) (header []byte, chunks []Chunk, size int6
 func (e Entry) Size() (int64, error) {
 	_, _, size, err := e.layout(make([]Chunk, 0, 4))
 	return size, err
+}
+
+// CheckExpansion returns an error that matches [errors.ErrUnsupported] if so many entries share highly compressed
+// data that reading them all would take out of all proportion to the archive's size. Call it before reading every
+// entry of an archive from a stranger. It reads nothing from an archive whose entries share no data.
+func (a *Archive) CheckExpansion() error { return a.checkExpansion(a.Entries()) }
+
+func (a *Archive) checkExpansion(entries iter.Seq[Entry]) error {
+	var stored, content int64
+	for e := range entries {
+		stored += e.StoredSize()
+	}
+	if stored <= a.size {
+		return nil
+	}
+	for e := range entries {
+		size, _ := e.Size() // a damaged entry costs nothing, and fails when it is read
+		if content += size; content-maxExcess > inflate.MaxSize(a.size) {
+			return diag.Unsupportedf("a decompression bomb: its entries share the data at offset %d and elsewhere, so that %d bytes give over %d GiB",
+				e.Offset(), a.size, content>>30)
+		}
+	}
+	return nil
 }
 
 // ReadAll returns the entry's content, with its checksums verified. It overwrites buf if that has the capacity, so

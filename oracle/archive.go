@@ -2,17 +2,26 @@ package oracle
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"slices"
 	"sync/atomic"
 
 	"github.com/byrokit/byrokit/bsa"
+	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/internal/parallel"
 )
 
+// CodeUnlisted is the warning that says how many findings in an archive's entries are left out of a report.
+const CodeUnlisted diag.Code = "unlisted-findings"
+
 // archive opens f's directory.
 func (f *file) archive() (*bsa.Archive, error) {
-	return bsa.NewArchive(f.r, f.size, bsa.Options{Encoding: f.sweep.opts.CodePage})
+	archive, err := bsa.NewArchive(f.r, f.size, bsa.Options{Encoding: f.sweep.opts.CodePage})
+	if err != nil {
+		return nil, err
+	}
+	return archive, archive.CheckExpansion()
 }
 
 // checkArchive verifies the directory, then unpacks and checks each entry.
@@ -22,8 +31,22 @@ func checkArchive(ctx context.Context, f *file) []Finding {
 		return f.conclude(nil, err)
 	}
 	found := f.conclude(archive.Verify(bsa.VerifyOptions{Game: f.sweep.opts.Game}), nil)
-	perEntry := eachEntry(ctx, f, slices.Collect(archive.Entries()), func(entry *file) []Finding { return checkFile(ctx, entry) })
-	return append(found, slices.Concat(perEntry...)...)
+	counts := map[Severity]int{}
+	entries, _ := archive.Select(nil)
+	for batch := range slices.Chunk(entries, entryBatch) {
+		f.progressEnd = f.size * int64(batch[len(batch)-1].Index()+1) / int64(len(entries))
+		for _, finding := range slices.Concat(eachEntry(ctx, f, batch, func(entry *file) []Finding { return checkFile(ctx, entry) })...) {
+			if counts[finding.Severity]++; counts[finding.Severity] <= maxArchiveFindings {
+				found = append(found, finding)
+			}
+		}
+	}
+	for _, severity := range []Severity{SeverityWarning, SeverityError} {
+		if more := counts[severity] - maxArchiveFindings; more > 0 {
+			found = append(found, f.warning(diag.Warnf(CodeUnlisted, diag.NoOffset, "%d more %ss in this archive are counted but not listed", more, severity)))
+		}
+	}
+	return found
 }
 
 // eachEntry unpacks entries of the archive f on f's workers, and returns what visit makes of each.
@@ -41,7 +64,7 @@ func eachEntry[T any](ctx context.Context, f *file, entries []bsa.Entry, visit f
 // forEntries calls do for each entry on f's workers, and reports progress.
 func forEntries[T any](ctx context.Context, f *file, entries []bsa.Entry, do func(worker int, entry bsa.Entry) T) []T {
 	results := make([]T, len(entries))
-	share := (f.size - f.counted) / int64(max(len(entries), 1))
+	share := (cmp.Or(f.progressEnd, f.size) - f.counted) / int64(max(len(entries), 1))
 	var done atomic.Int64
 	// The sweep sees the end of ctx itself, and discards the file's result.
 	_ = parallel.For(ctx, len(f.workers), len(entries), func(worker, job int) {

@@ -24,6 +24,8 @@ type file struct {
 	workers []*worker
 	holding bool  // whether it holds the sweep's turn for large files
 	counted int64 // the bytes already reported as progress
+	// progressEnd is how far a batch of an archive's entries takes counted, or 0 for all the way.
+	progressEnd int64
 }
 
 // worker is the state that one goroutine keeps from file to file.

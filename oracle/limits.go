@@ -4,6 +4,10 @@ const (
 	maxBlockTypes    = 1 << 16 // counted by name in a report
 	maxBlockTypeName = 128
 
+	// maxArchiveFindings bounds the warnings, and the errors, that are listed for one archive's entries. The rest are counted.
+	maxArchiveFindings = 20_000
+	// entryBatch is how many entries are checked before their findings are gathered.
+	entryBatch = 2048
 	// maxAskers bounds the records that are listed for one missing file. The rest are counted.
 	maxAskers = 10
 	// maxWholeFile bounds a mesh, tree or other file that is read into memory. Archives and plugins never are.

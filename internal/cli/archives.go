@@ -19,8 +19,8 @@ import (
 const patternHelp = `A GLOB ignores case and takes either slash. One without a slash matches at any
 depth, one that matches a folder takes all of it, and ** spans folders.`
 
-// maxMessages is how many failures of one archive are listed on stderr. --json has them all.
-const maxMessages = 50
+// How many failures of one archive are listed on stderr, and with --json. The rest are counted.
+const maxMessages, maxJSONFailures = 50, 10_000
 
 // selectionFlags choose entries of archives.
 type selectionFlags struct {
@@ -55,6 +55,7 @@ type archiveRun struct {
 	listed int // failures of the current archive on stderr
 	opened int
 
+	Failed    int              `json:"failed"`
 	Errors    []archiveFailure `json:"errors"`
 	Unmatched []string         `json:"unmatched"` // the globs that matched nothing in any archive
 }
@@ -111,7 +112,7 @@ func (r *archiveRun) fail(path, entry string, err error) {
 	if r.listed++; r.listed <= maxMessages {
 		r.notef("%s: %v", path, err)
 	}
-	if r.json || len(r.Errors) == 0 {
+	if r.Failed++; r.json && r.listed <= maxJSONFailures {
 		r.Errors = append(r.Errors, archiveFailure{path, entry, err.Error()})
 	}
 }
@@ -129,7 +130,7 @@ func (r *archiveRun) verdict() error {
 	for _, glob := range r.Unmatched {
 		r.notef("nothing matches %q", glob)
 	}
-	if r.absent == nil && len(r.Errors)+len(r.Unmatched) > 0 {
+	if r.absent == nil && r.Failed+len(r.Unmatched) > 0 {
 		return errReported
 	}
 	return r.absent

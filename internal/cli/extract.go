@@ -87,8 +87,11 @@ func (a *app) extract(ctx context.Context, args []string, flags extractFlags) er
 		flags.opts.Progress, clearBar = a.progress("extracting")
 		result, err := archive.Extract(ctx, done.Output, flags.opts)
 		clearBar()
-		if _, ofEntry := errors.AsType[*bsa.EntryError](err); err != nil && !ofEntry {
-			return err
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		} else if _, ofEntry := errors.AsType[*bsa.EntryError](err); err != nil && !ofEntry {
+			run.fail(path, "", err)
+			continue
 		}
 		done.Files, done.Bytes = done.Files+result.Files, done.Bytes+result.Bytes
 		done.Warnings = append(done.Warnings, result.Warnings...)
@@ -99,6 +102,8 @@ func (a *app) extract(ctx context.Context, args []string, flags extractFlags) er
 		for _, failure := range result.Failures {
 			run.fail(path, failure.Entry.Path(), failure)
 		}
+		unlisted := result.Failed - len(result.Failures)
+		run.listed, run.Failed = run.listed+unlisted, run.Failed+unlisted
 	}
 	return cmp.Or(a.print(done, func() {
 		if !flags.quiet && run.opened > 0 {

@@ -7,8 +7,8 @@ import (
 	"github.com/pierrec/lz4/v4"
 )
 
-// level is the C library's number for the effort. Higher ones take twice the time and more to save a few percent.
-const level = 4
+// level is the C library's number for the effort. Higher ones take several times as long to save a few percent.
+const level = lz4.CCompatLevel2
 
 // Compressor compresses blocks. The zero value is ready; it is not safe for concurrent use.
 type Compressor struct{ hc lz4.CompressorCCompatHC }
