@@ -19,10 +19,6 @@ const (
 	WarnClipLimit       diag.Code = "clip-limit"       // the file animates too much, and the rest is left out
 )
 
-// maxClipBytes bounds the memory and the work of one file's clips, in which any number of channels can share
-// the same keys and names.
-const maxClipBytes = 128 << 20
-
 // Clips are the animations of one file.
 //
 // A material's channel names each node that has the property, and holds for the shapes below that inherit it.
@@ -70,8 +66,8 @@ func isHavok(data []byte) bool {
 		strings.Contains(head, "<hkpackfile") || strings.Contains(head, "<hktagfile")
 }
 
-// ClipsFromNIF returns the animations of a file. They share the points of its B-splines, so the file must not be
-// changed, nor its [nif.Parser] used again. A node of the file itself has its block index plus 1 as its ID.
+// ClipsFromNIF returns the animations of a file. They share no memory with it.
+// A node of the file itself has its block index plus 1 as its ID.
 func ClipsFromNIF(f *nif.File, opts ClipOptions) Clips {
 	b := &clipBuilder{file: f, encoding: opts.CodePage, budget: maxClipBytes, warned: map[diag.Code]bool{}}
 	for i, item := range f.Blocks {
@@ -139,8 +135,11 @@ func (b *clipBuilder) decode(raw string) string {
 }
 
 func (b *clipBuilder) nodeAt(index int) anim.Node {
-	return anim.Node{Name: b.decode(block.Name(b.file.Block(index))), ID: index + 1}
+	return anim.Node{Name: b.name(block.Name(b.file.Block(index))), ID: index + 1}
 }
+
+// name returns a node's name as a [Model] has it.
+func (b *clipBuilder) name(raw string) string { return b.decode(raw[:min(len(raw), maxNameBytes)]) }
 
 // controllers returns a chain of controllers, as far as it goes before it meets itself.
 func (b *clipBuilder) controllers(first block.Ref[block.NiTimeController]) []block.Block {

@@ -59,11 +59,11 @@ func splineCurve[T anim.Value](b *clipBuilder, s *block.NiBSplineInterpolator, a
 	}
 	if data, basis := nif.Get(b.file, s.Data), nif.Get(b.file, s.Basis); data != nil && basis != nil {
 		end := uint64(at) + uint64(basis.NumControlPoints)*uint64(width)
-		if r != nil && end <= uint64(len(data.Compact)) && b.charge(4*int(basis.NumControlPoints)) {
-			return anim.CompactBSpline[T](s.StartTime, s.StopTime, data.Compact[at:end], r.Offset, r.HalfRange)
+		if r != nil && end <= uint64(len(data.Compact)) && b.charge(4*int(end-uint64(at))) {
+			return anim.CompactBSpline[T](s.StartTime, s.StopTime, slices.Clone(data.Compact[at:end]), r.Offset, r.HalfRange)
 		}
-		if r == nil && end <= uint64(len(data.Floats)) && b.charge(4*int(basis.NumControlPoints)) {
-			return anim.BSpline[T](s.StartTime, s.StopTime, data.Floats[at:end])
+		if r == nil && end <= uint64(len(data.Floats)) && b.charge(4*int(end-uint64(at))) {
+			return anim.BSpline[T](s.StartTime, s.StopTime, slices.Clone(data.Floats[at:end]))
 		}
 	}
 	if b.budget >= 0 {

@@ -21,7 +21,7 @@ func (b *clipBuilder) addSequence(s *block.NiControllerSequence) {
 		if index, ok := objects[name]; ok {
 			return b.nodeAt(index)
 		}
-		return anim.Node{Name: b.decode(name)}
+		return anim.Node{Name: b.name(name)}
 	}
 	clip := &anim.Clip{Name: b.decode(s.Name), Root: node(s.AccumRoot), TextKeys: b.textKeys(nif.Get(b.file, s.TextKeys))}
 	if isClipNumber(s.Weight) && s.Weight > 0 {
@@ -37,7 +37,7 @@ func (b *clipBuilder) addSequence(s *block.NiControllerSequence) {
 		if palette := cmp.Or(nif.Get(b.file, c.Palette), nif.Get(b.file, s.Palette)); palette != nil && names.Node == "" {
 			names = palette.Names(c.Offsets)
 		}
-		b.charge(len(names.PropertyType) + len(names.ControllerType) + len(names.ControllerID) + len(names.InterpolatorID))
+		b.charge(len(names.Node) + len(names.PropertyType) + len(names.ControllerType) + len(names.ControllerID) + len(names.InterpolatorID))
 		to, controller := channelSink{b, clip, node(names.Node), c.Priority}, b.file.Block(c.Controller.Index())
 		if interpolator := b.file.Block(c.Interpolator.Index()); interpolator != nil {
 			to.add(b.sequenceTarget(names, controller), interpolator)
@@ -102,7 +102,7 @@ func (b *clipBuilder) addTimeline(helper *block.NiSequenceStreamHelper) {
 	for _, extra := range b.extraData(&helper.NiObjectNET) {
 		clip.TextKeys = append(clip.TextKeys, b.textKeys(block.As[block.NiTextKeyExtraData](extra))...)
 		if name := block.As[block.NiStringExtraData](extra); name != nil && len(waiting) > 0 {
-			channelSink{b, clip, anim.Node{Name: b.decode(name.Value)}, 0}.addController(waiting[0])
+			channelSink{b, clip, anim.Node{Name: b.name(name.Value)}, 0}.addController(waiting[0])
 			waiting = waiting[1:]
 		}
 	}

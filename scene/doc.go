@@ -4,6 +4,7 @@
 // holds any number of placed models as entities, and a [Loader] fills it from an install's cells.
 //
 //	Make a model from a file         ModelFromNIF, TreeModel
+//	Read its animations              Model.Clips, Model.Rig, ParseClips, and package anim
 //	Place a model                    NewWorld, World.Spawn
 //	Load and unload cells            NewLoader, Loader.Load, Loader.Unload
 //	Run a frame                      World.Step, World.AddSystems, World.Time, ClearEachFrame

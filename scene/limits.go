@@ -6,8 +6,9 @@ const (
 	maxMorphOffsets    = 8 << 20
 	maxNameBytes       = 512 // the rest of a name or path is dropped
 	maxMaterialBytes   = 1 << 20
-	maxControllers     = 256 // looked at on one object
-	maxRateKeys        = 256 // looked at for an emitter's rate
+	maxControllers     = 256      // looked at on one object
+	maxRateKeys        = 256      // looked at for an emitter's rate
+	maxClipBytes       = 64 << 20 // memory and work for one file's clips, whose channels can all share the same keys
 	maxWarningsOfAKind = 50
 )
 

@@ -75,6 +75,8 @@ func ModelFromNIF(file *nif.File, options ModelOptions) (*Model, error) {
 			return nil, fmt.Errorf("shape %q: %w", c.text(shape.Name), err)
 		}
 	}
+	c.model.Clips = ClipsFromNIF(file, ClipOptions{CodePage: options.CodePage})
+	c.model.Warnings = append(c.model.Warnings, c.model.Clips.Warnings...)
 	if file.Header.Game() == game.Starfield && c.warnings[WarnStarfieldMaterial] == 0 && len(source.Shapes) > 0 {
 		c.warnf(WarnStarfieldMaterial, "Starfield's materials are not read; using defaults")
 	}
