@@ -26,7 +26,7 @@ func TestCorpusLocalisedNames(t *testing.T) {
 	path := corpus.Path(t, "corpus/esm/starfield/rux616+starfield-ship-builder-categories/ShipBuilderCategories.esm")
 	for language, want := range map[esm.Language]string{"ja": "装飾貨物", "polish": "Ładunek Dekoracyjny"} {
 		_, order := openMod(t, language, path)
-		equal(t, string(language), must(datadir.Search(t.Context(), order, datadir.Query{Pattern: "*_Decorative_Cargo"}))(t)[0].Name, want)
+		equal(t, string(language), search(t, order, datadir.Query{Pattern: "*_Decorative_Cargo"})[0].Name, want)
 	}
 }
 

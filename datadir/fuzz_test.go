@@ -55,7 +55,11 @@ func FuzzQuestions(f *testing.F) {
 		if err != nil {
 			return
 		}
-		_, _ = Search(ctx, order, Query{Pattern: "*"})
+		for label, err := range Search(ctx, order, Query{Pattern: "*"}) {
+			if _, ok := order.Winner(label.ID); !ok && err == nil {
+				t.Errorf("%s is found and has no version", label)
+			}
+		}
 		_, _ = Cells(ctx, order, 0)
 		for form := range order.Forms() {
 			_, _ = History(order, form.ID)

@@ -74,6 +74,14 @@ func orderOf(tb testing.TB, g game.Game, plugins files) *esm.LoadOrder {
 	return must(open(tb, datadir.Options{Data: home(tb, plugins), Game: g}).Order(tb.Context()))(tb)
 }
 
+func search(t *testing.T, order *esm.LoadOrder, query datadir.Query) (found []datadir.Label) {
+	t.Helper()
+	for label, err := range datadir.Search(t.Context(), order, query) {
+		found = append(found, must(label, err)(t))
+	}
+	return found
+}
+
 func wantOrder(t *testing.T, install *datadir.Install, want string) {
 	t.Helper()
 	var names []string

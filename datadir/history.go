@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/esm"
 	"github.com/byrokit/byrokit/game"
 )
@@ -50,6 +51,7 @@ type Change struct {
 // neither is a name that moves out of a string table.
 func History(order *esm.LoadOrder, id esm.FormID) ([]Version, error) {
 	var versions []Version
+	size, fields := 0, 0
 	for i, form := range order.Versions(id) {
 		record, err := form.Read()
 		if err != nil {
@@ -60,6 +62,9 @@ func History(order *esm.LoadOrder, id esm.FormID) ([]Version, error) {
 			Fields: []Field{}, Changes: []Change{},
 		}
 		for s := range record.Subrecords() {
+			if size, fields = size+len(s.Data), fields+1; size > maxHistoryBytes || fields > maxHistoryFields {
+				return nil, diag.Unsupportedf("the versions of %s have more than %d MiB or %d subrecords", id, maxHistoryBytes>>20, maxHistoryFields)
+			}
 			version.Fields = append(version.Fields, readField(order, form.Plugin, s))
 		}
 		if i > 0 {

@@ -17,14 +17,16 @@ import (
 	"github.com/byrokit/byrokit/internal/casepath"
 )
 
-// Options chooses an install. It needs at least one of Data, Game and Plugins.
+// Options chooses an install. It needs at least one of Data, Game, PluginList and Plugins.
 type Options struct {
-	// Data is the Data folder. By default it is the folder of the last of Plugins, or else found by [Locate].
+	// Data is the Data folder. By default it is the folder of the last of Plugins, or else found by [Locate], or else
+	// the folder of PluginList.
 	Data string
 	// Game is by default told from the folder's main master, or else from the headers of its plugins.
 	Game game.Game
 	// PluginList is a file in the form of Plugins.txt. It replaces the game's own and is taken in its written order,
-	// after the installed plugins that the game always loads.
+	// after the installed plugins that the game always loads. Ini files beside it, as in a mod manager's profile,
+	// replace the user's.
 	PluginList string
 	// Plugins are the paths of plugins to load in this order, after PluginList if that is set and otherwise alone.
 	// Masters that they need are found beside them, and the files in their folders join the Data folder's.
@@ -88,7 +90,7 @@ func Open(opts Options) (*Install, error) {
 		places: findPlaces(opts.Game, r, opts.Data, data, located),
 		game:   opts.Game, rules: r, rep: rep, known: map[string]*pluginFile{},
 	}
-	p.ini = p.readSettings(r, rep)
+	p.ini = p.readSettings(r, opts.listFolder(), rep)
 	if opts.Language == "" {
 		opts.Language = p.language()
 	}
@@ -113,6 +115,10 @@ func (o *Options) resolve(rep *report) (data *folder, named []string, located bo
 			rep.assumef("the Data folder is %s, %s", o.Data, how)
 		}
 	}
+	if beside := o.listFolder(); o.Data == "" && beside != nil && len(beside.files(isPluginName)) > 0 {
+		o.Data, located = beside.paths[0], false
+		rep.assumef("the Data folder is %s, where the plugin list is", o.Data)
+	}
 	switch {
 	case o.Data == "" && len(o.Plugins) > 0:
 		return nil, nil, false, optionErrorf("%s: no such plugin", o.Plugins[len(o.Plugins)-1])
@@ -132,6 +138,14 @@ func (o *Options) resolve(rep *report) (data *folder, named []string, located bo
 		roots = slices.Insert(slices.DeleteFunc(roots, func(root string) bool { return samePlace(root, filepath.Dir(path)) }), 0, filepath.Dir(path))
 	}
 	return &folder{paths: roots, disk: &disk{page: o.CodePage}}, named, located, nil
+}
+
+// listFolder returns the folder of the plugin list, or nil if none is given.
+func (o *Options) listFolder() *folder {
+	if o.PluginList == "" {
+		return nil
+	}
+	return newFolder(filepath.Dir(casepath.Find(o.PluginList)), o.CodePage)
 }
 
 func (in *Install) plan(named []string) (err error) {
@@ -232,7 +246,10 @@ func (in *Install) Order(ctx context.Context) (*esm.LoadOrder, error) {
 // merge indexes the plugins, with empty stand-ins for the skipped ones.
 func (in *Install) merge(ctx context.Context, skipped map[*pluginFile]bool, lenient bool) (*esm.LoadOrder, error) {
 	if in.Game() == game.Unknown {
-		return nil, optionErrorf("%s holds no plugin that can be read", in.Dir())
+		if len(in.planner.broken) > 0 {
+			return nil, fmt.Errorf("%s holds no plugin that can be read", in.Dir())
+		}
+		return nil, optionErrorf("%s holds no plugin", in.Dir())
 	}
 	sources := make([]esm.Source, len(in.plugins))
 	for i, plugin := range in.plugins {

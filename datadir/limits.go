@@ -8,7 +8,11 @@ const (
 	// multiply without end. Large mod lists deploy about 500,000.
 	maxLooseEntries = 1_500_000
 	// maxWholeFile bounds a loose file that is read into memory in one piece.
-	maxWholeFile = 256 << 20
+	maxWholeFile = 192 << 20
+	// maxHistoryBytes and maxHistoryFields bound all the versions of one record together. The largest records,
+	// worldspaces and navigation indexes, have a few MiB.
+	maxHistoryBytes  = 32 << 20
+	maxHistoryFields = 400_000
 	// maxWarningsPerCode bounds the warnings of one kind. The rest are counted.
 	maxWarningsPerCode = 100
 	// maxNesting bounds chains of templates and levelled lists. The games' own are under ten deep.

@@ -163,7 +163,7 @@ func enclosing(dir, name string) *folder {
 }
 
 // readSettings merges the game's ini files. Oblivion's can move the user's files into the game folder.
-func (p *places) readSettings(r *rules, rep *report) settings {
+func (p *places) readSettings(r *rules, profile *folder, rep *report) settings {
 	merge := func(s settings, in *folder, names ...string) settings {
 		for _, name := range names {
 			if path := in.locate(name); path != "" {
@@ -181,5 +181,9 @@ func (p *places) readSettings(r *rules, rep *report) settings {
 			p.local, p.settings = p.game, p.game
 		}
 	}
-	return merge(merge(settings{}, p.game, r.gameInis...), cmp.Or(p.settings, p.game), r.userInis...)
+	user := cmp.Or(p.settings, p.game)
+	if slices.ContainsFunc(r.userInis, func(name string) bool { return profile.find(name) != nil }) {
+		user = profile
+	}
+	return merge(merge(settings{}, p.game, r.gameInis...), user, r.userInis...)
 }

@@ -81,6 +81,14 @@ func TestStars(t *testing.T) {
 	wantAssumed(t, given, "every plugin in it is taken as active")
 }
 
+func TestWhatLiesBesideAGivenList(t *testing.T) {
+	dir := home(t, skyrim(files{"Data/list.txt": []byte("*B.esp"), "profile/plugins.txt": nil, "profile/skyrim.ini": []byte("[General]\nsLanguage=GERMAN")}))
+	wantOrder(t, open(t, datadir.Options{PluginList: filepath.Join(dir, "Data", "list.txt")}), "Skyrim.esm Update.esm B.esp")
+	install := open(t, datadir.Options{Data: dir, PluginList: filepath.Join(dir, "profile", "plugins.txt")})
+	wantAssumed(t, install, "the language is german")
+	wantAssumed(t, install, "names no plugin")
+}
+
 func TestRepeatsGhostsAndAbsentPlugins(t *testing.T) {
 	install := openData(t, skyrim(files{
 		"Skyrim.ccc": []byte("ccB.esl\r\nccAbsent.esl\r\nccA.esl\r\nccB.esl\r\n"), "Data/ccA.esl": plugin(game.SkyrimSE, 0), "Data/ccB.esl": plugin(game.SkyrimSE, 0),
@@ -236,7 +244,7 @@ func TestInjectedRecordsAndLowIDs(t *testing.T) {
 		"C.esp": with(1.7, 0x01000010, "BuiltIn"), "D.esp": with(1.71, 0x01000010, "Own"),
 	})
 	var got []string
-	for _, label := range must(datadir.Search(t.Context(), order, datadir.Query{Pattern: "STAT"}))(t) {
+	for _, label := range search(t, order, datadir.Query{Pattern: "STAT"}) {
 		got = append(got, fmt.Sprint(label, " ", label.ID, " ", label.Plugin))
 	}
 	if want := []string{"Second 00000900 B.esp", "BuiltIn 00000010 C.esp", "Own 04000010 D.esp"}; !slices.Equal(got, want) {

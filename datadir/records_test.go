@@ -39,9 +39,9 @@ func TestSearch(t *testing.T) {
 	for pattern, want := range map[string]string{
 		"iron*": "[IronSword IronOre]", "iron": "[]", "weap": "[IronSword]", "*épée*": "[IronSword]", "[old] épée 1/2": "[IronSword]", "Iron[m-p]r?": "[IronOre]",
 	} {
-		equal(t, pattern, must(datadir.Search(t.Context(), order, datadir.Query{Pattern: pattern}))(t), want)
+		equal(t, pattern, search(t, order, datadir.Query{Pattern: pattern}), want)
 	}
-	equal(t, "by type", must(datadir.Search(t.Context(), order, datadir.Query{Pattern: "*", Types: []esm.Type{"MISC"}}))(t), "[IronOre]")
+	equal(t, "by type", search(t, order, datadir.Query{Pattern: "*", Types: []esm.Type{"MISC"}}), "[IronOre]")
 }
 
 func TestHistoryComparesMeanings(t *testing.T) {

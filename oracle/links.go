@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/byrokit/byrokit/bgsm"
 	"github.com/byrokit/byrokit/datadir"
@@ -65,6 +66,7 @@ type links struct {
 	all    []*linked // in the order met
 	// records holds the faults of records that cannot be decoded, which are left out.
 	records []Finding
+	large   sync.Mutex // held while a large file is in memory
 }
 
 // followLinks goes from the winning records to meshes, and from those to materials and textures.
@@ -200,6 +202,11 @@ func (l *links) inFile(parser *nif.Parser, path string, found bool) []link {
 	format := promised(path)
 	if !found || format != FormatMesh && format != FormatMaterial {
 		return nil
+	}
+	if info, err := l.files.Stat(path); err == nil && info.Size() > maxKeptBuffer {
+		l.large.Lock()
+		defer l.large.Unlock()
+		parser = new(nif.Parser)
 	}
 	data, err := l.files.ReadFile(path)
 	if err != nil {

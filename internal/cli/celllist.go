@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 	"strings"
@@ -24,18 +25,19 @@ func (a *app) listCells(ctx context.Context, install *datadir.Install, order *es
 	if err != nil {
 		return err
 	}
-	return a.print(struct {
-		installJSON
-		Cells int                `json:"cells"`
-		Items []datadir.CellInfo `json:"items"`
-	}{aboutInstall(install), len(cells), cells}, func() {
-		rows := newTable("id", "editor id", "name", "place", "references", "winner")
-		for _, cell := range cells {
-			rows.add(idCell(cell.ID), cell.EditorID, cell.Name, cellPlace(cell), cell.References, cell.Plugin)
-		}
-		a.printTable(rows)
-		a.linef("%s", text.Count(len(cells), "cell"))
+	if a.json {
+		return printItems(a, slices.Values(cells), func() any {
+			return struct {
+				Cells int `json:"cells"`
+				installJSON
+			}{len(cells), aboutInstall(install)}
+		})
+	}
+	printRows(a, slices.Values(cells), []string{"id", "editor id", "name", "place", "references", "winner"}, func(cell datadir.CellInfo) []any {
+		return []any{idCell(cell.ID), cell.EditorID, cell.Name, cellPlace(cell), cell.References, cell.Plugin}
 	})
+	a.linef("%s", text.Count(len(cells), "cell"))
+	return nil
 }
 
 type placedJSON struct {
@@ -53,18 +55,20 @@ type placedJSON struct {
 	Scale    text.Float     `json:"scale"`
 }
 
-func placedRows(g game.Game, items []datadir.Placed) []placedJSON {
+func placedRows(g game.Game, items []datadir.Placed) iter.Seq[placedJSON] {
 	floats := func(v [3]float32) [3]text.Float {
 		return [3]text.Float{text.Float(v[0]), text.Float(v[1]), text.Float(v[2])}
 	}
-	rows := make([]placedJSON, len(items))
-	for i, p := range items {
-		rows[i] = placedJSON{
-			p.ID, p.Key(), p.Type, p.EditorID, p.Plugin.Name, orEmpty(p.Flags.Names(g, p.Type)), p.Enabled,
-			p.BaseLabel, p.BaseModel, floats(p.Position), floats(p.Rotation), text.Float(p.Scale),
+	return func(yield func(placedJSON) bool) {
+		for _, p := range items {
+			if !yield(placedJSON{
+				p.ID, p.Key(), p.Type, p.EditorID, p.Plugin.Name, orEmpty(p.Flags.Names(g, p.Type)), p.Enabled,
+				p.BaseLabel, p.BaseModel, floats(p.Position), floats(p.Rotation), text.Float(p.Scale),
+			}) {
+				return
+			}
 		}
 	}
-	return rows
 }
 
 func (a *app) listCell(install *datadir.Install, order *esm.LoadOrder, cell *esm.Cell) error {
@@ -73,29 +77,28 @@ func (a *app) listCell(install *datadir.Install, order *esm.LoadOrder, cell *esm
 		return err
 	}
 	if a.json {
-		return a.printJSON(struct {
-			installJSON
-			Cell        datadir.CellInfo `json:"cell"`
-			References  int              `json:"references"`
-			MissingBase int              `json:"missing_base"`
-			Items       []placedJSON     `json:"items"`
-			FromWorld   []placedJSON     `json:"from_world"`
-		}{
-			aboutInstall(install), contents.Cell, len(contents.Items), contents.MissingBase,
-			placedRows(order.Game(), contents.Items), placedRows(order.Game(), contents.FromWorld),
+		return printItems(a, placedRows(order.Game(), contents.Items), func() any {
+			return struct {
+				References  int              `json:"references"`
+				MissingBase int              `json:"missing_base"`
+				Cell        datadir.CellInfo `json:"cell"`
+				FromWorld   []placedJSON     `json:"from_world"`
+				installJSON
+			}{len(contents.Items), contents.MissingBase, contents.Cell, orEmpty(slices.Collect(placedRows(order.Game(), contents.FromWorld))), aboutInstall(install)}
 		})
 	}
 	a.linef("%s: %s", heading(contents.Cell.Label), cellPlace(contents.Cell))
-	rows := newTable("id", "type", "base", "model", "position", "rotation (degrees)", "scale", "winner", "notes")
-	for _, p := range slices.Concat(contents.Items, contents.FromWorld) {
+	columns := []string{"id", "type", "base", "model", "position", "rotation (degrees)", "scale", "winner", "notes"}
+	printRows(a, slices.Values(slices.Concat(contents.Items, contents.FromWorld)), columns, func(p datadir.Placed) []any {
 		notes := slices.DeleteFunc(p.Flags.Names(order.Game(), p.Type), func(name string) bool { return strings.HasPrefix(name, "0x") })
 		if !p.Enabled && p.EnableParent != 0 {
 			notes = append(notes, "disabled by its parent")
 		}
-		rows.add(idCell(p.ID), p.Type, mention(p.BaseLabel), p.BaseModel, triple(p.Position, 1), triple(p.Rotation, 180/math.Pi),
-			fmt.Sprintf("%.2f", p.Scale), p.Plugin.Name, joined(notes))
-	}
-	a.printTable(rows)
+		return []any{
+			idCell(p.ID), p.Type, mention(p.BaseLabel), p.BaseModel, triple(p.Position, 1), triple(p.Rotation, 180/math.Pi),
+			fmt.Sprintf("%.2f", p.Scale), p.Plugin.Name, joined(notes),
+		}
+	})
 	a.linef("%s, %d with a missing base", text.Count(len(contents.Items), "reference"), contents.MissingBase)
 	if n := len(contents.FromWorld); n > 0 {
 		a.linef("and %d from the worldspace's persistent cell", n)

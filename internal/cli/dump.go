@@ -52,7 +52,8 @@ func dumpCommand(a *app) *cobra.Command {
 
 Given an install, ID is an editor ID, a runtime ID or a key such as
 012EB7:Skyrim.esm. The winning version is shown, and then each plugin's version
-with the subrecords that it adds (+), removes (-) or changes (~).`,
+with the subrecords that it adds (+), removes (-) or changes (~). A FILE that is
+not on disk is then the copy that the game would load.`,
 		Example: `  byrokit dump testdata/Data/meshes/demo/crate.nif
   byrokit dump testdata/Data/meshes/demo/crate.nif --block 0
   byrokit dump testdata/Data/Mod.esp
@@ -66,7 +67,7 @@ with the subrecords that it adds (+), removes (-) or changes (~).`,
 			if command.Flags().Changed("block") {
 				flags.block = &block
 			}
-			return a.dumpFile(command.Context(), args, flags)
+			return a.dumpFile(command.Context(), winningCopy(args, &install), flags)
 		},
 	}
 	install.add(command)

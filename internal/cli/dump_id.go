@@ -23,6 +23,27 @@ func namesRecord(args []string, flags *installFlags) bool {
 	return notKey == nil || flags.chosen() && !strings.ContainsAny(args[0], `/\.`)
 }
 
+// winningCopy turns a path that is not on disk into the FILE [ENTRY] that an install has for it, if there is one.
+func winningCopy(args []string, flags *installFlags) []string {
+	if _, absent := existing(args[0]); absent == nil || len(args) > 1 || !flags.chosen() {
+		return args
+	}
+	install, err := flags.openInstall()
+	if err != nil {
+		return args
+	}
+	defer install.Close()
+	path, _ := install.FS().Resolve(args[0])
+	switch sources := install.FS().Sources(path); {
+	case len(sources) == 0:
+		return args
+	case sources[0].Archive:
+		return []string{sources[0].File, path}
+	default:
+		return []string{sources[0].File}
+	}
+}
+
 // dumpRecord shows the winning version of a record, and what each plugin changed.
 func (a *app) dumpRecord(ctx context.Context, name string, flags *installFlags) error {
 	return a.withOrder(ctx, flags, func(install *datadir.Install, order *esm.LoadOrder) error {

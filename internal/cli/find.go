@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"strings"
 
@@ -33,11 +35,7 @@ as in a shell. A type, such as WEAP, finds every record of that type.`,
 				query.Types = append(query.Types, esm.Type((name + "_")[:4]))
 			}
 			return a.withOrder(command.Context(), &flags, func(install *datadir.Install, order *esm.LoadOrder) error {
-				found, err := datadir.Search(command.Context(), order, query)
-				if err != nil {
-					return err
-				}
-				return a.printFound(install, query, found)
+				return a.find(command.Context(), install, order, query)
 			})
 		},
 	}
@@ -46,27 +44,42 @@ as in a shell. A type, such as WEAP, finds every record of that type.`,
 	return command
 }
 
-func (a *app) printFound(install *datadir.Install, query datadir.Query, found []datadir.Label) error {
-	if len(found) == 0 {
+// find prints as it goes, since a search can match millions of records.
+func (a *app) find(ctx context.Context, install *datadir.Install, order *esm.LoadOrder, query datadir.Query) (failed error) {
+	count := 0
+	found := func(yield func(datadir.Label) bool) {
+		for label, err := range datadir.Search(ctx, order, query) {
+			if failed = err; err != nil || !yield(label) {
+				return
+			}
+			count++
+		}
+	}
+	if a.json {
+		err := printItems(a, found, func() any {
+			rest := struct {
+				Count int    `json:"count"`
+				Error string `json:"error,omitempty"`
+				installJSON
+			}{Count: count, installJSON: aboutInstall(install)}
+			if failed != nil {
+				rest.Error = failed.Error()
+			}
+			return rest
+		})
+		return cmp.Or(failed, err)
+	}
+	printRows(a, found, []string{"id", "type", "editor id", "name", "key", "winner"}, func(label datadir.Label) []any {
+		return []any{idCell(label.ID), label.Type, label.EditorID, label.Name, label.Key, winnerCell(label)}
+	})
+	if count == 0 && failed == nil {
 		advice := ""
 		if !strings.Contains(query.Pattern, "*") {
 			advice = fmt.Sprintf("; to match part of a name, use '*%s*'", query.Pattern)
 		}
 		a.notef("no record matches %q%s", query.Pattern, advice)
 	}
-	return a.print(struct {
-		installJSON
-		Count int             `json:"count"`
-		Items []datadir.Label `json:"items"`
-	}{aboutInstall(install), len(found), found}, func() {
-		rows := newTable("id", "type", "editor id", "name", "key", "winner")
-		for _, label := range found {
-			rows.add(idCell(label.ID), label.Type, label.EditorID, label.Name, label.Key, winnerCell(label))
-		}
-		if len(found) > 0 {
-			a.printTable(rows)
-		}
-	})
+	return failed
 }
 
 // idCell keeps a column of IDs that happen to have no letters from being set flush right.
