@@ -57,17 +57,18 @@ func shell() []placement {
 	return all
 }
 
+// furniture keeps tall things to the south and west walls, which are the far ones in a picture.
 func furniture() []placement {
-	tilted := place(idCrate, 440, -140, 14, 0)
+	tilted := place(idCrate, 444, -162, 14, 0)
 	tilted.rotation = [3]float32{radians(-25), 0, radians(8)}
-	disabled := place(idCrate, 0, -260, 0, 0)
+	disabled := place(idCrate, 0, 260, 0, 0)
 	disabled.flags = esmtest.Disabled
 	all := []placement{
-		place(idRug, 0, 0, 0, 0), place(idTable, 0, 0, 0, 0), place(idBench, 0, 80, 0, 0), place(idBench, -8, -86, 0, 3),
-		place(idHearth, 0, 384, 0, 0), place(idFirelight, 0, 310, 50, 0), place(idCandle, -60, -4, 58, 0),
-		place(idShelf, -512, 250, 0, 270), place(idShelf, -512, -240, 0, 270),
-		place(idBanner, -176, 384, 0, 0), place(idBanner, 176, 384, 0, 0), place(idBanner, 512, 256, 0, 90), place(idBanner, 512, -256, 0, 90),
-		place(idBrazier, -440, 0, 0, 0), place(idBrazier, 440, 40, 0, 0),
+		place(idRug, 0, 0, 0, 0), place(idTable, 0, 0, 0, 0), place(idBench, 0, 80, 0, 0), place(idBench, -8, -112, 0, 3),
+		place(idHearth, 0, -384, 0, 180), place(idFirelight, 0, -290, 60, 0), place(idCandle, -60, -4, 58, 0),
+		place(idShelf, -512, 268, 0, 270), place(idShelf, -512, -268, 0, 270),
+		place(idBanner, -152, -384, 0, 180), place(idBanner, 152, -384, 0, 180), place(idBanner, -128, 384, 0, 0), place(idBanner, 128, 384, 0, 0),
+		place(idBrazier, -350, 190, 0, 0), place(idBrazier, 360, 60, 0, 0),
 		place(idCrate, 450, -320, 0, 4), place(idCrate, 378, -326, 0, -10), place(idCrate, 446, -250, 0, -6),
 		place(idCrate, 446, -300, 64, 25).scaled(0.75), tilted, disabled,
 		place(idBarrel, 462, 336, 0, 0), place(idBarrel, 450, 270, 0, 40), place(idMarker, -200, -260, 0, 0),
@@ -75,14 +76,14 @@ func furniture() []placement {
 	for _, x := range []int{-100, 0, 100} {
 		all = append(all, place(idDish, x, -26, 58, 0), place(idDish, x+10, 28, 58, 180))
 	}
-	for _, x := range []int{-tile, tile} {
-		all = append(all, place(idPillar, x, 352, 0, 0), place(idPillar, x*480/tile, 128, 0, 0))
+	for _, side := range []int{-1, 1} {
+		all = append(all, place(idPillar, side*tile, -356, 0, 0), place(idPillar, -484, side*tile/2, 0, 0))
 	}
 	return all
 }
 
 func hallReferences() []esmtest.Node {
-	guard := place(idGuard, 230, 210, 0, 190)
+	guard := place(idGuard, -300, -170, 0, 40)
 	refs := []esmtest.Node{
 		esmtest.Actor(idGuardRef, guard.base, guard.position, guard.rotation).With(esmtest.Persistent),
 		// Mod.esp moves this barrel to the wall and deletes this crate.

@@ -91,7 +91,7 @@ func modPlugin() []byte {
 	return header(0, "Tidies the hall.", "Base.esm").Bytes(
 		esmtest.Top("STAT", record("STAT", idCrate, "DemoCrate", sub("OBND", [6]int16{-32, -32, 0, 32, 32, 64}), modelField("Crate"))),
 		esmtest.Interiors(hall("Great Hall",
-			place(idBarrel, 372, 330, 0, 0).ref(idMoved),
+			place(idBarrel, 396, 334, 0, 0).ref(idMoved),
 			esmtest.Record("REFR", idDeleted, sub("NAME", idCrate)).With(esmtest.Deleted),
 			place(idCandle, 70, 10, 58, 0).ref(idOwn))))
 }
@@ -100,5 +100,5 @@ func modPlugin() []byte {
 func lightPlugin() []byte {
 	return header(masterFlag|lightFlag, "Adds urns.", "Base.esm").Bytes(
 		esmtest.Top("STAT", static(idOwn, "Urn")),
-		esmtest.Interiors(hall("Hall", place(idOwn, -140, 345, 0, 0).ref(idOwn+1), place(idOwn, 140, 345, 0, 0).ref(idOwn+2))))
+		esmtest.Interiors(hall("Hall", place(idOwn, -150, -335, 0, 0).ref(idOwn+1), place(idOwn, 150, -335, 0, 0).ref(idOwn+2))))
 }
