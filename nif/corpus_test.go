@@ -2,11 +2,10 @@ package nif_test
 
 import (
 	"bytes"
-	"errors"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/byrokit/byrokit/internal/corpus"
@@ -19,44 +18,84 @@ func corpusFiles(tb testing.TB) []string {
 	return append(corpus.Files(tb, "corpus", extensions...), corpus.Files(tb, "mods", extensions...)...)
 }
 
-// TestCorpus reads every mesh and writes it back. With -v it lists the warnings and the types that were not clean.
-func TestCorpus(t *testing.T) {
-	notClean := map[string]int{}
+// wrongSizes lists the blocks whose size is wrong in their file's own header.
+var wrongSizes = map[string][]int{"lglove.nif": {5}}
+
+func TestCorpusIsCleanAndComesBack(t *testing.T) {
 	for _, path := range corpusFiles(t) {
-		name := filepath.Base(path)
 		data, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)
 		}
 		f, err := nif.Parse(data)
-		if errors.Is(err, errors.ErrUnsupported) {
-			t.Logf("%s: %v", name, err)
-			continue
-		} else if err != nil {
-			t.Errorf("%s: %v", name, err)
-			continue
-		}
-		recovered := false
-		for i, span := range f.Spans {
-			if span.Status != nif.Clean {
-				notClean[span.Status.String()+" "+block.TypeOf(f.Blocks[i])]++
-				recovered = recovered || span.Status == nif.Recovered
-			}
-		}
-		found, err := f.Check()
 		if err != nil {
-			t.Errorf("%s: %v", name, err)
+			t.Errorf("%s: %v", path, err)
+			continue
 		}
-		for _, w := range found {
-			if w.Code != nif.WarnUnknownBlock {
-				t.Logf("%s: %v", name, w)
-			}
+		wrong := wrongSizes[filepath.Base(path)]
+		if _, err := f.Check(); err != nil || !slices.Equal(unclean(f), wrong) {
+			t.Errorf("%s: %v, blocks %v are not clean: %v", path, err, unclean(f), f.Warnings)
 		}
-		if out, err := f.Bytes(); err != nil || !bytes.Equal(out, data) && !recovered {
-			t.Errorf("%s is not written back as it was: %v", name, err)
+		for _, i := range wrong {
+			data = resized(t, data, int(f.Spans[i].Size)-int(f.Header.BlockSizes[i]), i)
+		}
+		if !bytes.Equal(encode(t, f), data) {
+			t.Errorf("%s is not written back as it was", path)
 		}
 	}
-	for _, key := range slices.Sorted(maps.Keys(notClean)) {
-		t.Logf("%s: %d", key, notClean[key])
+}
+
+// The stored bitangent follows dP/du in most triangles of real meshes, and the sign then gives dP/dv.
+func TestCorpusTangentsFollowTheUVs(t *testing.T) {
+	for _, dir := range []string{"oblivion", "fo3nv", "skyrimle", "skyrimse", "fo4"} {
+		agree, all := 0, 0
+		for _, path := range corpus.Files(t, "corpus/nif/"+dir, ".nif") {
+			f, err := nif.Open(path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			scene, err := f.Scene()
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, shape := range scene.Shapes {
+				if g := shape.Geometry(); g.Tangents != nil && g.UVs != nil && len(g.Triangles) > 0 {
+					if all++; tangentAgrees(g, g.Triangles[0]) {
+						agree++
+					}
+				}
+			}
+		}
+		if agree*10 <= all*8 {
+			t.Errorf("%s: the tangents of only %d of %d shapes follow their UVs", dir, agree, all)
+		}
+	}
+}
+
+func tangentAgrees(g *nif.Geometry, t block.Triangle) bool {
+	p1, p2 := g.Positions[t[1]].Sub(g.Positions[t[0]]), g.Positions[t[2]].Sub(g.Positions[t[0]])
+	uv1, uv2 := g.UVs[t[1]].Sub(g.UVs[t[0]]), g.UVs[t[2]].Sub(g.UVs[t[0]])
+	area := uv1[0]*uv2[1] - uv2[0]*uv1[1]
+	alongU, alongV := p1.Mul(uv2[1]).Sub(p2.Mul(uv1[1])).Mul(area), p2.Mul(uv1[0]).Sub(p1.Mul(uv2[0])).Mul(area)
+	tangent := g.Tangents[t[0]]
+	return tangent.Vec3().Dot(alongU) >= 0 && g.Normals[t[0]].Cross(tangent.Vec3()).Dot(alongV)*tangent[3] >= 0
+}
+
+func TestListedTypesAreKnownAndThoseWithoutASampleAreDocumented(t *testing.T) {
+	list, err := os.ReadFile(corpus.Path(t, "formats", "nif-block-types.tsv"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	manual, err := os.ReadFile(filepath.Join(corpus.Repository(t), "docs", "meshes.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, unsampled, _ := strings.Cut(string(manual), "## Without a real sample")
+	words := strings.Fields(strings.NewReplacer(",", "", ".", "").Replace(unsampled))
+	for _, line := range strings.Split(strings.TrimSpace(string(list)), "\n")[1:] {
+		row := strings.Fields(line)
+		if !block.Known(row[0]) || slices.Contains(words, row[0]) != (row[1] == "0") {
+			t.Errorf("%s, with %s samples, is not known or is documented wrongly", row[0], row[1])
+		}
 	}
 }

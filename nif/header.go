@@ -142,6 +142,9 @@ func (h *Header) parseExportInfo(r *wire.Reader) {
 func (h *Header) parseTypes(r *wire.Reader, data []byte) {
 	r.What = "NIF block types"
 	h.TypeNames = readStrings(r, data, uint32(r.U16()))
+	if slices.ContainsFunc(h.TypeNames, func(name string) bool { return len(name) > maxTypeName }) {
+		r.Failf("a type's name is longer than %d bytes", maxTypeName)
+	}
 	h.TypeIndices = make([]uint16, r.Count(uint32(h.NumBlocks), 2))
 	for i := range h.TypeIndices {
 		if h.TypeIndices[i] = r.U16(); int(h.TypeIndices[i]&^physXBit) >= len(h.TypeNames) {

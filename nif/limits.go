@@ -2,9 +2,10 @@ package nif
 
 // Limits on input, far above what the games ship. Package block also limits the memory of a file's decoded blocks.
 const (
-	maxFileSize = 192 << 20
+	maxFileSize = 128 << 20
 	maxBlocks   = 1 << 18
 	maxStrings  = 1 << 20
+	maxTypeName = 255
 	maxWarnings = 200 // more are counted and not kept
 
 	maxDepth = 4096 // of the node tree

@@ -37,13 +37,10 @@ func (src *source) bones() *Skin {
 		return nil
 	}
 	var binds []block.BoneBind
-	var names []string
+	names := src.attachedBones()
 	if skin, ok := src.skin.(*block.BSSkinInstance); ok {
 		if data := Get(src.file, skin.Data); data != nil {
 			binds = data.Bones
-		}
-		if attach := extraData(src, func(b *block.NiStringsExtraData) bool { return b.TypeName == "SkinAttach" }); attach != nil {
-			names = attach.Values
 		}
 	}
 	links := boneLinks(src.skin)
@@ -63,6 +60,14 @@ func (src *source) bones() *Skin {
 		skin.Bones[i] = bone
 	}
 	return skin
+}
+
+// attachedBones returns the names of the bones of a Starfield skin, which links to none.
+func (src *source) attachedBones() []string {
+	if attach := extraData(src, func(b *block.NiStringsExtraData) bool { return b.TypeName == "SkinAttach" }); attach != nil {
+		return attach.Values
+	}
+	return nil
 }
 
 func (src *source) weigh(skin *Skin) {

@@ -90,9 +90,11 @@ func (f *File) corruptf(index int, format string, args ...any) error {
 	return diag.Corruptf(f.offset(index), label{f, index}.String(), format, args...)
 }
 
+// bytesPerItem is how much text counts as one vertex or triangle.
+const bytesPerItem = 64
+
 // checkSize fails if the tree is too deep, or if sharing makes the scene far larger than its file.
 func (s *Scene) checkSize() error {
-	const bytesPerItem = 64
 	depths := make([]int32, len(s.Nodes))
 	shared := 0
 	for i := range s.Nodes {
@@ -118,10 +120,7 @@ func (s *Scene) checkSize() error {
 				shared += costs[index]
 			}
 		}
-		for _, path := range shape.TextureSlots() {
-			shared += 1 + len(path)/bytesPerItem
-		}
-		if shared > maxShared {
+		if shared += src.textBytes() / bytesPerItem; shared > maxShared {
 			return s.file.corruptf(shape.Block, "shapes share more than %d vertices, triangles and names", maxShared)
 		}
 	}
@@ -131,9 +130,24 @@ func (s *Scene) checkSize() error {
 	return nil
 }
 
+// textBytes returns the room that a shape's paths and attached bone names take.
+func (src *source) textBytes() int {
+	const perString = 16
+	n, textures := len(block.Name(src.shape.Properties.Shader)), src.shape.Textures()
+	for _, path := range textures.roles() {
+		n += len(*path)
+	}
+	for _, list := range [...][]string{src.shape.TextureSlots(), src.attachedBones()} {
+		for _, s := range list {
+			n += perString + len(s)
+		}
+	}
+	return n
+}
+
 // cost estimates the items that a shape gets from a block.
 func (f *File) cost(index int) int {
-	n := f.boneNameBytes(index) / 64
+	n := f.boneNameBytes(index) / bytesPerItem
 	switch b := f.Blocks[index].(type) {
 	case *block.NiTriShapeData:
 		n += len(b.Vertices) + len(b.Triangles)

@@ -1,8 +1,7 @@
 package oracle
 
 const (
-	maxBlockTypes    = 1 << 16 // counted by name in a report
-	maxBlockTypeName = 128
+	maxBlockTypes = 1 << 16 // counted by name in a report
 
 	// maxArchiveFindings bounds the warnings, and the errors, that are listed for one archive's entries. The rest are counted.
 	maxArchiveFindings = 20_000

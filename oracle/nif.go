@@ -55,7 +55,7 @@ func (t *blockTally) of(typeName string) *BlockCounts {
 	if *t == nil {
 		*t = blockTally{}
 	}
-	if typeName != otherBlockTypes && !block.Known(typeName) && (len(*t) >= maxBlockTypes || len(typeName) > maxBlockTypeName) {
+	if typeName != otherBlockTypes && !block.Known(typeName) && len(*t) >= maxBlockTypes {
 		return t.of(otherBlockTypes)
 	}
 	counts := new(BlockCounts)
@@ -167,12 +167,7 @@ func describeMesh(_ context.Context, f *file) (any, error) {
 	v := mesh.Header.Version
 	facts := meshFacts{v.File, v.User, v.Stream, len(mesh.Blocks), map[string]int{}, map[int]*shapeFacts{}}
 	for _, b := range mesh.Blocks {
-		facts.BlockTypes[block.TypeOf(b)]++
-	}
-	counts := facts.BlockTypes
-	facts.BlockTypes = make(map[string]int, len(counts))
-	for name, n := range counts {
-		facts.BlockTypes[factText(name)] = n
+		facts.BlockTypes[factText(block.TypeOf(b))]++
 	}
 	for _, shape := range scene.Shapes {
 		facts.Shapes[shape.Block] = describeShape(v, shape)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/byrokit/byrokit/codepage"
 	"github.com/byrokit/byrokit/game"
@@ -96,7 +97,7 @@ func viewMesh(head assetHead, f *nif.File, page codepage.CodePage) (meshView, er
 func viewBlock(f *nif.File, i int, page codepage.CodePage) (blockView, error) {
 	b, span := f.Blocks[i], f.Spans[i]
 	view := blockView{
-		Index: i, Type: clip(page.Decode(block.TypeOf(b))), Name: page.Decode(block.Name(b)), Offset: span.Offset, Size: span.Size,
+		Index: i, Type: page.Decode(block.TypeOf(b)), Name: page.Decode(block.Name(b)), Offset: span.Offset, Size: span.Size,
 		Status: span.Status, Children: []int{}, summary: page.Decode(summarize(b, f.Header.Version)),
 	}
 	links, err := block.Links(b, f.Header.Version)
@@ -114,7 +115,11 @@ func clip(s string) string {
 	if len(s) <= most {
 		return s
 	}
-	return strings.ToValidUTF8(s[:most], "") + "..."
+	end := most
+	for end > most-utf8.UTFMax && !utf8.RuneStart(s[end]) {
+		end--
+	}
+	return s[:end] + "..."
 }
 
 // summarize returns the one value that people look for in a block.

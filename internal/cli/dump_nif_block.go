@@ -87,10 +87,10 @@ func (p fieldPrinter) printValue(offset int64, label string, value any, depth in
 		target := ""
 		if b := p.file.Block(v.Index()); b != nil {
 			if target = " " + block.TypeOf(b); block.Name(b) != "" {
-				target += ` "` + block.Name(b) + `"`
+				target += ` "` + clip(block.Name(b)) + `"`
 			}
 		}
-		p.linef("%10d  %s: %v%s", offset, label, v, clip(p.page.Decode(target)))
+		p.linef("%10d  %s: %v%s", offset, label, v, p.page.Decode(target))
 	case fmt.Stringer:
 		if r := reflect.ValueOf(v); r.CanUint() {
 			p.linef("%10d  %s: %d (%v)", offset, label, r.Uint(), v)

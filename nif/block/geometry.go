@@ -170,6 +170,8 @@ func (b *NiGeometryData) codeVertexArrays(s *stream, n int) {
 	if optional(s, &b.Normals, n) && tangents {
 		array(s, &b.Tangents, n)
 		array(s, &b.Bitangents, n)
+	} else if len(b.Tangents) > 0 && b.Normals == nil {
+		s.failf("there are tangents without normals")
 	}
 	val(s, &b.Bound)
 	optional(s, &b.Colors, n)

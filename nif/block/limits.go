@@ -5,7 +5,7 @@ const (
 	// A file's decoded blocks may take baseBudget plus budgetPerByte times its size, up to maxBudget.
 	baseBudget    = 1 << 20
 	budgetPerByte = 64
-	maxBudget     = 224 << 20
+	maxBudget     = 160 << 20
 
 	// maxFields bounds what Fields lists of one block. An array of numbers or vectors counts once.
 	maxFields = 1 << 20

@@ -239,10 +239,10 @@ type Eye struct {
 }
 
 func (b *BSLightingShaderProperty) code(s *stream) {
-	if s.sinceSkyrim() && !s.sinceFallout76() {
+	if !s.sinceFallout76() {
 		val(s, &b.Type)
 	}
-	if b.BSShaderProperty.code(s); b.MaterialOnly(s.Version) {
+	if b.NiProperty.code(s); b.MaterialOnly(s.Version) {
 		return
 	}
 	if s.sinceFallout76() {
@@ -374,7 +374,7 @@ type BSEffectShaderProperty struct {
 }
 
 func (b *BSEffectShaderProperty) code(s *stream) {
-	if b.BSShaderProperty.code(s); b.MaterialOnly(s.Version) {
+	if b.NiProperty.code(s); b.MaterialOnly(s.Version) {
 		return
 	}
 	b.codeFlags(s)
@@ -418,7 +418,7 @@ type BSSkyShaderProperty struct {
 }
 
 func (b *BSSkyShaderProperty) code(s *stream) {
-	b.BSShaderProperty.code(s)
+	b.NiProperty.code(s)
 	b.codeFlags(s)
 	s.text(&b.SourceTexture)
 	val(s, &b.SkyObject)
@@ -431,7 +431,7 @@ type BSWaterShaderProperty struct {
 }
 
 func (b *BSWaterShaderProperty) code(s *stream) {
-	b.BSShaderProperty.code(s)
+	b.NiProperty.code(s)
 	b.codeFlags(s)
 	val(s, &b.WaterFlags)
 }

@@ -23,8 +23,8 @@ type NiTexturingProperty struct {
 	NiProperty
 	Flags     uint16
 	ApplyMode uint32 // before Fallout 3
-	// NumSlots says how many of the slots below the file has room for. Zero is written as it is only if no slot
-	// from Bump on is used; a number that is too small is raised.
+	// NumSlots says how many of the slots below the file has room for. It is usually 7 or 9; writing raises
+	// a number that is too small for the slots in use.
 	NumSlots                        uint32
 	Base, Dark, Detail, Gloss, Glow *TextureSlot
 	Bump                            *TextureSlot

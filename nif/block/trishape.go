@@ -79,6 +79,9 @@ func (b *BSTriShape) codeDataSize(s *stream, vertices, triangles int) (l vertexL
 		if b.Vertices.Len() == 0 && b.Triangles == nil {
 			return l, s.derived(0) != 0
 		}
+		if b.Vertices.Len() > 0 && l.stride == 0 {
+			s.failf("there are vertices, but Desc describes none")
+		}
 		return l, s.derived(size(l)) != 0
 	}
 	stated := s.word(0)
