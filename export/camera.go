@@ -101,40 +101,40 @@ func points(o *raster.Object, view mgl64.Mat4) iter.Seq[mgl64.Vec3] {
 	}
 }
 
-// gathered returns the boxes that belong together. Cells keep things far out of sight, which must not shrink the rest.
+// distance returns the length of the gap between two boxes.
+func (b box) distance(other box) float64 {
+	var gap mgl64.Vec3
+	for i := range gap {
+		gap[i] = max(b.low[i]-other.high[i], other.low[i]-b.high[i], 0)
+	}
+	return gap.Len()
+}
+
+// gathered returns the boxes that belong together. Cells keep small things far out of sight, which must not shrink the rest.
 func gathered(boxes []box) (members []int) {
-	const fewest, stray = 8, 4
+	// The core holds this share of all the boxes' area. Beyond it, a stray lies further off than this share of its size.
+	const fewest, core, reach = 8, 0.9, 0.3
+	area := func(i int) float64 { size := boxes[i].size(); return size.Dot(size) }
+	var total float64
 	for i, b := range boxes {
 		if !b.empty() {
-			members = append(members, i)
+			members, total = append(members, i), total+area(i)
 		}
 	}
 	if len(members) < fewest {
 		return members
 	}
-	quantile := func(share float64, value func(box) float64) float64 {
-		values := make([]float64, len(members))
-		for k, i := range members {
-			values[k] = value(boxes[i])
+	largest := boxes[slices.MaxFunc(members, func(a, b int) int { return cmp.Compare(area(a), area(b)) })]
+	slices.SortStableFunc(members, func(a, b int) int { return cmp.Compare(largest.distance(boxes[a]), largest.distance(boxes[b])) })
+	crowd, held := emptyBox(), 0.0
+	return slices.DeleteFunc(members, func(i int) bool {
+		if held > core*total && crowd.distance(boxes[i]) > max(reach*crowd.size().Len(), boxes[i].size().Len()) {
+			return true
 		}
-		slices.Sort(values)
-		return values[int(share*float64(len(values)-1))]
-	}
-	var middle mgl64.Vec3
-	for axis := range middle {
-		middle[axis] = quantile(0.5, func(b box) float64 { return b.center()[axis] })
-	}
-	gap := func(b box) float64 { return b.center().Sub(middle).Len() - b.size().Len()/2 }
-	reach := quantile(0.9, func(b box) float64 { return gap(b) + b.size().Len() })
-	// Large things near the crowd widen it, so that land and buildings draw in their neighbours.
-	slices.SortStableFunc(members, func(a, b int) int { return cmp.Compare(gap(boxes[a]), gap(boxes[b])) })
-	for k, i := range members {
-		if gap(boxes[i]) > stray*reach {
-			return members[:k]
-		}
-		reach = max(reach, (gap(boxes[i])+boxes[i].size().Len())/stray*1.5)
-	}
-	return members
+		crowd.join(boxes[i])
+		held += area(i)
+		return false
+	})
 }
 
 // isFaint reports whether a surface is too transparent to frame a picture by.
@@ -144,7 +144,7 @@ func isFaint(s *raster.Surface) bool {
 
 // frame sets a camera that lies towards eye and just holds the subject.
 func (st *stage) frame(set *raster.Scene, eye mgl64.Vec3, perspective bool, aspect float64) {
-	const distance, margin = 4, 1.08 // the distance is in radii of the subject
+	const distance = 4 // in radii of the subject
 	st.boxes, st.framed = make([]box, len(set.Objects)), emptyBox()
 	anyPlain := slices.ContainsFunc(set.Objects, func(o raster.Object) bool { return !isFaint(o.Surface) })
 	for i := range set.Objects {
@@ -155,8 +155,8 @@ func (st *stage) frame(set *raster.Scene, eye mgl64.Vec3, perspective bool, aspe
 			st.boxes[i].add(p)
 		}
 	}
-	members := gathered(st.boxes)
-	for _, i := range members {
+	st.members = gathered(st.boxes)
+	for _, i := range st.members {
 		st.framed.join(st.boxes[i])
 	}
 	if st.framed.empty() {
@@ -170,22 +170,36 @@ func (st *stage) frame(set *raster.Scene, eye mgl64.Vec3, perspective bool, aspe
 	from := set.Center.Add(eye.Mul(distance * set.Radius))
 	view := mgl64.LookAtV(eye, mgl64.Vec3{}, top)
 	view.SetCol(3, view.Mat3().Mul3x1(from).Mul(-1).Vec4(1))
-	window := emptyBox()
-	for _, i := range members {
-		for p := range points(&set.Objects[i], view) {
-			if perspective {
-				p = p.Mul(-1 / p[2])
-			}
-			window.add(p)
-		}
-	}
-	if window.empty() {
-		window = box{}
-	}
-	middle, size := window.center(), window.size()
-	half := max(size[0]/aspect, size[1], 1e-6) * margin / 2
+	middle, half := st.window(set.Objects, view, perspective, aspect)
 	set.Camera = raster.Camera{
 		View: view, Perspective: perspective, Near: (distance - 1) * set.Radius, Far: (distance + 1) * set.Radius,
 		Left: middle[0] - half*aspect, Right: middle[0] + half*aspect, Bottom: middle[1] - half, Top: middle[1] + half,
 	}
+}
+
+// window returns the middle of the picture in the camera's space, and half its height. It closes in on what stands on
+// terrain if that is a small part of it.
+func (st *stage) window(objects []raster.Object, view mgl64.Mat4, perspective bool, aspect float64) (mgl64.Vec3, float64) {
+	const margin, setting, closest, farthest = 1.08, 1.4, 0.3, 0.75
+	all, standing := emptyBox(), emptyBox()
+	for _, i := range st.members {
+		seen := emptyBox()
+		for p := range points(&objects[i], view) {
+			if perspective {
+				p = p.Mul(-1 / p[2])
+			}
+			seen.add(p)
+		}
+		if all.join(seen); st.Nodes[st.shapes[i]].Material.Terrain == nil {
+			standing.join(seen)
+		}
+	}
+	if all.empty() {
+		all = box{}
+	}
+	half := func(b box) float64 { return max(b.size()[0]/aspect, b.size()[1], 1e-6) / 2 }
+	if near := half(standing) * setting; !standing.empty() && near < farthest*half(all) {
+		return standing.center(), max(near, closest*half(all))
+	}
+	return all.center(), half(all) * margin
 }

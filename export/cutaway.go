@@ -9,6 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/byrokit/byrokit/internal/raster"
+	"github.com/byrokit/byrokit/scene"
 )
 
 // A cut takes shares of a room's height off its top, and of its width off the walls nearest the camera.
@@ -20,8 +21,10 @@ var cuts = []cut{{0, 0}, {0.2, 0.12}, {0.35, 0.2}, {0.5, 0.3}, {0.65, 0.4}, {0.8
 const (
 	// shellSize is the width or height, in game units, from which an object counts as part of the building.
 	shellSize = 200
+	// furnitureHeight is how far above the floor it must also reach.
+	furnitureHeight = 100
 	// enough is the share of the best view of the contents at which cutting stops.
-	enough = 0.93
+	enough = 0.85
 	// probeWidth and probeHeight are the size of the trial pictures.
 	probeWidth, probeHeight = 128, 72
 )
@@ -57,20 +60,40 @@ func (st *stage) openUp(ctx context.Context, set *raster.Scene, workers int) err
 	return nil
 }
 
+// pieces returns for each object the box around it and its siblings, which are the other shapes of one placed model.
+func (st *stage) pieces() []box {
+	byParent := map[int]*box{}
+	for k, i := range st.shapes {
+		memo(byParent, st.Nodes[i].Parent, func() *box { return new(emptyBox()) }).join(st.boxes[k])
+	}
+	pieces := slices.Clone(st.boxes)
+	for k, i := range st.shapes {
+		if parent := st.Nodes[i].Parent; parent != scene.NoNode {
+			pieces[k] = *byParent[parent]
+		}
+	}
+	return pieces
+}
+
 func (st *stage) survey(set *raster.Scene) *room {
 	r := &room{objects: set.Objects, isShell: make([]bool, len(set.Objects)), bounds: st.framed}
 	longest := func(b box) float64 { size := b.size(); return max(size[0], size[1], size[2]) }
+	pieces := st.pieces()
 	var bottoms []float64
-	for i, b := range st.boxes {
-		if r.isShell[i] = longest(b) >= min(shellSize, longest(r.bounds)/2); !r.isShell[i] && !b.empty() {
-			bottoms = append(bottoms, b.low[2])
+	for _, i := range st.members {
+		if r.isShell[i] = longest(pieces[i]) >= min(shellSize, longest(r.bounds)/2); !r.isShell[i] {
+			bottoms = append(bottoms, st.boxes[i].low[2])
 		}
 	}
 	slices.Sort(bottoms)
 	if r.floor = r.bounds.low[2]; len(bottoms) > 0 {
 		r.floor = min(max(r.floor, bottoms[len(bottoms)/10]), r.bounds.center()[2])
 	}
-	r.floor += 0.05 * (r.bounds.high[2] - r.floor)
+	height := r.bounds.high[2] - r.floor
+	for i, piece := range pieces { // floors, rugs and long tables hide nothing
+		r.isShell[i] = r.isShell[i] && piece.high[2] > r.floor+min(furnitureHeight, height/2)
+	}
+	r.floor += min(0.05*height, furnitureHeight/4)
 
 	eye := set.Camera.View.Row(2).Vec3()
 	for _, side := range []mgl64.Vec3{{eye[0], 0, 0}, {0, eye[1], 0}, {eye[0], eye[1], 0}} {
@@ -80,7 +103,7 @@ func (st *stage) survey(set *raster.Scene) *room {
 	}
 	for _, side := range r.sides {
 		span := emptyBox()
-		for _, i := range gathered(st.boxes) {
+		for _, i := range st.members {
 			for p := range points(&r.objects[i], mgl64.Ident4()) {
 				if p[2] > r.floor {
 					span.add(mgl64.Vec3{p.Dot(side)})

@@ -109,7 +109,8 @@ type stage struct {
 	surfaces map[*scene.Material]*raster.Surface
 	colors   map[colorUse][][4]uint8
 	boxes    []box // of the objects, in the world
-	framed   box
+	members  []int // the objects that the picture is framed by
+	framed   box   // around the members
 }
 
 type colorUse struct {
@@ -140,7 +141,7 @@ func (st *stage) arrange(options Options) *raster.Scene {
 		}
 	}
 	st.frame(set, eye, options.View == Iso, float64(options.Width)/float64(options.Height))
-	set.Exposure = st.exposure(set.Objects)
+	st.expose(set.Objects)
 	// The sun stands over the camera's left shoulder, so that shadows fall where they are seen.
 	set.Sun = set.Camera.View.Mat3().Transpose().Mul3x1(mgl64.Vec3{-0.62, 0.52, 0.59}.Normalize())
 	for _, i := range st.lights {
@@ -153,21 +154,23 @@ func (st *stage) arrange(options Options) *raster.Scene {
 	return set
 }
 
-// exposure brightens a subject whose textures are dark, and dims a pale one, as a camera would.
-func (st *stage) exposure(objects []raster.Object) float32 {
+// expose brightens the textured surfaces if they are dark on the whole, and dims them if pale, as a camera would.
+func (st *stage) expose(objects []raster.Object) {
 	const middle = 0.2
+	textured := func(s *raster.Surface) bool { return !s.Unlit && s.Base != nil }
 	var logs, weights float64
 	for i := range objects {
-		if s := objects[i].Surface; !s.Unlit && !st.boxes[i].empty() {
-			brightness := max(s.Color[0], s.Color[1], s.Color[2])
-			if s.Base != nil {
-				brightness *= s.Base.Brightness()
-			}
-			weight := st.boxes[i].size().Len()
+		if s := objects[i].Surface; textured(s) && !st.boxes[i].empty() {
+			brightness, weight := max(s.Color[0], s.Color[1], s.Color[2])*s.Base.Brightness(), st.boxes[i].size().Len()
 			logs, weights = logs+weight*math.Log(float64(brightness)+0.005), weights+weight
 		}
 	}
-	return clamp(float32(math.Pow(middle/math.Exp(logs/weights), 0.6)), 0.7, 3)
+	gain := clamp(float32(math.Pow(middle/math.Exp(logs/weights), 0.6)), 0.7, 3)
+	for _, s := range st.surfaces {
+		if textured(s) {
+			s.Color = s.Color.Vec3().Mul(gain).Vec4(s.Color[3])
+		}
+	}
 }
 
 // pose returns the global transform of each node, with billboards turned to a camera that lies towards eye.

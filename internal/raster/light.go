@@ -20,7 +20,6 @@ const (
 type lighting struct {
 	backdrop    color.RGBA
 	background  vec
-	exposure    float32
 	perspective bool
 	up, sun     vec
 	lamps       []lamp
@@ -36,7 +35,7 @@ type lamp struct {
 func newLighting(ctx context.Context, s *Scene, width, height, workers int) (*lighting, error) {
 	view := &s.Camera.View
 	l := &lighting{
-		exposure: s.Exposure, backdrop: s.Background, background: decode(s.Background.R, s.Background.G, s.Background.B),
+		backdrop: s.Background, background: decode(s.Background.R, s.Background.G, s.Background.B),
 		perspective: s.Camera.Perspective, up: apply(view, from64(s.Up), 0), sun: apply(view, from64(s.Sun), 0),
 	}
 	for _, p := range s.Lamps[:min(len(s.Lamps), maxLamps)] {
@@ -69,7 +68,6 @@ func (l *lighting) shade(s *Surface, base, position, normal, flat vec, x, y floa
 	facing := saturate(normal.dot(eye))
 	diffuse := grey(sun*(1+open)/2 + (l.sky(normal)+headlight*facing)*open).add(l.lamplight(position, normal))
 	mirror := l.sky(normal.scale(2*facing).sub(eye))*open*(1+s.Metalness) + sun*highlight(normal.dot(eye.add(l.sun).unit()), s.Roughness)
-	base = base.scale(l.exposure)
 	// Metal keeps half of its diffuse light, since there is little around it to mirror.
 	specular := grey(0.04*(1-s.Roughness)).mix(base.scale(0.5), s.Metalness)
 	return base.mul(diffuse).scale(1 - s.Metalness/2).add(specular.scale(mirror))

@@ -79,7 +79,6 @@ type Scene struct {
 	Background color.RGBA
 	Up         mgl64.Vec3 // towards the sky, of unit length
 	Sun        mgl64.Vec3 // towards the sun, of unit length
-	Exposure   float32    // multiplies the light on lit surfaces
 	Lamps      []Lamp     // those beyond maxLamps are ignored
 	// Shadows fall within this sphere, whose size also sets how far corners darken. A radius of 0 turns both off.
 	Center mgl64.Vec3

@@ -40,7 +40,7 @@ func square(z float32, s *Surface) Object {
 
 func sceneOf(objects ...Object) *Scene {
 	return &Scene{
-		Objects: objects, Background: black, Exposure: 1, Up: mgl64.Vec3{0, 1, 0}, Sun: mgl64.Vec3{0.6, 0, 0.8},
+		Objects: objects, Background: black, Up: mgl64.Vec3{0, 1, 0}, Sun: mgl64.Vec3{0.6, 0, 0.8},
 		Camera: Camera{View: mgl64.Ident4(), Left: -1, Right: 1, Bottom: -1, Top: 1, Near: 0.5, Far: 20},
 	}
 }
