@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/esm"
 )
 
@@ -64,6 +65,9 @@ func Cells(ctx context.Context, order *esm.LoadOrder, world esm.FormID) ([]CellI
 		if cell, ok := decoded.(*esm.Cell); ok && !cell.Deleted() {
 			cells = append(cells, labels.cell(cell))
 		}
+		if len(cells) > maxCells {
+			return nil, diag.Unsupportedf("a list of more than %d cells", maxCells)
+		}
 	}
 	slices.SortFunc(cells, func(a, b CellInfo) int { return cmp.Compare(a.ID, b.ID) })
 	return cells, labels.err
@@ -76,10 +80,21 @@ func DescribeCell(order *esm.LoadOrder, cell *esm.Cell) (CellInfo, error) {
 	return info, labels.err
 }
 
+// CountReferences returns the number of references whose winning version lies in a cell and is not deleted.
+func CountReferences(order *esm.LoadOrder, cell esm.FormID) int {
+	count := 0
+	for form := range order.Children(cell) {
+		if form.Type.IsReference() {
+			count++
+		}
+	}
+	return count
+}
+
 func (l *labeller) cell(cell *esm.Cell) CellInfo {
 	info := CellInfo{
 		Label: labelOf(&cell.Summary), Interior: cell.Interior, Persistent: cell.IsPersistentCell(),
-		References: len(l.order.References(cell.ID)),
+		References: CountReferences(l.order, cell.ID),
 	}
 	if world := cell.World(); world != 0 {
 		info.World, info.Grid = &l.get(world).Label, cell.Grid
@@ -113,16 +128,20 @@ type CellContents struct {
 func ListCell(order *esm.LoadOrder, cell *esm.Cell) (*CellContents, error) {
 	labels := newLabeller(order)
 	contents := &CellContents{Cell: labels.cell(cell)}
-	contents.Items = labels.place(order.References(cell.ID), func(*esm.Reference) bool { return true })
+	contents.Items = labels.place(cell.ID, func(*esm.Reference) bool { return true })
 	for _, item := range contents.Items {
 		if item.Unresolved() {
 			contents.MissingBase++
 		}
 	}
 	if cell.Grid != nil && cell.World() != 0 && !cell.IsPersistentCell() {
-		contents.FromWorld = labels.place(order.PersistentReferences(cell.World()), func(r *esm.Reference) bool {
-			return order.GridAt(r.Position[0], r.Position[1]) == *cell.Grid
-		})
+		for other := range order.WorldCells(cell.World()) {
+			if other.IsPersistentCell() {
+				contents.FromWorld = append(contents.FromWorld, labels.place(other.ID, func(r *esm.Reference) bool {
+					return order.GridAt(r.Position[0], r.Position[1]) == *cell.Grid
+				})...)
+			}
+		}
 	}
 	if labels.err != nil {
 		return nil, labels.err
@@ -130,11 +149,23 @@ func ListCell(order *esm.LoadOrder, cell *esm.Cell) (*CellContents, error) {
 	return contents, nil
 }
 
-func (l *labeller) place(forms []esm.Form, keep func(*esm.Reference) bool) []Placed {
+func (l *labeller) place(cell esm.FormID, keep func(*esm.Reference) bool) []Placed {
+	references := func(yield func(esm.Form) bool) {
+		for form := range l.order.Children(cell) {
+			if form.Type.IsReference() && !yield(form) {
+				return
+			}
+		}
+	}
 	var items []Placed
-	for decoded, err := range l.order.DecodeAll(slices.Values(forms)) {
-		l.err = cmp.Or(l.err, err)
-		if r, ok := decoded.(*esm.Reference); ok && l.err == nil && keep(r) {
+	for decoded, err := range l.order.DecodeAll(references) {
+		if l.err = cmp.Or(l.err, err); l.err != nil {
+			return nil
+		}
+		if r, ok := decoded.(*esm.Reference); ok && keep(r) {
+			if l.placed++; l.placed > maxReferences {
+				l.err = diag.Unsupportedf("a cell with more than %d references", maxReferences)
+			}
 			base := l.get(r.Base)
 			item := Placed{Reference: r, BaseLabel: &base.Label, BaseModel: base.model}
 			item.Enabled, err = l.order.StartsEnabled(r)

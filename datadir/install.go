@@ -175,6 +175,7 @@ func (in *Install) plan(named []string) (err error) {
 		in.plugins = p.withNamed(in.plugins, given)
 	}
 	p.data.warnClashes(p.rep)
+	p.warnOtherGame(in.plugins)
 	names := make([]string, len(in.plugins))
 	for i, plugin := range in.plugins {
 		if names[i] = plugin.Name; plugin.isGhost() {

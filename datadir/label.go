@@ -35,9 +35,10 @@ func labelOf(s *esm.Summary) Label {
 
 // labeller reads each record's label once, and keeps the first error.
 type labeller struct {
-	order *esm.LoadOrder
-	known map[esm.FormID]*labelled
-	err   error
+	order  *esm.LoadOrder
+	known  map[esm.FormID]*labelled
+	err    error
+	placed int // references listed so far
 }
 
 type labelled struct {

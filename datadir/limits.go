@@ -13,6 +13,10 @@ const (
 	// worldspaces and navigation indexes, have a few MiB.
 	maxHistoryBytes  = 32 << 20
 	maxHistoryFields = 400_000
+	// maxReferences bounds the references listed for one cell. A worldspace's persistent cell has tens of thousands.
+	maxReferences = 300_000
+	// maxCells bounds a list of cells. The largest worldspaces have under 100,000.
+	maxCells = 750_000
 	// maxWarningsPerCode bounds the warnings of one kind. The rest are counted.
 	maxWarningsPerCode = 100
 	// maxNesting bounds chains of templates and levelled lists. The games' own are under ten deep.

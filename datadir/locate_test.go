@@ -81,6 +81,7 @@ func TestGameIsToldFromTheFolder(t *testing.T) {
 	if mods.Game() != game.SkyrimSE {
 		t.Errorf("plugins of both Skyrims give %v", mods.Game())
 	}
+	wantCodes(t, open(t, datadir.Options{Data: mods.Dir(), Game: game.Fallout4}).Warnings(), datadir.WarnOtherGame)
 	bare := openData(t, files{"Data/meshes/a.nif": nil})
 	if _, err := bare.Order(t.Context()); !errors.Is(err, datadir.ErrOptions) || !bare.FS().Has("meshes/a.nif") {
 		t.Errorf("a folder without plugins has files and no order; got %v", err)

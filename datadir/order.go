@@ -241,16 +241,18 @@ func (p *planner) byDependency() []*pluginFile {
 // withNamed appends plugins that the caller named by path. Installed masters that nobody named go before them.
 func (p *planner) withNamed(plugins, named []*pluginFile) []*pluginFile {
 	plugins = distinct(slices.Concat(plugins, named))
-	return p.afterMasters(plugins, func(plugin, master *pluginFile) bool {
+	var added []string
+	plugins = p.afterMasters(plugins, func(plugin, master *pluginFile) bool {
 		if slices.Contains(plugins, master) || !slices.Contains(named, plugin) && slices.Contains(plugins, plugin) {
 			return false
 		}
-		if master.Reason == "" {
-			master.Reason = "a master of " + plugin.Name
-			p.rep.assumef("%s is loaded too, because %s needs it", master.Name, plugin.Name)
-		}
+		master.Reason, added = "a master of "+plugin.Name, append(added, master.Name)
 		return true
 	})
+	if added != nil {
+		p.rep.assumef("installed masters are loaded too: %s", strings.Join(added, ", "))
+	}
+	return plugins
 }
 
 // mastersFirst applies the game's rule: early plugins, masters, the rest, blueprint masters. A master pulls its

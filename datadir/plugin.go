@@ -73,6 +73,16 @@ func (p *planner) language() esm.Language {
 	return language
 }
 
+// warnOtherGame warns if no plugin's header suits the game, since flags mean different things in each.
+func (p *planner) warnOtherGame(plugins []*pluginFile) {
+	if len(plugins) == 0 || slices.ContainsFunc(plugins, func(plugin *pluginFile) bool { return slices.Contains(plugin.file.Header.Games(), p.game) }) {
+		return
+	}
+	if games := plugins[0].file.Header.Games(); len(games) > 0 {
+		p.rep.warnf(WarnOtherGame, "%s looks like a plugin for %s, and is read as one for %s", plugins[0].Name, games[0].Title(), p.game.Title())
+	}
+}
+
 // guessGame tells the game from the main master in the folder. The headers of the plugins decide between the
 // two Skyrims, and stand in where there is no main master.
 func guessGame(data *folder, named []string, rep *report) (game.Game, error) {

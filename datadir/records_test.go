@@ -33,6 +33,14 @@ func TestListCell(t *testing.T) {
 	equal(t, "cells", []int{len(must(datadir.Cells(t.Context(), order, 0))(t)), len(must(datadir.Cells(t.Context(), order, 0xA00))(t))}, "[3 2]")
 }
 
+func TestHugeRecordIsRefusedByHistory(t *testing.T) {
+	huge := esmtest.Record("MISC", 0x800, sub("DATA", make([]byte, 33<<20))).With(esmtest.Compressed)
+	order := orderOf(t, game.SkyrimSE, files{"A.esp": esmtest.Plugin{}.Bytes(esmtest.Top("MISC", huge))})
+	if _, err := datadir.History(order, 0x800); !errors.Is(err, errors.ErrUnsupported) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestSearch(t *testing.T) {
 	order := orderOf(t, game.SkyrimSE, files{"A.esp": esmtest.Plugin{}.Bytes(
 		esmtest.Top("WEAP", named("WEAP", 0x800, "IronSword", str("FULL", "[Old] \xc9p\xe9e 1/2"))), esmtest.Top("MISC", named("MISC", 0x801, "IronOre")))})

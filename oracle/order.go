@@ -46,7 +46,7 @@ func describeOrder(ctx context.Context, install *datadir.Install) Facts {
 		facts.Plugins[plugin.Name] = slotFacts{Slot: plugin.Slot, FormIDsSHA256: hex.EncodeToString(sum[:])}
 	}
 	for cell := range order.Forms("CELL") {
-		facts.Cells[cell.ID] = cellFacts{References: len(order.References(cell.ID))}
+		facts.Cells[cell.ID] = cellFacts{References: datadir.CountReferences(order, cell.ID)}
 	}
 	return newFacts(name, FormatOrder, facts, nil)
 }

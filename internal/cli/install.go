@@ -93,7 +93,7 @@ func installError(err error) error {
 	case ok:
 		message := strings.ReplaceAll(err.Error(), "\n", "; ")
 		if !fault.Late {
-			message += "; --allow-missing-masters goes on without"
+			message += "; --allow-missing-masters gives it an empty stand-in"
 		}
 		return errors.New(message)
 	}
@@ -135,9 +135,13 @@ func (a *app) noteWarnings(warnings []diag.Warning) {
 
 // noteErrors prints errors, and returns errReported if there are any.
 func (a *app) noteErrors(errs []error) (verdict error) {
-	for _, err := range errs {
+	const most = 100
+	for _, err := range errs[:min(len(errs), most)] {
 		a.notef("%v", installError(err))
 		verdict = errReported
+	}
+	if len(errs) > most {
+		a.notef("and %d more errors", len(errs)-most)
 	}
 	return verdict
 }
