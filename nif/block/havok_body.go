@@ -182,7 +182,8 @@ type BhkRigidBody struct {
 	ForceCollideOnPPU                        bool  // from Skyrim
 	Unused7                                  [3]uint32
 	Unused8                                  uint8    // Fallout 4
-	Unused9                                  [3]uint8 // Fallout 4
+	Unused9                                  uint32   // Fallout 4
+	Unused10                                 [3]uint8 // Fallout 4
 
 	Constraints []Ref[Object] // constraints and actions
 	BodyFlags   uint32        // 1 responds to wind
@@ -251,12 +252,11 @@ func (b *BhkRigidBody) codeMotion2014(s *stream) {
 	val(s, &b.Motion)
 	val(s, &b.Deactivator, &b.SolverDeactivation, &b.Unused8)
 	val(s, &b.PenetrationDepth, &b.TimeFactor)
-	note(s, &b.Unused7)
-	val(s, &b.Unused7[0])
+	val(s, &b.Unused9)
 	val(s, &b.ResponseCopy)
 	val(s, &b.Quality, &b.AutoRemoveLevel, &b.ResponseModifiers, &b.ShapeKeysInContact)
 	s.bool(&b.ForceCollideOnPPU)
-	val(s, &b.Unused9)
+	val(s, &b.Unused10)
 }
 
 // BhkAabbPhantom is a box along the axes that reports what enters it.

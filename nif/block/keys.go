@@ -75,8 +75,16 @@ func (g *KeyGroup[T]) code(s *stream) {
 	codeKeys(s, &g.Keys, n, g.Type)
 }
 
+// codeKeys codes n keys of a plain type. They hold no pointers, so they can lie in the arena.
 func codeKeys[T any](s *stream, p *[]Key[T], n int, kind KeyType) {
-	each(s, p, n, 4+int(unsafe.Sizeof(*new(T))), func(k *Key[T], s *stream) {
+	if s.writing {
+		expect(s, p, n)
+	} else if s.holds(n, 4+int(unsafe.Sizeof(*new(T)))) {
+		*p = alloc[Key[T]](s, n)
+		clear(*p)
+	}
+	for i := range *p {
+		k := &(*p)[i]
 		val(s, &k.Time)
 		val(s, &k.Value)
 		switch kind {
@@ -85,7 +93,7 @@ func codeKeys[T any](s *stream, p *[]Key[T], n int, kind KeyType) {
 		case KeyTBC:
 			val(s, &k.Tension, &k.Continuity, &k.Bias)
 		}
-	})
+	}
 }
 
 // NiFloatData holds keys of numbers.
