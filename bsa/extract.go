@@ -120,7 +120,7 @@ type batch struct {
 	entries []Entry
 }
 
-// usable returns the entries that can be written, with those of a folder together, and reports the others.
+// usable returns the entries that can be written, and reports the others.
 func (x *extractor) usable(entries []Entry) []Entry {
 	var found warnings
 	index := x.index()
@@ -129,7 +129,7 @@ func (x *extractor) usable(entries []Entry) []Entry {
 		if err := checkPath(key); err != nil {
 			x.fail(e, err)
 		} else if last := index.find(key); last != e.i {
-			x.warnHidden(&found, e, Entry{x.Archive, last})
+			found.addHidden(e, Entry{x.Archive, last})
 		} else if len(index.below(x.sorted(), key)) > 0 {
 			x.fail(e, errors.New("the archive also has a folder of this name"))
 		} else {
@@ -138,7 +138,6 @@ func (x *extractor) usable(entries []Entry) []Entry {
 		return true
 	})
 	x.result.Warnings = found.all()
-	slices.SortFunc(entries, func(p, q Entry) int { return strings.Compare(index.key(p.i), index.key(q.i)) })
 	return entries
 }
 

@@ -1,6 +1,7 @@
 package bsa
 
 import (
+	"errors"
 	"io"
 	"io/fs"
 	"path"
@@ -102,7 +103,7 @@ func (f *file) advance() (err error) {
 	buf := f.scratch(streamPiece)
 	n, err := f.stream.Read(buf)
 	f.piece, f.decoded = buf[:n], f.decoded+int64(n)
-	if err == io.EOF {
+	if errors.Is(err, io.EOF) {
 		f.stream, err = nil, nil
 	}
 	return err
@@ -118,7 +119,7 @@ func (f *file) Read(p []byte) (int, error) {
 func (f *file) WriteTo(w io.Writer) (int64, error) {
 	for start := f.pos; ; {
 		data, err := f.waiting()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return f.pos - start, nil
 		}
 		if err == nil {

@@ -1,6 +1,7 @@
 package bsa
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -48,11 +49,12 @@ func (f *Filter) Match(path string) bool {
 func (f *Filter) excludes(path string) bool { return f != nil && matchAny(f.exclude, path) }
 
 func matchAny(patterns []pattern, path string) bool {
+	path = strings.ToLower(path)
 	return slices.ContainsFunc(patterns, func(p pattern) bool { return p.match(path) })
 }
 
+// match takes a path in lower case.
 func (p pattern) match(path string) bool {
-	path = strings.ToLower(path)
 	for start, end := 0, 0; end <= len(path); end++ {
 		if end < len(path) && path[end] != '/' {
 			continue
@@ -67,14 +69,23 @@ func (p pattern) match(path string) bool {
 	return false
 }
 
-// Select returns the entries that pass a filter, in stored order, and the patterns to include that match no entry.
+// Select returns the entries that pass a filter, sorted by path with A to Z folded, and the patterns to include
+// that match no entry.
 func (a *Archive) Select(f *Filter) (entries []Entry, unmatched []string) {
 	if f == nil {
-		return slices.AppendSeq(make([]Entry, 0, a.Len()), a.Entries()), nil
+		entries = slices.AppendSeq(make([]Entry, 0, a.Len()), a.Entries())
+	} else {
+		entries, unmatched = a.choose(f)
 	}
+	x := a.index()
+	slices.SortFunc(entries, func(p, q Entry) int { return cmp.Or(strings.Compare(x.key(p.i), x.key(q.i)), p.i-q.i) })
+	return entries, unmatched
+}
+
+func (a *Archive) choose(f *Filter) (entries []Entry, unmatched []string) {
 	unseen := slices.Clone(f.include)
 	for e := range a.Entries() {
-		path := e.Path()
+		path := strings.ToLower(e.Path())
 		unseen = slices.DeleteFunc(unseen, func(p pattern) bool { return p.match(path) })
 		if f.Match(path) {
 			entries = append(entries, e)

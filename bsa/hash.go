@@ -1,7 +1,6 @@
 package bsa
 
 import (
-	"fmt"
 	"hash/crc32"
 	"math/bits"
 	"strings"
@@ -20,9 +19,6 @@ const gamePathLimit = 260
 type Hash struct {
 	Folder, File uint64
 }
-
-// String returns both parts in hexadecimal.
-func (h Hash) String() string { return fmt.Sprintf("%016X/%016X", h.Folder, h.File) }
 
 // Hash returns the hash that an archive of this format has for a path. The path is raw bytes, not UTF-8,
 // in either letter case and with either slash.

@@ -19,7 +19,7 @@ type index struct {
 
 func (a *Archive) buildIndex() *index {
 	n := len(a.records)
-	x := &index{ends: make([]uint32, n+1), slots: make([]int32, 2<<bits.Len(uint(n))), seed: maphash.MakeSeed()}
+	x := &index{ends: make([]uint32, n+1), slots: make([]int32, 1<<bits.Len(uint(n+n/2))), seed: maphash.MakeSeed()}
 	total := 0
 	for e := range a.Entries() {
 		folder, name := e.nameParts()

@@ -54,7 +54,7 @@ func (w *warnings) all() []diag.Warning {
 	return list
 }
 
-// quoted formats as an entry's quoted path, and does that work only for a warning that is kept.
+// quoted prints as an entry's path, which is then decoded only for a warning that is kept.
 type quoted Entry
 
 func (q quoted) String() string { return Entry(q).Path() }
@@ -139,13 +139,13 @@ func (v *verifier) checkName(e Entry) {
 	if cause := unsafeCause(key); cause != "" {
 		v.found.addf(UnsafeName, e.RecordOffset(), "%q is an unsafe name: %s", quoted(e), cause)
 	} else if last := x.find(key); last != e.i {
-		v.warnHidden(&v.found, e, Entry{v.Archive, last})
+		v.found.addHidden(e, Entry{v.Archive, last})
 	} else if len(x.below(v.sorted(), key)) > 0 {
 		v.found.addf(NameCollision, e.RecordOffset(), "%q is both a file and a folder", quoted(e))
 	}
 }
 
-func (a *Archive) warnHidden(w *warnings, hidden, by Entry) {
+func (w *warnings) addHidden(hidden, by Entry) {
 	if hidden.rawPath() == by.rawPath() {
 		w.addf(NameCollision, hidden.RecordOffset(), "%q is stored more than once; the last copy is used", quoted(hidden))
 	} else {
@@ -182,13 +182,13 @@ func compareHashes(p, q Hash) int {
 }
 
 func (v *verifier) checkCollisions() {
-	order, x := slices.Clone(v.sorted()), v.index()
+	order := slices.Clone(v.sorted())
 	entry := func(i int32) Entry { return Entry{v.Archive, int(i)} }
 	slices.SortFunc(order, func(i, j int32) int {
 		return cmp.Or(compareHashes(entry(i).Hash(), entry(j).Hash()), cmp.Compare(i, j))
 	})
 	for i := 1; i < len(order); i++ {
-		if e, before := entry(order[i]), entry(order[i-1]); e.Hash() == before.Hash() && x.key(e.i) != x.key(before.i) {
+		if e, before := entry(order[i]), entry(order[i-1]); e.Hash() == before.Hash() {
 			v.found.addf(HashCollision, e.RecordOffset(), "%q has the same hash as %q, so the game finds only one of them", quoted(e), quoted(before))
 		}
 	}

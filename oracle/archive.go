@@ -32,7 +32,7 @@ func checkArchive(ctx context.Context, f *file) []Finding {
 	}
 	found := f.conclude(archive.Verify(bsa.VerifyOptions{Game: f.sweep.opts.Game}), nil)
 	counts := map[Severity]int{}
-	entries, _ := archive.Select(nil)
+	entries := slices.AppendSeq(make([]bsa.Entry, 0, archive.Len()), archive.Entries())
 	for batch := range slices.Chunk(entries, entryBatch) {
 		f.progressEnd = f.size * int64(batch[len(batch)-1].Index()+1) / int64(len(entries))
 		for _, finding := range slices.Concat(eachEntry(ctx, f, batch, func(entry *file) []Finding { return checkFile(ctx, entry) })...) {

@@ -3,8 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -70,24 +68,16 @@ func (a *app) list(ctx context.Context, args []string, flags selectionFlags, lon
 
 // entries yields the chosen entries of each archive by path, and reports those whose data cannot be there.
 func (r *archiveRun) entries(yield func(listedEntry) bool) {
-	type named struct {
-		bsa.Entry
-		path string
-	}
 	for file, archive := range r.archives {
 		chosen, unmatched := archive.Select(r.filter)
 		r.missed(unmatched)
-		sorted := make([]named, len(chosen))
-		for i, e := range chosen {
-			sorted[i] = named{e, e.Path()}
-		}
-		slices.SortFunc(sorted, func(p, q named) int { return cmp.Or(strings.Compare(p.path, q.path), p.Index()-q.Index()) })
-		for _, e := range sorted {
+		for _, e := range chosen {
+			path := e.Path()
 			size, err := e.Size()
 			if err != nil {
-				r.fail(file, e.path, err)
+				r.fail(file, path, err)
 			}
-			if !yield(listedEntry{file, e.path, size, e.StoredSize(), e.Compressed(), e.HasName(), e.CheckName() == nil, textureOf(e.Entry)}) {
+			if !yield(listedEntry{file, path, size, e.StoredSize(), e.Compressed(), e.HasName(), e.CheckName() == nil, textureOf(e)}) {
 				return
 			}
 		}

@@ -14,6 +14,8 @@ func store(b []byte, at int, word uint64) { binary.LittleEndian.PutUint64(b[at:a
 // Each turn begins by topping the bit buffer up to 64 bits. That covers a whole match, of 48 bits at most, or four
 // short literals, and then the next table index, so the next entry is loaded before the buffer is topped up again.
 // Only the low six bits of count matter, which saves masking each entry that is taken from it.
+//
+//nolint:gocognit // A call in this loop would move its state out of the registers.
 func (d *decoder) bulk(t *tables) error {
 	src, dst, in, out := d.src[:len(d.src):len(d.src)], d.dst[:len(d.dst):len(d.dst)], d.in, d.out
 	if in+16 > len(src) || out+outputMargin > len(dst) {
