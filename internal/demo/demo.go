@@ -34,7 +34,10 @@ func Files(ctx context.Context) (map[string][]byte, error) {
 		// The archive has a blue banner, which this one overrides.
 		"textures/demo/banner.dds": ddstest.BC1(banner(rgb{158, 38, 40})),
 	}
-	for _, name := range []string{"meshes/demo/crate.nif", "textures/demo/crate.dds", "textures/demo/flat_n.dds", "trees/oak.spt"} {
+	// The loose models have loose textures, so that they export without the archive.
+	for _, name := range []string{
+		"meshes/demo/crate.nif", "textures/demo/crate.dds", "textures/demo/flat_n.dds", "trees/oak.spt", "textures/trees/leaves/oak.dds",
+	} {
 		data[name] = files[name]
 		delete(files, name)
 	}
