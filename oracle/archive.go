@@ -53,12 +53,18 @@ func checkArchive(ctx context.Context, f *file) []Finding {
 // If ctx ends, some results stay zero.
 func eachEntry[T any](ctx context.Context, f *file, entries []bsa.Entry, visit func(*file) T) []T {
 	return forEntries(ctx, f, entries, func(worker int, entry bsa.Entry) T {
-		inner := &file{disk: f.disk, entry: entry.Path(), sweep: f.sweep, workers: f.workers[worker : worker+1]}
+		inner := f.unpacked(worker, entry)
 		defer inner.release()
-		inner.format = promised(inner.entry)
-		inner.err = inner.unpack(entry)
 		return visit(inner)
 	})
+}
+
+// unpacked returns an entry of the archive f, read by one of f's workers. The caller releases it.
+func (f *file) unpacked(worker int, entry bsa.Entry) *file {
+	inner := &file{disk: f.disk, entry: entry.Path(), sweep: f.sweep, workers: f.workers[worker : worker+1]}
+	inner.format = promised(inner.entry)
+	inner.err = inner.unpack(entry)
+	return inner
 }
 
 // forEntries calls do for each entry on f's workers, and reports progress.

@@ -7,6 +7,7 @@
 //   - [Crosscheck] compares our facts with another reader's, loaded by [ReadFacts].
 //   - [AskEngine] gets such facts from the example programs of the ByroRedux engine.
 //   - [CompareBaseline] compares block counts with one of that engine's stored tables.
+//   - [TakeCensus] counts the values of a subrecord, a block's field or a tree's tag.
 //
 // It changes no file. For the contents of one file, use the package of its format.
 package oracle

@@ -21,4 +21,17 @@ const (
 	minSharedFile = 2 << 20
 	// maxRecordTypes bounds the types of record that the facts of a plugin count. A game has about 200.
 	maxRecordTypes = 1 << 16
+
+	// maxExamples bounds the examples of one row of a census or an audit.
+	maxExamples = 3
+	// maxShownText bounds a value or an example there.
+	maxShownText = 300
+	// maxCensusValues bounds the rows of a census. Values that come later are counted together.
+	maxCensusValues = 1 << 15
+	// maxCensusSkipped bounds the unreadable files that a census names. The rest are counted.
+	maxCensusSkipped = 1000
+	// maxCensusSteps bounds the values that a census takes from one mesh.
+	maxCensusSteps = 1 << 20
+	// maxCensusBlock bounds a block whose fields a census selects. A shape of 65,535 vertices has about 3 MiB.
+	maxCensusBlock = 6 << 20
 )

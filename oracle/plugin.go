@@ -40,6 +40,15 @@ func mayBeLarge(h esm.RecordHeader) bool {
 	return h.Size > maxKeptBuffer || h.Flags&esm.FlagCompressed != 0 && inflate.MaxSize(int64(h.Size)) > maxKeptBuffer
 }
 
+// record reads the record that w stands at. A large one waits its turn.
+func (f *file) record(w *esm.Walker) (esm.Record, error) {
+	if h, _ := w.Header(); mayBeLarge(h) && !f.holding {
+		f.sweep.large.Lock()
+		f.holding = true
+	}
+	return w.Record()
+}
+
 type pluginFacts struct {
 	Flags          uint32         `json:"flags"`
 	HeaderVersion  factFloat      `json:"header_version,omitzero"`
@@ -69,11 +78,7 @@ func describePlugin(ctx context.Context, f *file) (any, error) {
 			facts.GroupCount++
 			continue
 		}
-		if h, _ := w.Header(); mayBeLarge(h) && !f.holding {
-			f.sweep.large.Lock()
-			f.holding = true
-		}
-		record, err := w.Record()
+		record, err := f.record(w)
 		if err != nil {
 			return nil, err
 		}

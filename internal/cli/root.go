@@ -45,6 +45,7 @@ corrupt or unsupported, or a comparison differs; 2 when the call itself is wrong
 		findCommand(a),
 		cellCommand(a),
 		npcCommand(a),
+		censusCommand(a),
 	)
 	addGroup(root, "Comparing readers:",
 		factsCommand(a),
