@@ -17,7 +17,8 @@ const (
 	maxLoadEntities   = 1 << 19
 	maxLoadBytes      = 256 << 20 // of geometry that is not in the cache already
 	maxModelFileBytes = 64 << 20
-	maxLandLayers     = 32 // on one quadrant
+	maxLandLayers     = 32      // on one quadrant
+	maxCutVertices    = 1 << 18 // added to a distant quad; past it, triangles that touch a loaded cell are dropped whole
 	maxWorldParents   = 8
 	maxReferenceScale = 1e6
 )

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"slices"
+	"strings"
 
 	"github.com/byrokit/byrokit/ecs"
 	"github.com/byrokit/byrokit/esm"
@@ -98,29 +98,21 @@ func (l *Loader) readQuad(plan quadPlan) *asset {
 		return &asset{}
 	}
 	a := l.readMesh(plan.path)
-	if a.model != nil && plan.holes != 0 {
-		plan.cutHoles(a.model)
+	if a.model == nil {
+		return a
+	}
+	spare := maxCutVertices
+	for i, global := range a.model.Globals() {
+		node := &a.model.Nodes[i]
+		// Loaded cells have no water, so the sheet in a .btr would end in the air.
+		if !plan.Objects && strings.EqualFold(node.Name, "water") {
+			node.Flags |= Hidden
+		}
+		if node.Mesh != nil && plan.holes != 0 {
+			node.Mesh, node.Skin, node.MorphWeights = plan.cut(node.Mesh, global, &spare), nil, nil
+		}
 	}
 	return a
-}
-
-// cutHoles drops the triangles whose middles lie over a loaded cell.
-func (q quad) cutHoles(m *Model) {
-	corner := cornerOf(q.Corner).Translation
-	for i, global := range m.Globals() {
-		if m.Nodes[i].Mesh == nil {
-			continue
-		}
-		mesh, toWorld := *m.Nodes[i].Mesh, q.at().Mul(global)
-		mesh.Triangles, mesh.Partitions = slices.Clone(mesh.Triangles), nil
-		mesh.dropTriangles(func(t [3]uint32) bool {
-			middle := mesh.Positions[t[0]].Add(mesh.Positions[t[1]]).Add(mesh.Positions[t[2]]).Mul(1.0 / 3)
-			cells := toWorld.Point(middle).Sub(corner).Mul(1.0 / cellSize)
-			x, y := int(within(cells[0], quadCells-1)), int(within(cells[1], quadCells-1))
-			return q.holes>>(y*quadCells+x)&1 != 0
-		})
-		m.Nodes[i].Mesh = &mesh
-	}
 }
 
 // keepQuads despawns the quads that this load does not share, and gives the others to its middle cell.
