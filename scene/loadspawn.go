@@ -155,8 +155,8 @@ func (job *load) use(b *base, cell *loadedCell) *Model {
 
 // placement returns a reference's transform. Its angles are clockwise, and the turn about Z is applied first.
 func (job *load) placement(r *esm.Reference) Transform {
-	t, sound := Identity(), true
-	if sound = isSane(r.Position[:]...); sound {
+	t, sound := Identity(), isSane(r.Position[:]...)
+	if sound {
 		t.Translation = r.Position
 	}
 	if isSane(r.Rotation[:]...) {

@@ -39,7 +39,7 @@ func (p *propagation) findChanges() {
 		return
 	}
 	for e, global := range p.globals.Reader.All() {
-		if global.parent != p.parentOf(e) || global.posed && !(p.billboards.Has(e) && p.sways.Has(e)) {
+		if global.parent != p.parentOf(e) || global.posed && (!p.billboards.Has(e) || !p.sways.Has(e)) {
 			p.changed = append(p.changed, e)
 		}
 	}
