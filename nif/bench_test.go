@@ -41,16 +41,18 @@ func then(parse func([]byte) (*nif.File, error), next func(*nif.File) error) fun
 	}
 }
 
-func decodeShapes(f *nif.File) error {
-	scene, err := f.Scene()
-	if err != nil {
-		return err
+func eachShape(decode func(nif.Shape)) func(*nif.File) error {
+	return func(f *nif.File) error {
+		scene, err := f.Scene()
+		if err != nil {
+			return err
+		}
+		for _, shape := range scene.Shapes {
+			decode(shape)
+			shape.Textures()
+		}
+		return nil
 	}
-	for _, shape := range scene.Shapes {
-		shape.Geometry()
-		shape.Textures()
-	}
-	return nil
 }
 
 func BenchmarkParse(b *testing.B) { benchmark(b, then(nif.Parse, nil)) }
@@ -62,10 +64,14 @@ func BenchmarkCheck(b *testing.B) {
 	}))
 }
 
-func BenchmarkVertices(b *testing.B) { benchmark(b, then(nif.Parse, decodeShapes)) }
+func BenchmarkVertices(b *testing.B) {
+	benchmark(b, then(nif.Parse, eachShape(func(s nif.Shape) { s.Geometry() })))
+}
 
 func BenchmarkVerticesWithParser(b *testing.B) {
-	benchmark(b, then(new(nif.Parser).Parse, decodeShapes))
+	var g nif.Geometry
+	benchmark(b, then(new(nif.Parser).Parse, eachShape(func(s nif.Shape) { s.GeometryInto(&g) })))
+
 }
 
 func BenchmarkRewrite(b *testing.B) {

@@ -3,7 +3,6 @@ package nif
 import (
 	"encoding/binary"
 	"math"
-	"slices"
 
 	"github.com/byrokit/byrokit/nif/block"
 )
@@ -27,7 +26,26 @@ type Geometry struct {
 	Skin       *Skin       // nil unless the shape follows bones
 	Partitions []Partition // of a skin, or else the segments of a shape
 
-	src source
+	src  source
+	room room
+}
+
+// room is the arrays that a Geometry has allocated, as against those that it shares with the file.
+type room struct {
+	positions, normals []block.Vec3
+	tangents           []block.Vec4
+	colors             []block.Color4
+	triangles          []block.Triangle
+	joints             [][4]uint16
+	weights            [][4]float32
+}
+
+// reuse returns n items of an array, which it enlarges if need be. They may hold old values.
+func reuse[T any](array *[]T, n int) []T {
+	if cap(*array) < n {
+		*array = make([]T, max(n, 2*cap(*array)))
+	}
+	return (*array)[:n:n]
 }
 
 // NoPart is the body part of a partition that has none.
@@ -42,11 +60,18 @@ type Partition struct {
 // Geometry decodes the shape's geometry. It is empty if the file holds none, as with Fallout 4's precombined meshes and
 // Starfield's external ones. [File.Check] says what is wrong with it.
 func (s Shape) Geometry() *Geometry {
-	g := &Geometry{src: s.source()}
+	g := new(Geometry)
+	s.GeometryInto(g)
+	return g
+}
+
+// GeometryInto is like [Shape.Geometry], but overwrites g and its arrays. That is faster when going through many shapes.
+func (s Shape) GeometryInto(g *Geometry) {
+	*g = Geometry{src: s.source(), room: g.room}
 	switch src := &g.src; {
 	case src.numVertices() == 0:
 		g.Skin = src.bones()
-		return g
+		return
 	case src.data != nil:
 		g.fromData(src.data)
 	case src.embedded != nil:
@@ -56,9 +81,8 @@ func (s Shape) Geometry() *Geometry {
 	}
 	g.addTriangles()
 	if g.Skin = g.src.bones(); g.Skin != nil {
-		g.src.weigh(g.Skin)
+		g.src.weigh(g.Skin, &g.room)
 	}
-	return g
 }
 
 // whole returns items if there are n of them, and otherwise nil.
@@ -88,7 +112,7 @@ func (g *Geometry) fromData(d *block.NiGeometryData) {
 		g.UVs = whole(d.UVSets[0], n)
 	}
 	if alongV, alongU := g.StoredTangents(); alongU != nil && g.Normals != nil {
-		g.Tangents = make([]block.Vec4, n)
+		g.Tangents = reuse(&g.room.tangents, n)
 		for i := range g.Tangents {
 			u, v := &alongU[i], &alongV[i]
 			setTangent(&g.Tangents[i], &g.Normals[i], u[0], u[1], u[2], v[0], v[1], v[2])
@@ -99,10 +123,8 @@ func (g *Geometry) fromData(d *block.NiGeometryData) {
 // setTangent takes components, because Go keeps arrays in memory and numbers in registers.
 func setTangent(t *block.Vec4, n *block.Vec3, ux, uy, uz, vx, vy, vz float32) {
 	side := (n[1]*uz-n[2]*uy)*vx + (n[2]*ux-n[0]*uz)*vy + (n[0]*uy-n[1]*ux)*vz
-	t[0], t[1], t[2], t[3] = ux, uy, uz, 1
-	if side < 0 {
-		t[3] = -1
-	}
+	const one, sign = 0x3F800000, 1 << 31
+	t[0], t[1], t[2], t[3] = ux, uy, uz, math.Float32frombits(one|math.Float32bits(side)&sign)
 }
 
 // signed and fraction hold the values of bytes that span -1 to 1 and 0 to 1.
@@ -116,21 +138,21 @@ var signed, fraction = func() (signed, fraction [256]float32) {
 func (g *Geometry) fromPacked(d *block.VertexData) {
 	n := g.src.numVertices()
 	if g.Positions = d.Positions; len(g.src.dynamic) > 0 {
-		g.Positions = make([]block.Vec3, n)
+		g.Positions = reuse(&g.room.positions, n)
 		for i := range g.Positions {
 			g.Positions[i] = block.Vec3(g.src.dynamic[i][:3])
 		}
 	}
 	g.UVs = whole(d.UVs, n)
 	if len(d.Normals) == n {
-		g.Normals = make([]block.Vec3, n)
+		g.Normals = reuse(&g.room.normals, n)
 		for i := range g.Normals {
 			out, p := &g.Normals[i], &d.Normals[i]
 			out[0], out[1], out[2] = signed[p[0]], signed[p[1]], signed[p[2]]
 		}
 	}
 	if g.Normals != nil && len(d.Tangents) == n {
-		g.Tangents = make([]block.Vec4, n)
+		g.Tangents = reuse(&g.room.tangents, n)
 		for i := range g.Tangents {
 			v := &d.Tangents[i]
 			setTangent(&g.Tangents[i], &g.Normals[i], g.src.bitangentX(i), signed[d.Normals[i][3]], signed[v[3]],
@@ -138,7 +160,7 @@ func (g *Geometry) fromPacked(d *block.VertexData) {
 		}
 	}
 	if len(d.Colors) == n {
-		g.Colors = make([]block.Color4, n)
+		g.Colors = reuse(&g.room.colors, n)
 		for i := range g.Colors {
 			out, c := &g.Colors[i], &d.Colors[i]
 			out[0], out[1], out[2], out[3] = fraction[c[0]], fraction[c[1]], fraction[c[2]], fraction[c[3]]
@@ -219,11 +241,11 @@ func (g *Geometry) addTriangles() {
 		if g.Partitions = append(g.Partitions, p); len(own) > 0 {
 			continue
 		}
-		if g.Invalid = append(g.Invalid, invalid...); i == 0 {
-			g.Triangles = slices.Clip(valid)
-		} else {
-			g.Triangles = append(g.Triangles, valid...)
+		if i == 0 {
+			g.room.triangles = g.room.triangles[:0]
 		}
+		g.room.triangles = append(g.room.triangles, valid...)
+		g.Triangles, g.Invalid = g.room.triangles, append(g.Invalid, invalid...)
 	}
 	if g.Partitions == nil {
 		g.addSegments(own)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/internal/wire"
@@ -63,6 +64,10 @@ func (p *Parser) Parse(data []byte) (*File, error) {
 		if err := read(i); err != nil {
 			return nil, err
 		}
+	}
+	if slices.ContainsFunc(f.Spans, func(s Span) bool { return s.Status == Recovered }) {
+		// Decoding at wrong offsets has marked strings as in use, and writing would drop them as left behind.
+		f.table = block.NewStringTable(h.Strings)
 	}
 	p.checkLinks()
 	if err := p.readFooter(); err != nil {

@@ -117,6 +117,16 @@ func TestBlockLongerThanItsFields(t *testing.T) {
 	}
 }
 
+func TestRecoveryKeepsUnusedStrings(t *testing.T) {
+	sound := niftest.Sample(sse).Encode()
+	copy(sound[parse(t, sound).Spans[0].Offset:], "\xff\xff\xff\xff") // nothing uses string 0 now, but any zeros would
+	for by := -40; by < 40; by++ {
+		if !bytes.Equal(encode(t, parse(t, resized(t, sound, by, 0))), sound) {
+			t.Errorf("with a size wrong by %d the file is written differently", by)
+		}
+	}
+}
+
 func TestRawBlocks(t *testing.T) {
 	for _, test := range []struct {
 		typeName string

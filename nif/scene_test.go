@@ -30,10 +30,11 @@ func equal[T any](t *testing.T, what string, got, want T) {
 }
 
 func TestSkinnedQuadInEveryVersion(t *testing.T) {
+	g := new(nif.Geometry)
 	for _, v := range niftest.Versions() {
 		scene := sceneOf(t, niftest.Sample(v))
 		body := scene.Shapes[1]
-		g := body.Geometry()
+		body.GeometryInto(g)
 		t.Log(v)
 		equal(t, "positions", g.Positions, niftest.QuadPositions)
 		equal(t, "UVs", g.UVs, niftest.QuadUVs)

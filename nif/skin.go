@@ -70,9 +70,11 @@ func (src *source) attachedBones() []string {
 	return nil
 }
 
-func (src *source) weigh(skin *Skin) {
+func (src *source) weigh(skin *Skin, r *room) {
 	n := src.numVertices()
-	skin.Joints, skin.Weights = make([][4]uint16, n), make([][4]float32, n)
+	skin.Joints, skin.Weights = reuse(&r.joints, n), reuse(&r.weights, n)
+	clear(skin.Joints)
+	clear(skin.Weights)
 	bones := min(len(skin.Bones), math.MaxUint16)
 	if src.hasPackedWeights() {
 		for v := range skin.Joints {

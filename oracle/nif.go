@@ -1,7 +1,6 @@
 package oracle
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
@@ -161,7 +160,7 @@ func describeMesh(_ context.Context, f *file) (any, error) {
 		return nil, err
 	}
 	scene, err := mesh.Scene()
-	if err = cmp.Or(mesh.Damage(), err); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	v := mesh.Header.Version

@@ -254,6 +254,7 @@ func TestVertexWiderThanItsFlags(t *testing.T) {
 	shape := decodeMade(t, "BSTriShape", v, madeShape(game.SkyrimSE, desc, append(made{}.zeros(20), 1, 2, 3, 4, 5, 6, 7, 8)))
 	wantField(t, shape, v, "vertices.extra", "[1 2 3 4]")
 	wantField(t, shape, v, "vertices.colors", "[5 6 7 8]")
+	wantField(t, decodeMade(t, "BSTriShape", v, madeShape(game.SkyrimSE, 1, made{1, 2, 3, 4})), v, "vertices.extra", "[1 2 3 4]")
 }
 
 func TestSelect(t *testing.T) {

@@ -9,13 +9,17 @@ import (
 	"github.com/x448/float16"
 )
 
-// Vectors and quaternions are those of mathgl, which lays them out as the files do.
-type (
-	Vec2 = mgl32.Vec2 // u, v
-	Vec3 = mgl32.Vec3 // x, y, z
-	Vec4 = mgl32.Vec4 // x, y, z, w
-	Quat = mgl32.Quat // w, then x, y, z
-)
+// Vec2 is u and v. Vectors and quaternions are those of mathgl, which lays them out as the files do.
+type Vec2 = mgl32.Vec2
+
+// Vec3 is x, y and z.
+type Vec3 = mgl32.Vec3
+
+// Vec4 is x, y, z and w.
+type Vec4 = mgl32.Vec4
+
+// Quat is w, and then x, y and z.
+type Quat = mgl32.Quat
 
 // Color3 is red, green and blue.
 type Color3 [3]float32

@@ -219,7 +219,7 @@ func (p *SkinPartition) code(s *stream) {
 	}
 }
 
-// BSSkinInstance, which files call BSSkin::Instance, binds a shape to bones from Fallout 4 on.
+// BSSkinInstance binds a shape to bones from Fallout 4 on. Files call it BSSkin::Instance.
 type BSSkinInstance struct {
 	Object
 	Root   Ref[NiAVObject]
@@ -235,7 +235,7 @@ func (b *BSSkinInstance) code(s *stream) {
 	list[uint32](s, &b.Scales)
 }
 
-// BSSkinBoneData, which files call BSSkin::BoneData, holds the bind pose of a [BSSkinInstance].
+// BSSkinBoneData holds the bind pose of a [BSSkinInstance]. Files call it BSSkin::BoneData.
 type BSSkinBoneData struct {
 	Object
 	Bones []BoneBind

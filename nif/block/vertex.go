@@ -209,7 +209,7 @@ func (d *VertexData) layoutFor(v Version, desc VertexDesc) vertexLayout {
 func (d *VertexData) code(s *stream, l *vertexLayout, n int) {
 	c := columns{stream: s, stride: l.stride, n: n}
 	if s.writing {
-		if have := d.Len(); have != n && l.stride > 0 {
+		if have := d.Len(); have != n && have > 0 {
 			s.failf("there are %d vertices where the block's other fields call for %d", have, n)
 			return
 		}
@@ -219,17 +219,16 @@ func (d *VertexData) code(s *stream, l *vertexLayout, n int) {
 	} else if c.raw = s.take(n * l.stride); s.err != nil {
 		return
 	}
-	if l.component == 4 {
-		column(c, &d.Positions, 0, copyColumn)
-	} else if l.component == 2 {
-		column(c, &d.Positions, 0, halfColumn)
+	position, fourth, move := 0, l.fourth, copyColumn
+	switch l.component {
+	case 0:
+		position, fourth = -1, -1
+	case 2:
+		move = halfColumn
 	}
-	if l.component != 0 && (!s.writing || d.BitangentX != nil) {
-		if l.component == 4 {
-			column(c, &d.BitangentX, l.fourth, copyColumn)
-		} else {
-			column(c, &d.BitangentX, l.fourth, halfColumn)
-		}
+	column(c, &d.Positions, position, move)
+	if !s.writing || d.BitangentX != nil && fourth >= 0 {
+		column(c, &d.BitangentX, fourth, move)
 	}
 	column(c, &d.UVs, l.at[partUV], halfColumn)
 	column(c, &d.Normals, l.at[partNormal], copyColumn)
