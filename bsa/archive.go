@@ -15,8 +15,8 @@ import (
 
 // Options adjust how an archive is opened. The zero value suits the English releases.
 type Options struct {
-	// Encoding is the code page of the entries' names.
-	Encoding codepage.CodePage
+	// CodePage is the code page of the entries' names.
+	CodePage codepage.CodePage
 }
 
 // Archive is an open archive. It implements [fs.FS], [fs.ReadDirFS], [fs.ReadFileFS] and [fs.StatFS].
@@ -113,7 +113,7 @@ func NewArchive(r io.ReaderAt, size int64, opts Options) (*Archive, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &Archive{header: header, source: r, size: size, encoding: opts.Encoding}
+	a := &Archive{header: header, source: r, size: size, encoding: opts.CodePage}
 	d := newDirectoryReader(a)
 	switch header.Format {
 	case Morrowind:

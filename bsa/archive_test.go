@@ -63,27 +63,27 @@ func layouts() map[string]struct {
 		"flags that v103 ignores":   {rawBSA(103, named|bsa.FlagCompressed|bsa.FlagEmbeddedNames|bsa.FlagXMem, zipped), ""},
 		"bit 30 compresses":         {rawBSA(104, named, with(zipped, nil, 1<<30)), ""},
 		"bit 30 leaves plain":       {rawBSA(104, named|bsa.FlagCompressed, with(plain, nil, 1<<30)), ""},
-		"bit 31":                    {rawBSA(104, named, with(plain, nil, 1<<31)), bsa.SizeBit31},
+		"bit 31":                    {rawBSA(104, named, with(plain, nil, 1<<31)), bsa.WarnSizeBit31},
 		"embedded, compressed":      {rawBSA(104, named|bsa.FlagCompressed|bsa.FlagEmbeddedNames, with(zipped, prefix, 0)), ""},
 		"embedded name differs":     {rawBSA(105, named|bsa.FlagEmbeddedNames, with(plain, []byte("\x03a\\b"), 0)), ""},
 		"only embedded names":       {rawBSA(104, bsa.FlagEmbeddedNames, with(plain, prefix, 0)), ""},
-		"no names":                  {rawBSA(104, 0, plain), bsa.NoNames},
-		"only file names":           {rawBSA(104, bsa.FlagFileNames, plain), bsa.NoNames},
-		"only folder names":         {rawBSA(104, bsa.FlagFolderNames, plain), bsa.NoNames},
+		"no names":                  {rawBSA(104, 0, plain), bsa.WarnNoNames},
+		"only file names":           {rawBSA(104, bsa.FlagFileNames, plain), bsa.WarnNoNames},
+		"only folder names":         {rawBSA(104, bsa.FlagFolderNames, plain), bsa.WarnNoNames},
 		"xbox":                      {rawBSA(104, named|bsa.FlagXbox, plain), ""},
-		"xbox without names":        {rawBSA(104, bsa.FlagXbox, plain), bsa.NoNames},
+		"xbox without names":        {rawBSA(104, bsa.FlagXbox, plain), bsa.WarnNoNames},
 		"lz4 frame":                 {rawBSA(105, named|bsa.FlagCompressed, rawFile{path: onePath, stored: fields(size, framed(content))}), ""},
-		"wrong file count":          {patched(rawBSA(104, named, plain), 20, uint32(2)), bsa.WrongTotal},
-		"wrong folder total":        {patched(rawBSA(104, named, plain), 24, uint32(1)), bsa.WrongTotal},
-		"wrong block offset":        {patched(rawBSA(104, named, plain), 48, uint32(1)), bsa.FolderOffset},
-		"wrong folder hash":         {patched(rawBSA(104, named, plain), 36, uint32(1)), bsa.HashMismatch},
-		"wrong file hash":           {patched(rawBSA(104, named, plain), 58, uint32(1)), bsa.HashMismatch},
+		"wrong file count":          {patched(rawBSA(104, named, plain), 20, uint32(2)), bsa.WarnWrongTotal},
+		"wrong folder total":        {patched(rawBSA(104, named, plain), 24, uint32(1)), bsa.WarnWrongTotal},
+		"wrong block offset":        {patched(rawBSA(104, named, plain), 48, uint32(1)), bsa.WarnFolderOffset},
+		"wrong folder hash":         {patched(rawBSA(104, named, plain), 36, uint32(1)), bsa.WarnHashMismatch},
+		"wrong file hash":           {patched(rawBSA(104, named, plain), 58, uint32(1)), bsa.WarnHashMismatch},
 		"ba2 v2":                    {rawBA2(2, plain), ""},
 		"ba2 v3":                    {rawBA2(3, plain), ""},
 		"ba2 v7":                    {rawBA2(7, plain), ""},
 		"ba2 v8 with other slashes": {rawBA2(8, rawFile{path: "Misc/One.TXT", stored: content}), ""},
-		"ba2 wrong hash":            {patched(rawBA2(1, plain), 24, uint32(1)), bsa.HashMismatch},
-		"ba2 without names":         {patched(rawBA2(1, plain), 16, uint64(0)), bsa.NoNames},
+		"ba2 wrong hash":            {patched(rawBA2(1, plain), 24, uint32(1)), bsa.WarnHashMismatch},
+		"ba2 without names":         {patched(rawBA2(1, plain), 16, uint64(0)), bsa.WarnNoNames},
 	}
 }
 
@@ -102,8 +102,8 @@ func TestLayouts(t *testing.T) {
 			if got := fmt.Sprint(codes(warnings)); got != "["+string(c.want)+"]" {
 				t.Errorf("warnings %v, want %q", warnings, c.want)
 			}
-			if !bsa.Sniff(c.data) || a.Entry(0).HasName() == (c.want == bsa.NoNames) {
-				t.Errorf("sniffed %v, named %v", bsa.Sniff(c.data), a.Entry(0).HasName())
+			if !bsa.HasMagic(c.data) || a.Entry(0).HasName() == (c.want == bsa.WarnNoNames) {
+				t.Errorf("sniffed %v, named %v", bsa.HasMagic(c.data), a.Entry(0).HasName())
 			}
 		})
 	}
@@ -166,7 +166,7 @@ func TestOddNames(t *testing.T) {
 	for _, code := range codes(a.Verify(bsa.VerifyOptions{})) {
 		counts[code]++
 	}
-	if counts[bsa.UnsafeName] != len(unsafeNames) || counts[bsa.NameCollision] != 2 {
+	if counts[bsa.WarnUnsafeName] != len(unsafeNames) || counts[bsa.WarnNameCollision] != 2 {
 		t.Errorf("warnings: %v", counts)
 	}
 }
@@ -193,15 +193,15 @@ func TestVerify(t *testing.T) {
 		want []diag.Code
 	}{
 		"shared data":         {rawBA2(1, a, at(b, first)), game.Fallout4, nil},
-		"partial overlap":     {rawBA2(1, a, at(b, first+1)), 0, []diag.Code{bsa.Overlap}},
-		"data in directory":   {rawBSA(104, named, at(a, 4)), 0, []diag.Code{bsa.Overlap}},
-		"data in name table":  {rawBA2(1, at(a, 61)), 0, []diag.Code{bsa.Overlap}},
-		"folders in disorder": {rawBSA(104, named, b, a), 0, []diag.Code{bsa.HashOrder}},
-		"files in disorder":   {swapped, 0, []diag.Code{bsa.HashOrder}},
-		"one hash":            {ba2Of("a.long1", "a.long2"), 0, []diag.Code{bsa.HashCollision}},
+		"partial overlap":     {rawBA2(1, a, at(b, first+1)), 0, []diag.Code{bsa.WarnOverlap}},
+		"data in directory":   {rawBSA(104, named, at(a, 4)), 0, []diag.Code{bsa.WarnOverlap}},
+		"data in name table":  {rawBA2(1, at(a, 61)), 0, []diag.Code{bsa.WarnOverlap}},
+		"folders in disorder": {rawBSA(104, named, b, a), 0, []diag.Code{bsa.WarnHashOrder}},
+		"files in disorder":   {swapped, 0, []diag.Code{bsa.WarnHashOrder}},
+		"one hash":            {ba2Of("a.long1", "a.long2"), 0, []diag.Code{bsa.WarnHashCollision}},
 		"BSArch's hash":       {patched(ba2Of("mar\xEDa_m.fuz"), 24, uint32(0x963BD707)), 0, nil},
-		"old version":         {two, game.SkyrimSE, []diag.Code{bsa.WrongGame}},
-		"wrong dimensions":    {patched(textures, 40, uint16(64)), 0, []diag.Code{bsa.TextureSize}},
+		"old version":         {two, game.SkyrimSE, []diag.Code{bsa.WarnWrongGame}},
+		"wrong dimensions":    {patched(textures, 40, uint16(64)), 0, []diag.Code{bsa.WarnTextureSize}},
 	} {
 		if got := open(t, c.data).Verify(bsa.VerifyOptions{Game: c.game}); !slices.Equal(codes(got), c.want) {
 			t.Errorf("%s: %v, want %v", name, got, c.want)

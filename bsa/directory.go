@@ -177,7 +177,7 @@ func (d *directoryReader) readBSA() {
 		return
 	}
 	if total != uint64(h.Files) {
-		d.warnf(WrongTotal, 20, "the header counts %d files, but the folders hold %d", h.Files, total)
+		d.warnf(WarnWrongTotal, 20, "the header counts %d files, but the folders hold %d", h.Files, total)
 	}
 	d.records, d.chunks = make([]record, 0, n), make([]chunk, 0, n)
 	d.expectNames(int64(h.FolderNameBytes) + int64(h.FileNameBytes))
@@ -195,7 +195,7 @@ func (d *directoryReader) readFolderBlocks(counts []uint32, blocks []int64) {
 		f, flags := &d.folders[i], inFolder
 		if want := d.pos + int64(h.FileNameBytes); blocks[i] != want && !misplaced {
 			misplaced = true
-			d.warnf(FolderOffset, int64(f.offset), "folder %d gives its block's offset as %d, which should be %d", i, blocks[i], want)
+			d.warnf(WarnFolderOffset, int64(f.offset), "folder %d gives its block's offset as %d, which should be %d", i, blocks[i], want)
 		}
 		if h.Flags&FlagFolderNames != 0 {
 			name := d.next(int(d.next(1)[0]))
@@ -209,7 +209,7 @@ func (d *directoryReader) readFolderBlocks(counts []uint32, blocks []int64) {
 		}
 	}
 	if h.Flags&FlagFolderNames != 0 && nameBytes != int(h.FolderNameBytes) {
-		d.warnf(WrongTotal, 24, "the header gives %d bytes of folder names, but there are %d", h.FolderNameBytes, nameBytes)
+		d.warnf(WarnWrongTotal, 24, "the header gives %d bytes of folder names, but there are %d", h.FolderNameBytes, nameBytes)
 	}
 }
 
@@ -243,7 +243,7 @@ func (d *directoryReader) readFileNames() {
 		}
 	}
 	if named && d.pos-start != int64(d.header.FileNameBytes) {
-		d.warnf(WrongTotal, 28, "the header gives %d bytes of file names, but there are %d", d.header.FileNameBytes, d.pos-start)
+		d.warnf(WarnWrongTotal, 28, "the header gives %d bytes of file names, but there are %d", d.header.FileNameBytes, d.pos-start)
 	}
 }
 

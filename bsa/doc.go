@@ -4,7 +4,7 @@
 // texture. It writes all but Morrowind's. The console formats XMem and GNMF give errors that match
 // [errors.ErrUnsupported]; damage gives a [*diag.CorruptError].
 //
-//   - To open an archive: [Open], [NewArchive]. Only the directory is read. [Sniff] and [ReadHeader] read less still.
+//   - To open an archive: [Open], [NewArchive]. Only the directory is read. [HasMagic] and [ReadHeader] read less still.
 //   - To use it as an [io/fs.FS]: [Archive] is one. Names match with A to Z in either case.
 //   - To find an entry by a path from a plugin or a mesh: [Archive.Lookup].
 //   - To see every entry as stored: [Archive.Entries].

@@ -52,7 +52,7 @@ func TestExtractUsesExistingSpellings(t *testing.T) {
 func TestExtractReportsCollidingNames(t *testing.T) {
 	dir := t.TempDir()
 	result, err := open(t, ba2Of("A", "a", "b", "b/c")).Extract(t.Context(), dir, bsa.ExtractOptions{})
-	if err == nil || result.Failures[0].Entry.Path() != "b" || !slices.Equal(codes(result.Warnings), []diag.Code{bsa.NameCollision}) {
+	if err == nil || result.Failures[0].Entry.Path() != "b" || !slices.Equal(codes(result.Warnings), []diag.Code{bsa.WarnNameCollision}) {
 		t.Errorf("%+v: %v", result, err)
 	}
 	wantTree(t, dir, files{"a": []byte("a"), "b/c": []byte("b/c")})

@@ -163,8 +163,8 @@ func (h Header) size() int64 {
 	return 24
 }
 
-// Sniff reports whether data begins with the magic number of an archive. Four bytes are enough.
-func Sniff(data []byte) bool {
+// HasMagic reports whether data begins with the magic number of an archive. Four bytes are enough.
+func HasMagic(data []byte) bool {
 	return len(data) >= 4 && slices.Contains([]string{magicMorrowind, magicBSA, magicBA2}, string(data[:4]))
 }
 

@@ -61,7 +61,7 @@ func (p *plan) chooseFormat(context.Context) error {
 	if other < 0 && p.opts.Format != BA2General {
 		p.header = kinds.textures
 	} else if i := slices.IndexFunc(p.files, func(f *source) bool { return f.isDDS() && f.content() == Textures }); i >= 0 {
-		p.found.addf(TextureInGeneral, diag.NoOffset, "%q is in a general archive; %s expects textures in an archive of their own",
+		p.found.addf(WarnTextureInGeneral, diag.NoOffset, "%q is in a general archive; %s expects textures in an archive of their own",
 			p.files[i].path, p.opts.Game.Title())
 	}
 	return nil
@@ -152,7 +152,7 @@ func (p *plan) divide(ctx context.Context) error {
 	err := p.forEach(ctx, p.files, func(i int, r io.Reader) error { return p.files[i].divideTexture(r) })
 	for _, f := range p.files {
 		if extra := f.size - f.skip - f.texture.header().DataSize(); err == nil && extra > 0 {
-			p.found.addf(TextureSize, diag.NoOffset, "%q has %d bytes after its pixels, which are left out", f.path, extra)
+			p.found.addf(WarnTextureSize, diag.NoOffset, "%q has %d bytes after its pixels, which are left out", f.path, extra)
 		}
 	}
 	return err

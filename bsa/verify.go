@@ -12,21 +12,21 @@ import (
 
 // The warnings of this package.
 const (
-	WrongTotal    diag.Code = "bsa-wrong-total"    // a count or a length in the header is not what the tables hold
-	FolderOffset  diag.Code = "bsa-folder-offset"  // a folder's record does not point at its block
-	SizeBit31     diag.Code = "bsa-size-bit-31"    // a size has its top bit set, which changes nothing
-	HashMismatch  diag.Code = "bsa-hash-mismatch"  // a stored hash is not the name's
-	HashCollision diag.Code = "bsa-hash-collision" // two paths have one hash
-	HashOrder     diag.Code = "bsa-hash-order"     // records do not ascend by hash
-	Overlap       diag.Code = "bsa-overlap"        // data overlaps other data in part, or the directory
-	UnsafeName    diag.Code = "bsa-unsafe-name"    // see Entry.CheckName
-	NameCollision diag.Code = "bsa-name-collision" // two entries have one path, or a file has a folder's
-	NoNames       diag.Code = "bsa-no-names"       // entries have hashes only
-	TextureSize   diag.Code = "bsa-texture-size"   // a texture's chunks do not add up to its dimensions
-	WrongGame     diag.Code = "bsa-wrong-game"     // the game does not load this version
+	WarnWrongTotal    diag.Code = "bsa-wrong-total"    // a count or a length in the header is not what the tables hold
+	WarnFolderOffset  diag.Code = "bsa-folder-offset"  // a folder's record does not point at its block
+	WarnSizeBit31     diag.Code = "bsa-size-bit-31"    // a size has its top bit set, which changes nothing
+	WarnHashMismatch  diag.Code = "bsa-hash-mismatch"  // a stored hash is not the name's
+	WarnHashCollision diag.Code = "bsa-hash-collision" // two paths have one hash
+	WarnHashOrder     diag.Code = "bsa-hash-order"     // records do not ascend by hash
+	WarnOverlap       diag.Code = "bsa-overlap"        // data overlaps other data in part, or the directory
+	WarnUnsafeName    diag.Code = "bsa-unsafe-name"    // see Entry.CheckName
+	WarnNameCollision diag.Code = "bsa-name-collision" // two entries have one path, or a file has a folder's
+	WarnNoNames       diag.Code = "bsa-no-names"       // entries have hashes only
+	WarnTextureSize   diag.Code = "bsa-texture-size"   // a texture's chunks do not add up to its dimensions
+	WarnWrongGame     diag.Code = "bsa-wrong-game"     // the game does not load this version
 
-	TextureInGeneral diag.Code = "bsa-texture-in-general" // from packing: a texture went into a general BA2
-	WrongExtension   diag.Code = "bsa-wrong-extension"    // from packing: the game would not look at a file of this name
+	WarnTextureInGeneral diag.Code = "bsa-texture-in-general" // from packing: a texture went into a general BA2
+	WarnWrongExtension   diag.Code = "bsa-wrong-extension"    // from packing: the game would not look at a file of this name
 )
 
 // warnings collects warnings, and only counts those past maxWarnings of a code.
@@ -70,13 +70,13 @@ type VerifyOptions struct {
 func (a *Archive) Verify(opts VerifyOptions) []diag.Warning {
 	v := verifier{Archive: a, found: warnings{list: slices.Clone(a.warnings)}}
 	if g := opts.Game; g != game.Unknown && !a.header.LoadedBy(g) {
-		v.found.addf(WrongGame, 4, "%s does not load a %s", g.Title(), a.header)
+		v.found.addf(WarnWrongGame, 4, "%s does not load a %s", g.Title(), a.header)
 	}
 	v.checkFolders()
 	unnamed := 0
 	for e := range a.Entries() {
 		if e.record().flags&sizeBit31 != 0 {
-			v.found.addf(SizeBit31, e.RecordOffset()+8, "the size of %q has bit 31 set, which is ignored", quoted(e))
+			v.found.addf(WarnSizeBit31, e.RecordOffset()+8, "the size of %q has bit 31 set, which is ignored", quoted(e))
 		}
 		if e.HasName() {
 			v.checkHash(e)
@@ -88,7 +88,7 @@ func (a *Archive) Verify(opts VerifyOptions) []diag.Warning {
 		v.checkTexture(e)
 	}
 	if unnamed > 0 {
-		v.found.addf(NoNames, diag.NoOffset, "%d of %d entries have no name and are listed by hash", unnamed, a.Len())
+		v.found.addf(WarnNoNames, diag.NoOffset, "%d of %d entries have no name and are listed by hash", unnamed, a.Len())
 	}
 	v.checkCollisions()
 	v.checkOverlaps()
@@ -104,12 +104,12 @@ func (v *verifier) checkFolders() {
 	for i, f := range v.folders {
 		name := v.text(f.name)
 		if i > 0 && v.header.sortKey(f.hash) <= v.header.sortKey(v.folders[i-1].hash) {
-			v.found.addf(HashOrder, int64(f.offset), "folder %q is out of hash order, so the game may not find its files", v.encoding.Decode(name))
+			v.found.addf(WarnHashOrder, int64(f.offset), "folder %q is out of hash order, so the game may not find its files", v.encoding.Decode(name))
 		}
 		want := folderHash(strings.Trim(gameSpelling(name), `\`))
 		// Packers differ on whether the root folder hashes as "." or as nothing.
 		if v.header.Flags&FlagFolderNames != 0 && f.hash != want && (name != "" || f.hash != 0) {
-			v.found.addf(HashMismatch, int64(f.offset), "folder %q has hash %016X, but its name hashes to %016X", v.encoding.Decode(name), f.hash, want)
+			v.found.addf(WarnHashMismatch, int64(f.offset), "folder %q has hash %016X, but its name hashes to %016X", v.encoding.Decode(name), f.hash, want)
 		}
 	}
 }
@@ -127,9 +127,9 @@ func (v *verifier) checkHash(e Entry) {
 		return
 	}
 	if got.File == want.File {
-		v.found.addf(HashMismatch, e.RecordOffset(), "%q has folder hash %X, but its folder hashes to %X", quoted(e), got.Folder, want.Folder)
+		v.found.addf(WarnHashMismatch, e.RecordOffset(), "%q has folder hash %X, but its folder hashes to %X", quoted(e), got.Folder, want.Folder)
 	} else {
-		v.found.addf(HashMismatch, e.RecordOffset(), "%q has hash %016X, but its name hashes to %016X", quoted(e), got.File, want.File)
+		v.found.addf(WarnHashMismatch, e.RecordOffset(), "%q has hash %016X, but its name hashes to %016X", quoted(e), got.File, want.File)
 	}
 }
 
@@ -137,19 +137,19 @@ func (v *verifier) checkName(e Entry) {
 	x := v.index()
 	key := x.key(e.i)
 	if cause := unsafeCause(key); cause != "" {
-		v.found.addf(UnsafeName, e.RecordOffset(), "%q is an unsafe name: %s", quoted(e), cause)
+		v.found.addf(WarnUnsafeName, e.RecordOffset(), "%q is an unsafe name: %s", quoted(e), cause)
 	} else if last := x.find(key); last != e.i {
 		v.found.addHidden(e, Entry{v.Archive, last})
 	} else if len(x.below(v.sorted(), key)) > 0 {
-		v.found.addf(NameCollision, e.RecordOffset(), "%q is both a file and a folder", quoted(e))
+		v.found.addf(WarnNameCollision, e.RecordOffset(), "%q is both a file and a folder", quoted(e))
 	}
 }
 
 func (w *warnings) addHidden(hidden, by Entry) {
 	if hidden.rawPath() == by.rawPath() {
-		w.addf(NameCollision, hidden.RecordOffset(), "%q is stored more than once; the last copy is used", quoted(hidden))
+		w.addf(WarnNameCollision, hidden.RecordOffset(), "%q is stored more than once; the last copy is used", quoted(hidden))
 	} else {
-		w.addf(NameCollision, hidden.RecordOffset(), "%q differs only by case from %q, which is used in its place", quoted(hidden), quoted(by))
+		w.addf(WarnNameCollision, hidden.RecordOffset(), "%q differs only by case from %q, which is used in its place", quoted(hidden), quoted(by))
 	}
 }
 
@@ -159,7 +159,7 @@ func (v *verifier) checkOrder(e Entry) {
 	}
 	r, before := v.records[e.i], v.records[e.i-1]
 	if r.folder == before.folder && v.header.sortKey(r.hash) < v.header.sortKey(before.hash) {
-		v.found.addf(HashOrder, e.RecordOffset(), "%q is out of hash order, so the game may not find it", quoted(e))
+		v.found.addf(WarnHashOrder, e.RecordOffset(), "%q is out of hash order, so the game may not find it", quoted(e))
 	}
 }
 
@@ -172,7 +172,7 @@ func (v *verifier) checkTexture(e Entry) {
 		got += int64(c.size)
 	}
 	if want := h.DataSize(); want != 0 && got != want {
-		v.found.addf(TextureSize, e.RecordOffset(), "%q has %d bytes of pixels, but %d x %d %s with %d mip levels takes %d",
+		v.found.addf(WarnTextureSize, e.RecordOffset(), "%q has %d bytes of pixels, but %d x %d %s with %d mip levels takes %d",
 			quoted(e), got, h.Width, h.Height, h.Format, h.Mips, want)
 	}
 }
@@ -189,7 +189,7 @@ func (v *verifier) checkCollisions() {
 	})
 	for i := 1; i < len(order); i++ {
 		if e, before := entry(order[i]), entry(order[i-1]); e.Hash() == before.Hash() {
-			v.found.addf(HashCollision, e.RecordOffset(), "%q has the same hash as %q, so the game finds only one of them", quoted(e), quoted(before))
+			v.found.addf(WarnHashCollision, e.RecordOffset(), "%q has the same hash as %q, so the game finds only one of them", quoted(e), quoted(before))
 		}
 	}
 }
@@ -215,9 +215,9 @@ func (v *verifier) checkOverlaps() {
 	for _, x := range extents {
 		switch e := (Entry{v.Archive, x.entry}); {
 		case x.start < v.directoryEnd || x.start < v.namesEnd && x.end > int64(v.header.TableOffset):
-			v.found.addf(Overlap, x.start, "the data of %q overlaps the archive's directory", quoted(e))
+			v.found.addf(WarnOverlap, x.start, "the data of %q overlaps the archive's directory", quoted(e))
 		case x.start < furthest.end && (x.start != furthest.start || x.end != furthest.end):
-			v.found.addf(Overlap, x.start, "the data of %q overlaps that of %q", quoted(e), quoted{v.Archive, furthest.entry})
+			v.found.addf(WarnOverlap, x.start, "the data of %q overlaps that of %q", quoted(e), quoted{v.Archive, furthest.entry})
 		}
 		if x.end > furthest.end {
 			furthest = x

@@ -32,8 +32,8 @@ type PackOptions struct {
 	Format Format
 	// Uncompressed stores every file as it is. Without it, only sounds and voices are.
 	Uncompressed bool
-	// Encoding is the code page in which names are stored.
-	Encoding codepage.CodePage
+	// CodePage is the code page in which names are stored.
+	CodePage codepage.CodePage
 	// Filter, if set, chooses the files that [Writer.AddFS] takes.
 	Filter *Filter
 	// Workers is how many files are compressed at once; 0 means one per processor. It does not change the output.
@@ -110,9 +110,9 @@ func (w *Writer) Add(path string, size int64, open func() (io.ReadCloser, error)
 }
 
 func (w *Writer) encode(name string) (string, error) {
-	raw, err := w.opts.Encoding.Encode(name)
+	raw, err := w.opts.CodePage.Encode(name)
 	if err != nil { // macOS spells an accented letter as two characters
-		raw, err = w.opts.Encoding.Encode(norm.NFC.String(name))
+		raw, err = w.opts.CodePage.Encode(norm.NFC.String(name))
 	}
 	if err != nil {
 		return "", fmt.Errorf("the name cannot be stored: %w (rename it, or choose another encoding)", err)
@@ -235,7 +235,7 @@ func PackFolder(ctx context.Context, name, dir string, opts PackOptions) (PackRe
 		return PackResult{}, err
 	}
 	if want := p.header.Format.extension(); !strings.EqualFold(filepath.Ext(name), want) {
-		p.found.addf(WrongExtension, diag.NoOffset, "%s loads only archives whose names end in %s", opts.Game.Title(), want)
+		p.found.addf(WarnWrongExtension, diag.NoOffset, "%s loads only archives whose names end in %s", opts.Game.Title(), want)
 	}
 	var result PackResult
 	err = safefile.Write(ctx, name, opts.Force, func(f *os.File) (err error) {

@@ -299,7 +299,7 @@ func TestPackRefusesFoldersWithOneHash(t *testing.T) {
 }
 
 func TestPackEncodesNames(t *testing.T) {
-	data := pack(t, files{"a/меч.nif": nil}, bsa.PackOptions{Game: game.Skyrim, Encoding: codepage.Windows1251})
+	data := pack(t, files{"a/меч.nif": nil}, bsa.PackOptions{Game: game.Skyrim, CodePage: codepage.Windows1251})
 	if got := open(t, data).Entry(0).RawName(); got != "a\\\xEC\xE5\xF7.nif" {
 		t.Errorf("stored %q", got)
 	}
@@ -411,7 +411,7 @@ func TestPackFolderLeavesOutItsOwnOutput(t *testing.T) {
 	name := filepath.Join(dir, "Mod.bsa")
 	for range 2 {
 		result, err := bsa.PackFolder(t.Context(), name, dir, bsa.PackOptions{Game: game.Fallout4, Force: true})
-		if err != nil || !slices.Equal(codes(result.Warnings), []diag.Code{bsa.WrongExtension}) {
+		if err != nil || !slices.Equal(codes(result.Warnings), []diag.Code{bsa.WarnWrongExtension}) {
 			t.Fatal(result.Warnings, err)
 		}
 		wantContent(t, open(t, must(os.ReadFile(name))), sampleFiles())

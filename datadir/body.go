@@ -85,5 +85,5 @@ func (d *dresser) icon(id esm.FormID) string {
 	record, err := form.Read()
 	d.err = cmp.Or(d.err, err)
 	s, _ := record.Subrecord("ICON")
-	return d.order.Encoding().Decode(s.Text())
+	return d.order.CodePage().Decode(s.Text())
 }

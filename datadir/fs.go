@@ -66,7 +66,7 @@ func newFS(loose *folder, archives []Archive) *FS {
 	for _, archive := range slices.Backward(archives) {
 		m := &mount{Archive: archive}
 		m.open = sync.OnceValues(func() (_ *bsa.Archive, err error) {
-			if m.opened, err = bsa.Open(archive.Path, bsa.Options{Encoding: loose.disk.page}); err != nil {
+			if m.opened, err = bsa.Open(archive.Path, bsa.Options{CodePage: loose.disk.page}); err != nil {
 				m.failed.Store(true)
 				return nil, fileError(archive.Path, err)
 			}

@@ -90,7 +90,7 @@ func readField(order *esm.LoadOrder, plugin *esm.Plugin, s esm.Subrecord) Field 
 			field.Link = form.ID
 		}
 	} else if raw := s.Text(); len(raw) == len(s.Data)-1 && len(raw) > 1 {
-		text := order.Encoding().Decode(raw)
+		text := order.CodePage().Decode(raw)
 		if !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsGraphic(r) && !unicode.IsSpace(r) }) {
 			field.Text = text
 		}

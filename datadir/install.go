@@ -260,7 +260,7 @@ func (in *Install) merge(ctx context.Context, skipped map[*pluginFile]bool, leni
 	}
 	return esm.NewLoadOrder(ctx, in.Game(), sources, esm.Options{
 		AllowMissingMasters: lenient || in.opts.AllowMissingMasters, AllowLateMasters: lenient,
-		Strings: in.fsys, Language: in.opts.Language, Encoding: in.opts.CodePage, Workers: in.opts.Workers,
+		Strings: in.fsys, Language: in.opts.Language, CodePage: in.opts.CodePage, Workers: in.opts.Workers,
 	})
 }
 

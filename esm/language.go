@@ -69,8 +69,8 @@ func (l Language) info() (languageInfo, bool) {
 	return languageInfo{name: Language(plain), legacy: codepage.Windows1252}, false
 }
 
-// Encoding returns the encoding of the text that a game shows in this language.
-func (l Language) Encoding(g game.Game) codepage.CodePage {
+// CodePage returns the encoding of the text that a game shows in this language.
+func (l Language) CodePage(g game.Game) codepage.CodePage {
 	info, _ := l.info()
 	if info.name == "english" || g != game.Unknown && g <= game.Skyrim {
 		return info.legacy
@@ -88,12 +88,12 @@ func (l Language) suffixes(g game.Game) []string {
 }
 
 // plainEncoding is that of text which is never translated: editor IDs and paths. Archives spell names in it too.
-func (o *LoadOrder) plainEncoding() codepage.CodePage { return o.options.Encoding }
+func (o *LoadOrder) plainEncoding() codepage.CodePage { return o.options.CodePage }
 
-// Encoding returns the encoding of the text that the game shows, from the order's options and game.
-func (o *LoadOrder) Encoding() codepage.CodePage {
-	if o.options.Encoding != codepage.Default {
-		return o.options.Encoding
+// CodePage returns the encoding of the text that the game shows, from the order's options and game.
+func (o *LoadOrder) CodePage() codepage.CodePage {
+	if o.options.CodePage != codepage.Default {
+		return o.options.CodePage
 	}
-	return o.options.Language.Encoding(o.game)
+	return o.options.Language.CodePage(o.game)
 }

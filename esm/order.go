@@ -32,8 +32,8 @@ type Options struct {
 	Strings fs.FS
 	// Language chooses the string tables and, with the game, the encoding of text.
 	Language Language
-	// Encoding overrides that encoding.
-	Encoding codepage.CodePage
+	// CodePage overrides that encoding.
+	CodePage codepage.CodePage
 	// Workers bounds the goroutines that read plugins. Zero means one for each processor.
 	Workers int
 }
@@ -121,7 +121,7 @@ func (o *LoadOrder) master(raw string) (string, *Plugin) {
 	if p := o.Plugin(name); p != nil {
 		return name, p
 	}
-	name = o.options.Encoding.Decode(raw)
+	name = o.options.CodePage.Decode(raw)
 	return name, o.Plugin(name)
 }
 

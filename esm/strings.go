@@ -42,7 +42,7 @@ func (k TableKind) String() string {
 	return tableExtensions[k][1:]
 }
 
-// StringTable maps string IDs to text. The text is the file's bytes; [Language.Encoding] says how to decode them.
+// StringTable maps string IDs to text. The text is the file's bytes; [Language.CodePage] says how to decode them.
 type StringTable struct {
 	kind TableKind
 	data []byte
@@ -212,7 +212,7 @@ func openFolded(fsys fs.FS, folder, name string) (fs.File, error) {
 // empty and [LoadOrder.Warnings] says why.
 func (p *Plugin) Text(s Subrecord, kind TableKind) string {
 	if !p.Localized || len(s.Data) != 4 {
-		return p.order.Encoding().Decode(s.Text())
+		return p.order.CodePage().Decode(s.Text())
 	}
 	id := le.Uint32(s.Data)
 	if id == 0 {
@@ -227,5 +227,5 @@ func (p *Plugin) Text(s Subrecord, kind TableKind) string {
 	if !ok {
 		p.order.log.warnf(WarnStringsMissing, "%s: its %s table lacks string %08X", p.Name, kind, id)
 	}
-	return p.order.Encoding().Decode(string(entry.Text[:min(len(entry.Text), maxTextSize)]))
+	return p.order.CodePage().Decode(string(entry.Text[:min(len(entry.Text), maxTextSize)]))
 }

@@ -51,7 +51,7 @@ func TestLocalisedNames(t *testing.T) {
 		{game.Starfield, esm.Options{Language: "en"}, "Café", 0},
 		{game.Skyrim, esm.Options{Language: "pl"}, "łódź", 0},
 		{game.Starfield, esm.Options{Language: "Polish"}, "łódź", 0},
-		{game.SkyrimSE, esm.Options{Language: "ru", Encoding: codepage.Windows1251}, "меч", 0},
+		{game.SkyrimSE, esm.Options{Language: "ru", CodePage: codepage.Windows1251}, "меч", 0},
 		{game.SkyrimSE, esm.Options{Language: "french"}, "", 1},
 		{game.SkyrimSE, esm.Options{Language: "german"}, "", 1},
 	} {

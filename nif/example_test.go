@@ -61,6 +61,6 @@ func ExampleFile_Bytes() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(nif.Is(data))
+	fmt.Println(nif.HasMagic(data))
 	// Output: true
 }

@@ -47,8 +47,8 @@ type Header struct {
 	unclosed  [4]bool // which of the exporter's strings lacked their NUL
 }
 
-// Is reports whether a file that starts with prefix is a NIF. It needs 22 bytes.
-func Is(prefix []byte) bool {
+// HasMagic reports whether a file that starts with prefix is a NIF. It needs 22 bytes.
+func HasMagic(prefix []byte) bool {
 	return bytes.HasPrefix(prefix, []byte(gamebryoMagic)) || bytes.HasPrefix(prefix, []byte(netImmerseMagic))
 }
 
@@ -101,7 +101,7 @@ func (h *Header) parseVersion(r *wire.Reader, data []byte) error {
 	switch {
 	case len(data) == 0:
 		return diag.Corruptf(0, r.What, "%w: the file is empty", io.ErrUnexpectedEOF)
-	case !Is(data):
+	case !HasMagic(data):
 		return diag.Corruptf(0, r.What, "wrong magic %q: not a NIF", data[:min(len(data), len(gamebryoMagic))])
 	case end < 0:
 		return diag.Corruptf(0, r.What, "%w: the first line does not end", io.ErrUnexpectedEOF)

@@ -17,7 +17,7 @@ const CodeUnlisted diag.Code = "unlisted-findings"
 
 // archive opens f's directory.
 func (f *file) archive() (*bsa.Archive, error) {
-	archive, err := bsa.NewArchive(f.r, f.size, bsa.Options{Encoding: f.sweep.opts.CodePage})
+	archive, err := bsa.NewArchive(f.r, f.size, bsa.Options{CodePage: f.sweep.opts.CodePage})
 	if err != nil {
 		return nil, err
 	}

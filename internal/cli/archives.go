@@ -89,7 +89,7 @@ func (a *app) newArchiveRun(args []string, flags selectionFlags) (*archiveRun, e
 func (r *archiveRun) archives(yield func(string, *bsa.Archive) bool) {
 	for _, path := range r.paths {
 		r.listed = 0
-		archive, err := bsa.Open(path, bsa.Options{Encoding: r.page})
+		archive, err := bsa.Open(path, bsa.Options{CodePage: r.page})
 		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 			err = pathErr.Err
 		}

@@ -47,7 +47,7 @@ type entryDump struct {
 
 // dumpArchive shows the header and the directory in stored order. It does not decode the data.
 func (a *app) dumpArchive(ctx context.Context, in *input, flags dumpFlags) error {
-	archive, err := bsa.NewArchive(in.r, in.size, bsa.Options{Encoding: flags.page})
+	archive, err := bsa.NewArchive(in.r, in.size, bsa.Options{CodePage: flags.page})
 	if err != nil {
 		return err
 	}

@@ -78,7 +78,7 @@ func (a *app) dumpPlugin(ctx context.Context, in *input, flags dumpFlags) error 
 }
 
 func (f dumpFlags) textEncoding(g game.Game, language esm.Language) codepage.CodePage {
-	return cmp.Or(f.page, cmp.Or(f.language, language).Encoding(cmp.Or(f.game, g)))
+	return cmp.Or(f.page, cmp.Or(f.language, language).CodePage(cmp.Or(f.game, g)))
 }
 
 func newPluginHead(in *input, h *esm.Header, flags dumpFlags) pluginHead {

@@ -127,7 +127,7 @@ func fieldValue(order *esm.LoadOrder, field *datadir.Field) string {
 		return `"` + field.Text + `"`
 	}
 	data, _ := hex.DecodeString(field.Hex) // it was encoded by History
-	value := previewField(esm.Subrecord{Type: field.Type, Data: data}, order.Encoding())
+	value := previewField(esm.Subrecord{Type: field.Type, Data: data}, order.CodePage())
 	if label, err := datadir.LabelOf(order, field.Link); err == nil && !label.Missing {
 		value += fmt.Sprintf(" [%s %s]", label.Type, label)
 	}

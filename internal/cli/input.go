@@ -90,7 +90,7 @@ func (in *input) enter(name string, page codepage.CodePage) error {
 	if in.format != oracle.FormatArchive {
 		return usagef("not an archive, so it has no entry %q", name)
 	}
-	archive, err := bsa.NewArchive(in.r, in.size, bsa.Options{Encoding: page})
+	archive, err := bsa.NewArchive(in.r, in.size, bsa.Options{CodePage: page})
 	if err != nil {
 		return err
 	}

@@ -80,7 +80,7 @@ func (a *app) pack(ctx context.Context, dir string, flags packFlags) (err error)
 		return err
 	}
 	var clearBar func()
-	flags.opts.Encoding = flags.page
+	flags.opts.CodePage = flags.page
 	flags.opts.Progress, clearBar = a.progress("packing")
 	output := casepath.Find(flags.output)
 	result, err := bsa.PackFolder(ctx, output, dir, flags.opts)

@@ -119,7 +119,7 @@ func (w *treeWalk) walkFolder(ctx context.Context, dir string) {
 }
 
 func (w *treeWalk) walkArchive(ctx context.Context, in *input, following []string) (taken int) {
-	archive, err := bsa.NewArchive(in.r, in.size, bsa.Options{Encoding: w.page})
+	archive, err := bsa.NewArchive(in.r, in.size, bsa.Options{CodePage: w.page})
 	if err != nil {
 		w.fail(in, fmt.Errorf("%s: %w", in, err))
 		return 0
