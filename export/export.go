@@ -1,7 +1,7 @@
 // Package export turns a [scene.Model] into a binary glTF file or a picture.
 //
 // [GLB] writes the file and [Image] draws the picture, in software. Both take the same [Options], read the same textures
-// and leave out the same nodes. To export a loaded cell, make a model of its world with [scene.Snapshot].
+// and leave out the same nodes. To export a loaded cell, make a model of its world with [scene.World.Snapshot].
 //
 // The aim is to show whether data was read rightly, not to look like the games: there are no particles, water,
 // environment maps or parallax.

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -58,10 +59,10 @@ func newConverter(file *nif.File, options ModelOptions) *converter {
 }
 
 // ModelFromNIF converts a mesh file of any game. Its first nodes are those of [nif.File.Scene], in the same order.
-// The model shares no memory with the file. It fails only if the file's nodes form no tree or exceed the limits.
+// The model shares no memory with the file. It fails if a block is damaged, the nodes form a cycle, or a limit is passed.
 func ModelFromNIF(file *nif.File, options ModelOptions) (*Model, error) {
 	source, err := file.Scene()
-	if err != nil {
+	if err := cmp.Or(file.Damage(), err); err != nil {
 		return nil, err
 	}
 	c := newConverter(file, options)

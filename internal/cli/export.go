@@ -149,6 +149,8 @@ func rewriteMesh(ctx context.Context, data []byte, out *outputFlags) (*exported,
 	file, err := nif.Parse(data)
 	if err != nil {
 		return nil, err
+	} else if err := file.Damage(); err != nil {
+		return nil, err
 	}
 	result, err := out.save(ctx, func(w io.Writer) error {
 		_, err := file.WriteTo(w)
