@@ -95,7 +95,7 @@ func (f *file) unpack(entry bsa.Entry) (err error) {
 		err = f.load(entry)
 		f.r = bytes.NewReader(f.data)
 	}
-	if err == nil {
+	if f.extracted = err == nil; f.extracted {
 		f.format, err = Sniff(f.entry, f.r, f.size)
 	}
 	return err

@@ -8,6 +8,7 @@
 //   - [AskEngine] gets such facts from the example programs of the ByroRedux engine.
 //   - [CompareBaseline] compares block counts with one of that engine's stored tables.
 //   - [TakeCensus] counts the values of a subrecord, a block's field or a tree's tag.
+//   - [AuditSkyrim] and [AuditSpeedTree] answer that engine's audit checklists from an install.
 //
 // It changes no file. For the contents of one file, use the package of its format.
 package oracle

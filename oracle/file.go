@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/byrokit/byrokit/bsa"
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/nif"
 )
@@ -18,6 +19,9 @@ type file struct {
 	size   int64
 	r      io.ReaderAt
 	data   []byte // the content, once loaded
+
+	extracted bool      // whether an entry came out of its archive whole, whatever it holds
+	codec     bsa.Codec // of a compressed entry, in a survey
 
 	sweep *sweep
 	// workers are those that this file may keep busy: its own, or all for a large archive or plugin.

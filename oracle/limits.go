@@ -26,6 +26,12 @@ const (
 	maxExamples = 3
 	// maxShownText bounds a value or an example there.
 	maxShownText = 300
+	// maxAuditFaults bounds the examples of a row that does not pass.
+	maxAuditFaults = 5
+	// maxAuditRows bounds one table of an audit. Rows that come later are counted together.
+	maxAuditRows = 5000
+	// maxTracedShapes bounds the shapes that a trace lists, and maxTextureSlots the slots of a set that are counted.
+	maxTracedShapes, maxTextureSlots = 8, 16
 	// maxCensusValues bounds the rows of a census. Values that come later are counted together.
 	maxCensusValues = 1 << 15
 	// maxCensusSkipped bounds the unreadable files that a census names. The rest are counted.

@@ -44,6 +44,9 @@ func (s survey[T]) visit(ctx context.Context, f *file) T {
 	_ = parallel.Ordered(ctx, len(f.workers), len(entries), func(worker, job int) T {
 		part, inner := s.fresh(), f.unpacked(worker, entries[job])
 		defer inner.release()
+		if entries[job].Compressed() {
+			inner.codec = archive.Header().Codec
+		}
 		s.file(part, inner)
 		return part
 	}, func(_ int, part T) error {

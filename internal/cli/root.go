@@ -50,6 +50,7 @@ corrupt or unsupported, or a comparison differs; 2 when the call itself is wrong
 	addGroup(root, "Comparing readers:",
 		factsCommand(a),
 		crosscheckCommand(a),
+		auditCommand(a),
 	)
 	return root
 }
