@@ -70,7 +70,11 @@ type clock Time
 func NewWorld(options ecs.Options) *World {
 	e := ecs.NewWorld(options)
 	w := &World{
-		ECS:          e,
+		ECS: e,
+		// Locks rank in the order of registration, and a system usually takes these before any store.
+		Camera:       ecs.RegisterResource[Camera](e),
+		Wind:         ecs.RegisterResource[Wind](e),
+		NameIndex:    ecs.RegisterResource[*NameIndex](e),
 		Transforms:   ecs.Register[Transform](e, ecs.Packed, ecs.Tracked),
 		Globals:      ecs.Register[GlobalTransform](e, ecs.Packed, ecs.Tracked),
 		WorldBounds:  ecs.Register[WorldBound](e, ecs.Packed),
@@ -94,9 +98,6 @@ func NewWorld(options ecs.Options) *World {
 		InCell:       ecs.Register[InCell](e),
 		Distant:      ecs.Register[Distant](e),
 		stale:        ecs.Register[stale](e),
-		Camera:       ecs.RegisterResource[Camera](e),
-		Wind:         ecs.RegisterResource[Wind](e),
-		NameIndex:    ecs.RegisterResource[*NameIndex](e),
 		clock:        ecs.RegisterResource[clock](e),
 	}
 	w.Clock, w.tick = w.clock, w.advanceClock
