@@ -24,9 +24,10 @@ const passes = 20
 func runInProcess(name, dir string) error {
 	runtime.GOMAXPROCS(1)
 	var parser nif.Parser
+	var geometry nif.Geometry
 	var buffer []byte
 	do := map[string]func([]byte) error{
-		"meshes": func(data []byte) error { return decodeVertices(&parser, data) },
+		"meshes": func(data []byte) error { return decodeVertices(&parser, &geometry, data) },
 		"frames": func(data []byte) error {
 			size := int(binary.LittleEndian.Uint32(data))
 			buffer = slices.Grow(buffer[:0], size)
@@ -58,7 +59,7 @@ func runInProcess(name, dir string) error {
 	return nil
 }
 
-func decodeVertices(parser *nif.Parser, data []byte) error {
+func decodeVertices(parser *nif.Parser, geometry *nif.Geometry, data []byte) error {
 	mesh, err := parser.Parse(data)
 	if err != nil {
 		return err
@@ -68,7 +69,7 @@ func decodeVertices(parser *nif.Parser, data []byte) error {
 		return err
 	}
 	for _, shape := range scene.Shapes {
-		runtime.KeepAlive(shape.Geometry())
+		shape.GeometryInto(geometry)
 	}
 	return nil
 }
