@@ -14,7 +14,7 @@ import (
 )
 
 // GLB writes a model as a binary glTF file: Y up, in metres, with its node tree, shared meshes, skins, morph targets,
-// materials, embedded textures and lights.
+// animations, materials, embedded textures and lights.
 func GLB(ctx context.Context, w io.Writer, model *scene.Model, options Options) (*Report, error) {
 	s, err := newSubject(model, options)
 	if err != nil {
@@ -33,6 +33,7 @@ func GLB(ctx context.Context, w io.Writer, model *scene.Model, options Options) 
 			return nil, fmt.Errorf("more than %d MiB of geometry to write", maxGeometryBytes>>20)
 		}
 	}
+	b.addAnimations()
 	for _, i := range s.lights {
 		b.addLight(i)
 	}
@@ -60,6 +61,8 @@ type builder struct {
 	meshes    map[shape]int
 	materials map[*scene.Material]int
 	images    map[*pngFile]int
+
+	animationValues int // spent so far
 }
 
 // kept returns which nodes the file needs: those shown, and hidden ones that carry a bone.

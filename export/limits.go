@@ -12,6 +12,14 @@ const (
 	// maxGeometryBytes bounds the vertices and indices of a glTF file, where instances are shared.
 	maxGeometryBytes = 256 << 20
 
+	// maxAnimationValues bounds the numbers in a file's animations, where each channel counts for channelValues more.
+	maxAnimationValues = 16 << 20
+	channelValues      = 256
+	// A curve that is not straight is sampled at this rate, but at most maxSamples times beside its keys.
+	samplesPerSecond = 60
+	maxSamples       = 1 << 14
+	jumpSeconds      = 1e-4 // how long a jump takes, since every channel is linear
+
 	// Textures share a budget of texels equally, and each is read from its largest mip level that fits.
 	pictureTexels        = 24 << 20
 	pictureTextureTexels = 2048 * 2048

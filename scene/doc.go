@@ -5,6 +5,9 @@
 //
 //	Make a model from a file         ModelFromNIF, TreeModel
 //	Read its animations              Model.Clips, Model.Rig, ParseClips, and package anim
+//	Pose it, or play a .kf on it     Model.Posed, Model.WithClips, Model.WithMorphs
+//	Dress a skeleton or an actor     Assemble, ModelFromActor
+//	Play clips in a world            Animator, World.Animate, TextKeys, RootMotion
 //	Place a model                    NewWorld, World.Spawn
 //	Load and unload cells            NewLoader, Loader.Load, Loader.Unload
 //	Run a frame                      World.Step, World.AddSystems, World.Time, ClearEachFrame

@@ -112,6 +112,7 @@ func (w *World) Despawn(tx *ecs.Tx, entities []ecs.Entity) {
 		}
 	})
 	tx.DespawnBatch(victims)
+	tx.Scope(func() { w.releaseClips(w.Animators.Write(tx)) })
 }
 
 // uproot makes an entity a root at the place that the last frame gave it.

@@ -4,7 +4,9 @@ package scene
 const (
 	maxNodes           = 1 << 18 // with the bones that a file only names
 	maxMorphOffsets    = 8 << 20
-	maxNameBytes       = 512 // the rest of a name or path is dropped
+	morphOverhead      = 16   // what a target counts for beside its offsets
+	maxAmbientClips    = 1024 // that play
+	maxNameBytes       = 512  // the rest of a name or path is dropped
 	maxMaterialBytes   = 1 << 20
 	maxControllers     = 256      // looked at on one object
 	maxRateKeys        = 256      // looked at for an emitter's rate
@@ -21,4 +23,6 @@ const (
 	maxCutVertices    = 1 << 18 // added to a distant quad; past it, triangles that touch a loaded cell are dropped whole
 	maxWorldParents   = 8
 	maxReferenceScale = 1e6
+	maxActorHeight    = 1e3
+	actorItemBytes    = 512 // what an actor, and each of its items and parts, counts for
 )

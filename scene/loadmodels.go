@@ -48,6 +48,11 @@ func (job *load) want(b *base) {
 	b.marker = slices.Contains(summary.Flags.Names(job.order.Game(), summary.Type), "marker") ||
 		strings.HasPrefix(b.model.path, "meshes/markers/") ||
 		path.Dir(b.model.path) == "meshes" && strings.HasPrefix(b.model.path, "meshes/marker")
+	job.ask(b)
+}
+
+// ask has a model read, unless it has been.
+func (job *load) ask(b *base) {
 	if _, asked := job.fetched[b.model]; asked {
 		return
 	}
@@ -84,8 +89,7 @@ func (job *load) fetch(ctx context.Context) error {
 
 // afford counts a model against the limit, and passes its warnings on.
 func (job *load) afford(m *Model) bool {
-	if job.spent += m.footprint(); job.spent > maxLoadBytes {
-		job.tooLarge()
+	if !job.spend(m.footprint()) {
 		return false
 	}
 	for _, warning := range m.Warnings {

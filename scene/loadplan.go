@@ -9,6 +9,7 @@ import (
 
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/esm"
+	"github.com/byrokit/byrokit/facegen"
 )
 
 // load is one call of Loader.Load. It plans from the records, fetches the models, and only then changes the world.
@@ -19,14 +20,15 @@ type load struct {
 	worlds []*esm.World // the centre's worldspace and its parents, if it is a square of one
 	asked  LoadOptions
 
-	staying map[esm.FormID]*esm.Cell // the cells that are loaded afterwards
-	plans   []*cellPlan              // those of them that are new, nearest first
-	bases   map[esm.FormID]*base
-	fetched map[assetKey]*asset
-	wanted  []*base // for each model, the first base that names it
-	ground  map[esm.FormID]string
-	ring    []quadPlan
-	spent   int // bytes of geometry
+	staying   map[esm.FormID]*esm.Cell // the cells that are loaded afterwards
+	plans     []*cellPlan              // those of them that are new, nearest first
+	bases     map[esm.FormID]*base
+	fetched   map[assetKey]*asset
+	wanted    []*base // for each model, the first base that names it
+	ground    map[esm.FormID]string
+	faceFiles map[string]*facegen.File // nil for one that cannot be had
+	ring      []quadPlan
+	spent     int // bytes of geometry
 }
 
 type cellPlan struct {
@@ -51,7 +53,8 @@ type base struct {
 	path   string   // of the model
 	marker bool
 	actor  bool
-	placed *Model // the model as this base shows it; made on first use
+	figure *figure // of an actor that could be worked out
+	placed *Model  // the model as this base shows it; made on first use
 }
 
 func newLoad(l *Loader, centre *esm.Cell, options LoadOptions) *load {
@@ -59,8 +62,10 @@ func newLoad(l *Loader, centre *esm.Cell, options LoadOptions) *load {
 		Loader: l, centre: centre, asked: options,
 		notes: notes{
 			absent: map[esm.FormID]int{}, missing: map[string]*FailedAsset{}, broken: map[string]*FailedAsset{}, warned: map[diag.Code]int{},
+			missingParts: map[string]*FailedAsset{},
 		},
 		staying: map[esm.FormID]*esm.Cell{}, bases: map[esm.FormID]*base{}, fetched: map[assetKey]*asset{}, ground: map[esm.FormID]string{},
+		faceFiles: map[string]*facegen.File{},
 	}
 }
 
@@ -176,7 +181,9 @@ func (job *load) base(id esm.FormID) *base {
 		b = &base{actor: slices.Contains([]esm.Type{"NPC_", "CREA", "LVLN", "LVLC"}, form.Type)}
 		if b.record, b.err = form.Decode(); b.err != nil {
 			b.record = &esm.Summary{Form: form}
-		} else if !b.actor {
+		} else if b.actor {
+			job.wantActor(b)
+		} else {
 			job.want(b)
 		}
 	}

@@ -41,6 +41,7 @@ type LoadReport struct {
 
 	MissingBases  []MissingRecord `json:"missing_bases"`
 	MissingModels []FailedAsset   `json:"missing_models"` // absent
+	MissingParts  []FailedAsset   `json:"missing_parts"`  // absent files of actors, who appear without them
 	Broken        []FailedAsset   `json:"broken"`         // models and records that are there and cannot be read
 	Warnings      []diag.Warning  `json:"-"`
 }
@@ -64,6 +65,7 @@ type notes struct {
 	report          LoadReport
 	absent          map[esm.FormID]int // references by missing base
 	missing, broken map[string]*FailedAsset
+	missingParts    map[string]*FailedAsset
 	warned          map[diag.Code]int
 }
 
@@ -98,6 +100,7 @@ func (job *load) finish() *LoadReport {
 		return list
 	}
 	report := job.report
+	report.MissingParts = listed(job.missingParts)
 	report.MissingModels, report.Broken, report.MissingBases = listed(job.missing), listed(job.broken), []MissingRecord{}
 	for _, id := range slices.Sorted(maps.Keys(job.absent)) {
 		report.MissingBases = append(report.MissingBases, MissingRecord{id, job.order.Key(id), job.absent[id]})

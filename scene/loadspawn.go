@@ -90,6 +90,8 @@ func (job *load) spawnReference(b *builder, p placing, cell *loadedCell) {
 	if p.base != nil {
 		if light, ok := p.base.record.(*esm.Light); ok {
 			job.spawnLight(b, root, model, light, p.Radius)
+		} else if p.base.figure != nil {
+			job.equip(b, root, p.base.figure)
 		}
 	}
 }
@@ -105,6 +107,7 @@ func (job *load) modelOf(p placing, cell *loadedCell) *Model {
 		job.damaged(b.record.Common().Form, b.err, 1)
 	case b.actor || p.Type != "REFR":
 		job.report.Actors++
+		return job.actorModel(b.figure, cell)
 	case b.model == assetKey{}:
 		job.report.NoModel++
 	default:
@@ -120,19 +123,11 @@ func (job *load) modelOf(p placing, cell *loadedCell) *Model {
 // use keeps a base's model in the cache for a cell, and returns it as the base shows it, or nil.
 func (job *load) use(b *base, cell *loadedCell) *Model {
 	a := job.fetched[b.model]
-	if a == nil || a.model != nil && !job.fits(1+len(a.model.Nodes)) {
+	if a == nil || a.model != nil && (!job.spend(a.model.animatorBytes()) || !job.fits(1+len(a.model.Nodes))) {
 		noteFailure(job.missing, b.path, errTooLarge, 1)
 		return nil
 	}
-	if !cell.assets[b.model] {
-		cell.assets[b.model], job.assets[b.model] = true, a
-		a.users++
-	}
-	if errors.Is(a.err, errNoFile) {
-		noteFailure(job.missing, b.path, a.err, 1)
-	} else if a.err != nil {
-		noteFailure(job.broken, b.path, a.err, 1)
-	}
+	job.hold(b, a, cell, job.missing)
 	if a.model == nil {
 		return nil
 	}
@@ -151,6 +146,19 @@ func (job *load) use(b *base, cell *loadedCell) *Model {
 		b.placed = job.retextured(a.model, b.record.Common().AlternateTextures)
 	}
 	return b.placed
+}
+
+// hold keeps an asset in the cache for a cell, and names it if it is missing or broken.
+func (job *load) hold(b *base, a *asset, cell *loadedCell, missing map[string]*FailedAsset) {
+	if !cell.assets[b.model] {
+		cell.assets[b.model], job.assets[b.model] = true, a
+		a.users++
+	}
+	if errors.Is(a.err, errNoFile) {
+		noteFailure(missing, b.path, a.err, 1)
+	} else if a.err != nil {
+		noteFailure(job.broken, b.path, a.err, 1)
+	}
 }
 
 // placement returns a reference's transform. Its angles are clockwise, and the turn about Z is applied first.

@@ -2,6 +2,7 @@ package scene
 
 import (
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 )
@@ -132,19 +133,23 @@ func (m *Mesh) blend(vertex int, palette []mgl32.Mat4) (sum mgl32.Mat4) {
 }
 
 func (m *Mesh) morphed(weights []float32) []mgl32.Vec3 {
-	positions, shared := m.Positions, true
+	if !slices.ContainsFunc(weights, func(weight float32) bool { return weight != 0 }) {
+		return m.Positions
+	}
+	positions := slices.Clone(m.Positions)
+	m.addMorphs(positions, weights)
+	return positions
+}
+
+func (m *Mesh) addMorphs(positions []mgl32.Vec3, weights []float32) {
 	for k, weight := range weights[:min(len(weights), len(m.Morphs))] {
 		if weight == 0 {
 			continue
-		}
-		if shared {
-			positions, shared = append([]mgl32.Vec3(nil), positions...), false
 		}
 		for i, offset := range m.Morphs[k].Offsets {
 			positions[i] = positions[i].Add(offset.Mul(weight))
 		}
 	}
-	return positions
 }
 
 // unit returns v with a length of 1, or fallback if v has no direction.

@@ -12,6 +12,7 @@ type Model struct {
 	Name     string
 	Nodes    []Node // every parent comes before its children
 	Clips    Clips
+	AttachTo string // the bone that carries the model when it is worn or held, if the file names one
 	Warnings []diag.Warning
 }
 

@@ -108,8 +108,7 @@ func (c *converter) addMorphs(mesh *Mesh, data *block.NiMorphData) error {
 	if data == nil || len(data.Morphs) < 2 || len(data.Morphs[0].Vectors) != len(mesh.Positions) {
 		return nil
 	}
-	const perMorph = 16 // what a target costs beside its offsets
-	if c.morphOffsets += len(data.Morphs) * (perMorph + len(mesh.Positions)); c.morphOffsets > maxMorphOffsets {
+	if c.morphOffsets += len(data.Morphs) * (morphOverhead + len(mesh.Positions)); c.morphOffsets > maxMorphOffsets {
 		return diag.Unsupportedf("the morph targets have more than %d vertices", maxMorphOffsets)
 	}
 	for _, target := range data.Morphs[1:] {

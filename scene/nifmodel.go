@@ -78,6 +78,8 @@ func ModelFromNIF(file *nif.File, options ModelOptions) (*Model, error) {
 	}
 	c.model.Clips = ClipsFromNIF(file, ClipOptions{CodePage: options.CodePage})
 	c.model.Warnings = append(c.model.Warnings, c.model.Clips.Warnings...)
+	c.model.AttachTo = c.attachment()
+	c.model.addClipNodes()
 	if file.Header.Game() == game.Starfield && c.warnings[WarnStarfieldMaterial] == 0 && len(source.Shapes) > 0 {
 		c.warnf(WarnStarfieldMaterial, "Starfield's materials are not read; using defaults")
 	}

@@ -27,6 +27,7 @@ func (w *World) Snapshot(name string) *Model {
 			}
 			model.Nodes[i] = node
 		}
+		w.freeze(tx, model.Nodes, places)
 	})
 	return model
 }

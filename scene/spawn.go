@@ -38,6 +38,7 @@ type builder struct {
 	flags      ecs.Writer[Flags]
 	names      ecs.Writer[Name]
 	inCell     ecs.Writer[InCell]
+	animators  ecs.Writer[*Animator]
 }
 
 func (w *World) build(tx *ecs.Tx, body func(*builder)) {
@@ -46,7 +47,7 @@ func (w *World) build(tx *ecs.Tx, body func(*builder)) {
 		body(&builder{
 			hierarchy: hierarchy{w.Parents.Write(tx), w.Children.Write(tx)}, world: w, tx: tx,
 			transforms: w.Transforms.Write(tx), globals: w.Globals.Write(tx), bounds: w.WorldBounds.Write(tx),
-			flags: w.Flags.Write(tx), names: w.Names.Write(tx), inCell: w.InCell.Write(tx),
+			flags: w.Flags.Write(tx), names: w.Names.Write(tx), inCell: w.InCell.Write(tx), animators: w.Animators.Write(tx),
 		})
 	})
 }
@@ -88,6 +89,9 @@ func (b *builder) instance(model *Model, options SpawnOptions) ecs.Entity {
 			parent = in.Node(node.Parent)
 		}
 		b.attach(b.entity(SpawnOptions{Name: node.Name, Parent: parent, At: node.Local, Flags: node.Flags}), node, in)
+	}
+	if model.animated() {
+		b.world.animate(b.animators, root, model)
 	}
 	return root
 }

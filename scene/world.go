@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/byrokit/byrokit/anim"
 	"github.com/byrokit/byrokit/ecs"
 )
 
@@ -12,6 +13,8 @@ import (
 // at a time. Methods that take a transaction lock what they need for the call alone, so none of that may be held.
 type World struct {
 	ECS *ecs.World
+	// Clips holds the clips of the placed models for as long as they are placed, and any that are added to it.
+	Clips *anim.Registry
 
 	// Packed: every entity of a model has these four.
 	Transforms  *ecs.Store[Transform]
@@ -39,6 +42,11 @@ type World struct {
 	Cells        *ecs.Store[Cell]
 	InCell       *ecs.Store[InCell]
 	Distant      *ecs.Store[Distant]
+	Animators    *ecs.Store[*Animator]
+	TextKeys     *ecs.Store[TextKeys]
+	RootMotions  *ecs.Store[RootMotion]
+	Inventories  *ecs.Store[Inventory]
+	Equipment    *ecs.Store[EquipmentSlots]
 
 	Camera    *ecs.Resource[Camera] // empty at first, and billboards then rest
 	Wind      *ecs.Resource[Wind]   // calm at first
@@ -54,6 +62,11 @@ type World struct {
 	scheduler *ecs.Scheduler
 	tick      func(*ecs.Tx)
 	delta     time.Duration
+	measured  *ecs.Store[measured]
+
+	// The lock of Animators covers these.
+	repertoires      map[*Model]*repertoire
+	animatorRemovals counter
 }
 
 // Time is the world's clock.
@@ -97,19 +110,29 @@ func NewWorld(options ecs.Options) *World {
 		Cells:        ecs.Register[Cell](e),
 		InCell:       ecs.Register[InCell](e),
 		Distant:      ecs.Register[Distant](e),
+		Animators:    ecs.Register[*Animator](e),
+		TextKeys:     ecs.Register[TextKeys](e),
+		RootMotions:  ecs.Register[RootMotion](e),
+		Inventories:  ecs.Register[Inventory](e),
+		Equipment:    ecs.Register[EquipmentSlots](e),
+		Clips:        new(anim.Registry),
+		repertoires:  map[*Model]*repertoire{},
+		measured:     ecs.Register[measured](e),
 		stale:        ecs.Register[stale](e),
 		clock:        ecs.RegisterResource[clock](e),
 	}
 	w.Clock, w.tick = w.clock, w.advanceClock
 	w.content = ecs.Writes(w.Transforms, w.Globals, w.WorldBounds, w.Flags, w.Parents, w.Children, w.Names, w.LocalBounds,
 		w.Meshes, w.Materials, w.Lights, w.Emitters, w.Skins, w.MorphWeights, w.Billboards, w.Sways, w.Instances, w.Spawned,
-		w.References, w.Cells, w.InCell, w.Distant)
+		w.References, w.Cells, w.InCell, w.Distant, w.Animators, w.Inventories, w.Equipment)
 	e.Do(func(tx *ecs.Tx) {
 		w.clock.Insert(tx, clock{})
 		w.Wind.Insert(tx, Wind{})
 		w.NameIndex.Insert(tx, &NameIndex{first: map[uint64]int32{}})
 	})
 	ClearEachFrame(w, w.Spawned)
+	ClearEachFrame(w, w.TextKeys)
+	ClearEachFrame(w, w.RootMotions)
 	if err := w.AddSystems(w.ownSystems()...); err != nil {
 		panic(err) // the list is fixed
 	}
@@ -118,7 +141,7 @@ func NewWorld(options ecs.Options) *World {
 
 // ownSystems is the schedule of a new world. Whatever moves entities belongs in Update, before the transforms.
 func (w *World) ownSystems() []ecs.System {
-	return []ecs.System{nameSystem(w), billboardSystem(w), windSystem(w), transformSystem(w), boundSystem(w)}
+	return []ecs.System{nameSystem(w), animationSystem(w), billboardSystem(w), windSystem(w), transformSystem(w), deformSystem(w), boundSystem(w)}
 }
 
 // AddSystems adds systems to the frame, all or none, and restarts the timings. The system that clears markers stays last.

@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -18,12 +20,14 @@ import (
 type loadFlags struct {
 	opts scene.LoadOptions
 	out  outputFlags
+	time *time.Duration
 }
 
 func (f *loadFlags) add(command *cobra.Command) {
 	command.Flags().IntVar(&f.opts.Radius, "radius", 0, "also load the exterior cells up to `N` steps away")
 	command.Flags().BoolVar(&f.opts.LOD, "lod", false, "add distant terrain and objects beyond the radius, out to 16 cells")
 	f.out.add(command)
+	timeFlag(command, &f.time)
 	jobsFlag(command, &f.out.opts.Workers)
 }
 
@@ -32,6 +36,8 @@ func (f *loadFlags) check(loads bool) error {
 	switch {
 	case f.opts.Radius < 0:
 		return usagef("--radius cannot be negative")
+	case f.time != nil && f.out.path == "":
+		return usagef("--time poses what -o writes")
 	case !loads && (f.opts != scene.LoadOptions{} || f.out.path != ""):
 		return usagef("--radius, --lod and -o load a cell: name one, and leave out --list")
 	}
@@ -53,6 +59,9 @@ func (a *app) loadCell(ctx context.Context, install *datadir.Install, order *esm
 	if err != nil {
 		return err
 	}
+	if load.time != nil {
+		world.Step(*load.time)
+	}
 	var written *exported
 	if load.out.path != "" {
 		if written, err = load.out.write(ctx, world.Snapshot(info.String()), install.FS(), info.World == nil); err != nil {
@@ -72,13 +81,18 @@ func (a *app) loadCell(ctx context.Context, install *datadir.Install, order *esm
 			a.printExport(written)
 		}
 	})
-	for _, broken := range report.Broken {
-		a.notef("%s: %s", broken.Name, broken.Reason)
+	return cmp.Or(err, a.noteBroken(report.Broken))
+}
+
+// noteBroken names what could not be read, and fails if there is any.
+func (a *app) noteBroken(broken []scene.FailedAsset) error {
+	for _, asset := range broken {
+		a.notef("%s: %s", asset.Name, asset.Reason)
 	}
-	if err == nil && len(report.Broken) > 0 {
+	if len(broken) > 0 {
 		return errReported
 	}
-	return err
+	return nil
 }
 
 func (a *app) printLoad(r *scene.LoadReport) {
@@ -108,6 +122,9 @@ func (a *app) printLoad(r *scene.LoadReport) {
 	}
 	for _, model := range r.MissingModels {
 		a.linef("missing model: %s (%s)", model.Name, text.Count(model.References, "reference"))
+	}
+	for _, part := range r.MissingParts {
+		a.linef("missing part: %s (%s)", part.Name, text.Count(part.References, "actor"))
 	}
 }
 

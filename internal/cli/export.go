@@ -24,6 +24,7 @@ type exportFlags struct {
 	out     outputFlags
 	install installFlags
 	texture dds.ImageOptions
+	pose    poseFlags
 }
 
 func exportCommand(a *app) *cobra.Command {
@@ -38,9 +39,13 @@ func exportCommand(a *app) *cobra.Command {
   .nif  a mesh written again from its decoded blocks
 
 Textures are found beside the mesh's "meshes" folder, or in its archive and that
-archive's companions, and then in the install if one is chosen.`,
+archive's companions, and then in the install if one is chosen.
+
+A .glb holds the mesh's skins, morphs and animations, and those of --anim. A picture
+shows the pose at --time. FILE can also be a .kf animation, with or without --skeleton.`,
 		Example: `  byrokit export testdata/Data/meshes/demo/crate.nif -o crate.glb
   byrokit export testdata/Data/meshes/demo/crate.nif -o crate.png --view front --size 800x600
+  byrokit export testdata/Data/Base.bsa meshes/demo/guard/cuirass.nif -o wave.png --skeleton demo/guard/skeleton.nif --anim demo/guard/wave.kf --time 0.8
   byrokit export testdata/Data/textures/demo/crate.dds -o texture.png`,
 		Args: takes(1, 2),
 		RunE: func(command *cobra.Command, args []string) error {
@@ -48,6 +53,8 @@ archive's companions, and then in the install if one is chosen.`,
 		},
 	}
 	flags.out.add(command)
+	flags.pose.add(command)
+	flags.pose.addMeshFlags(command)
 	flags.install.add(command)
 	command.Flags().IntVar(&flags.texture.Mip, "mip", 0, "take mip level `N` of a texture")
 	command.Flags().IntVar(&flags.texture.Face, "face", 0, "take face `N` of a cube map: 0 to 5 for +X, -X, +Y, -Y, +Z, -Z")
@@ -97,6 +104,9 @@ func (a *app) convert(ctx context.Context, in *input, flags *exportFlags) (*expo
 	default:
 		return nil, unread(in.format)
 	}
+	if flags.pose.given() && (in.format != oracle.FormatMesh || flags.out.format() == asNIF) {
+		return nil, usagef("--skeleton, --anim, --sequence, --morphs and --time apply to a mesh that becomes a .glb or a .png")
+	}
 	data, err := in.bytes()
 	switch {
 	case err != nil:
@@ -111,6 +121,9 @@ func (a *app) convert(ctx context.Context, in *input, flags *exportFlags) (*expo
 		model, err := modelOf(in, data, scene.ModelOptions{
 			Name: path.Base(filepath.ToSlash(in.name())), Files: files, CodePage: flags.install.opts.CodePage,
 		})
+		if err == nil {
+			model, err = a.posedMesh(model, in, flags, files)
+		}
 		if err != nil {
 			return err
 		}

@@ -140,6 +140,9 @@ func (a *app) printExport(e *exported) {
 	if e.Shapes > 0 {
 		facts = append(facts, text.Count(e.Shapes, "shape"), text.Count(e.Triangles, "triangle"), text.Count(e.Textures, "texture"))
 	}
+	if e.Animations > 0 {
+		facts = append(facts, text.Count(e.Animations, "animation"))
+	}
 	if e.Lights > 0 {
 		facts = append(facts, text.Count(e.Lights, "light"))
 	}

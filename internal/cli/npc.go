@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"strings"
 
@@ -9,10 +10,17 @@ import (
 
 	"github.com/byrokit/byrokit/datadir"
 	"github.com/byrokit/byrokit/esm"
+	"github.com/byrokit/byrokit/scene"
 )
 
+type npcFlags struct {
+	install installFlags
+	out     outputFlags
+	pose    poseFlags
+}
+
 func npcCommand(a *app) *cobra.Command {
-	var flags installFlags
+	var flags npcFlags
 	var opts datadir.DressOptions
 	command := &cobra.Command{
 		Use:   "npc ID",
@@ -21,14 +29,23 @@ func npcCommand(a *app) *cobra.Command {
 
 ID is an editor ID, a runtime ID or a key such as 013BA3:Skyrim.esm. Templates
 and levelled lists are followed. Where the game draws at random, the pick shown
-is the last entry of the highest eligible level, marked "one of N".`,
-		Example: "  byrokit npc DemoGuard --level 10 --data testdata/Data",
-		Args:    takes(1, 1),
+is the last entry of the highest eligible level, marked "one of N".
+
+With -o the dressed actor is written as a .glb or drawn as a .png. A missing
+part is named, and the rest still appears.`,
+		Example: `  byrokit npc DemoGuard --level 10 --data testdata/Data
+  byrokit npc DemoGuard -o guard.glb --data testdata/Data
+  byrokit npc DemoGuard -o guard.png --anim demo/guard/wave.kf --time 0.8 --data testdata/Data`,
+		Args: takes(1, 1),
 		RunE: func(command *cobra.Command, args []string) error {
 			if command.Flags().Changed("level") && opts.Level < 1 {
 				return usagef("--level must be at least 1")
+			} else if flags.pose.given() && flags.out.path == "" {
+				return usagef("--anim, --sequence and --time pose what -o writes")
+			} else if err := flags.out.check(); err != nil {
+				return err
 			}
-			return a.withOrder(command.Context(), &flags, func(install *datadir.Install, order *esm.LoadOrder) error {
+			return a.withOrder(command.Context(), &flags.install, func(install *datadir.Install, order *esm.LoadOrder) error {
 				form, err := order.Find(command.Context(), args[0], "NPC_", "CREA")
 				if err != nil {
 					return err
@@ -37,17 +54,62 @@ is the last entry of the highest eligible level, marked "one of N".`,
 				if err != nil {
 					return err
 				}
-				defer a.noteWarnings(actor.Warnings)
-				return a.print(struct {
-					installJSON
-					*datadir.Actor
-				}{aboutInstall(install, actor.Warnings...), actor}, func() { a.printActor(actor) })
+				return a.showActor(command.Context(), install, order, actor, &flags)
 			})
 		},
 	}
-	flags.add(command)
+	flags.install.add(command)
+	flags.out.add(command)
+	flags.pose.add(command)
+	jobsFlag(command, &flags.out.opts.Workers)
 	command.Flags().IntVar(&opts.Level, "level", 0, "draw from levelled lists at level `N` (default: the actor's own)")
 	return command
+}
+
+// showActor prints an actor, and writes its model if the flags name an output.
+func (a *app) showActor(ctx context.Context, install *datadir.Install, order *esm.LoadOrder, actor *datadir.Actor, flags *npcFlags) (err error) {
+	var parts *scene.ActorReport
+	var written *exported
+	if flags.out.path != "" {
+		if parts, written, err = exportActor(ctx, install.FS(), order, actor, flags); err != nil {
+			return err
+		}
+	}
+	defer a.noteWarnings(actor.Warnings)
+	err = a.print(struct {
+		installJSON
+		*datadir.Actor
+		*scene.ActorReport
+		Export *exported `json:"export,omitempty"`
+	}{aboutInstall(install, actor.Warnings...), actor, parts, written}, func() {
+		if a.printActor(actor); written == nil {
+			return
+		}
+		a.linef("")
+		for _, part := range parts.MissingParts {
+			a.linef("missing part: %s", part.Name)
+		}
+		a.printExport(written)
+	})
+	if parts == nil {
+		return err
+	}
+	return cmp.Or(err, a.noteBroken(parts.Broken))
+}
+
+func exportActor(ctx context.Context, files *datadir.FS, order *esm.LoadOrder, actor *datadir.Actor, flags *npcFlags) (*scene.ActorReport, *exported, error) {
+	page, picture := flags.install.opts.CodePage, flags.out.format() == asPNG
+	model, parts, err := scene.ModelFromActor(ctx, order, files, actor, scene.ActorOptions{CodePage: page, Workers: flags.out.opts.Workers, Morphs: !picture})
+	if err != nil {
+		return nil, nil, err
+	}
+	if idle := model.Clips.Sequence(scene.IdleSequence); picture && idle != nil && !flags.pose.given() {
+		model = model.Posed(idle, 0)
+	} else if model, err = flags.pose.animated(model, files, page, picture); err != nil {
+		return nil, nil, err
+	}
+	written, err := flags.out.write(ctx, model, files, false)
+	return parts, written, err
 }
 
 func (a *app) printActor(actor *datadir.Actor) {

@@ -1,0 +1,198 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/byrokit/byrokit/codepage"
+	"github.com/byrokit/byrokit/datadir"
+	"github.com/byrokit/byrokit/diag"
+	"github.com/byrokit/byrokit/facegen"
+	"github.com/byrokit/byrokit/internal/text"
+	"github.com/byrokit/byrokit/nif"
+	"github.com/byrokit/byrokit/scene"
+)
+
+// poseFlags are the flags that animate a model before it is written.
+type poseFlags struct {
+	skeleton, morphs string // of export alone
+	anim, sequence   string
+	time             *time.Duration
+}
+
+func timeFlag(command *cobra.Command, to **time.Duration) {
+	typedFlag(command, to, "time", "show the pose after `SECONDS` of animation", func(given string) (*time.Duration, error) {
+		const longest = 1e9
+		seconds, err := strconv.ParseFloat(strings.TrimSuffix(strings.TrimSpace(given), "s"), 64)
+		if err != nil || !(seconds >= 0 && seconds <= longest) {
+			return nil, errors.New("want a number of seconds that is not negative, such as 0.5")
+		}
+		return new(time.Duration(seconds * float64(time.Second))), nil
+	})
+}
+
+func (f *poseFlags) add(command *cobra.Command) {
+	command.Flags().StringVar(&f.anim, "anim", "", "play the animation in `FILE`, a .kf on disk or in the Data folder")
+	command.Flags().StringVar(&f.sequence, "sequence", "", "pose by the sequence with this `NAME` (default: Idle, or else the first)")
+	timeFlag(command, &f.time)
+}
+
+func (f *poseFlags) addMeshFlags(command *cobra.Command) {
+	command.Flags().StringVar(&f.skeleton, "skeleton", "", "bind the mesh to the skeleton in `FILE`, on disk or in the Data folder")
+	command.Flags().StringVar(&f.morphs, "morphs", "", "add the morphs of the FaceGen `FILE` (default: the .tri beside the mesh)")
+}
+
+func (f *poseFlags) given() bool { return *f != poseFlags{} }
+
+// withAsset calls use with the bytes of a file on disk or, failing that, in the Data folder. Errors name the file.
+func withAsset(name string, files *datadir.FS, use func(data []byte) error) error {
+	in, err := openInput([]string{name}, codepage.Windows1252)
+	var data []byte
+	if err == nil {
+		defer in.Close()
+		data, err = in.bytes()
+	} else if inData, found := files.Mesh(name); found {
+		data, err = readAsset(files, inData)
+	} else {
+		return err
+	}
+	if err == nil {
+		err = use(data)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return nil
+}
+
+func readAsset(files fs.FS, name string) ([]byte, error) {
+	if info, err := fs.Stat(files, name); err == nil && info.Size() > maxInput {
+		return nil, diag.Unsupportedf("a file of more than %d MiB", maxInput>>20)
+	}
+	return fs.ReadFile(files, name)
+}
+
+// rigged returns a mesh with its morphs, on the skeleton that the flags name.
+func (a *app) rigged(model *scene.Model, in *input, flags *exportFlags, files *datadir.FS) (*scene.Model, error) {
+	f, page := &flags.pose, flags.install.opts.CodePage
+	addMorphs := func(data []byte) error {
+		tri, err := facegen.ParseTRI(data)
+		if err != nil {
+			return err
+		}
+		var shapes int
+		if model, shapes = model.WithMorphs(tri, scene.MorphOptions{CodePage: page}); shapes == 0 {
+			return fmt.Errorf("it has %d vertices, and no shape has as many", len(tri.Positions))
+		}
+		return nil
+	}
+	if f.morphs != "" {
+		if err := withAsset(f.morphs, files, addMorphs); err != nil {
+			return nil, err
+		}
+	} else if beside := triBeside(in, files); beside != "" && flags.out.format() == asGLB {
+		// BodySlide keeps its own kind of .tri beside clothes.
+		if err := withAsset(beside, files, addMorphs); err != nil && !errors.Is(err, errors.ErrUnsupported) {
+			a.notef("%v; going on without its morphs", err)
+		}
+	}
+	if f.skeleton == "" {
+		return model, nil
+	}
+	err := withAsset(f.skeleton, files, func(data []byte) error {
+		if text.Fold(filepath.Ext(f.skeleton)) == ".hkx" {
+			return diag.Unsupportedf("a Havok skeleton (.hkx); name the skeleton.nif beside it")
+		}
+		file, err := nif.Parse(data)
+		if err != nil {
+			return err
+		}
+		skeleton, err := scene.ModelFromNIF(file, scene.ModelOptions{Name: filepath.Base(f.skeleton), Files: files, CodePage: page})
+		if err == nil {
+			model = scene.Assemble(model.Name, skeleton, model)
+		}
+		return err
+	})
+	return model, err
+}
+
+// triBeside returns the name of the .tri file that has the input's name, if there is one.
+func triBeside(in *input, files *datadir.FS) string {
+	name := strings.TrimSuffix(in.name(), path.Ext(in.name())) + ".tri"
+	if in.entry == "" {
+		name, _ = existing(name)
+	} else if !files.Has(name) {
+		return ""
+	}
+	return name
+}
+
+// animated returns the model with the clips of --anim, posed if the flags ask for a pose or the picture needs one.
+func (f *poseFlags) animated(model *scene.Model, files *datadir.FS, page codepage.CodePage, picture bool) (*scene.Model, error) {
+	chosen := model.Clips.Sequence(scene.IdleSequence)
+	if f.anim != "" {
+		err := withAsset(f.anim, files, func(data []byte) error {
+			clips, err := scene.ParseClips(data, scene.ClipOptions{CodePage: page})
+			if err == nil && len(clips.Sequences)+len(clips.Ambient) == 0 {
+				return errors.New("it holds no animation")
+			}
+			model, chosen = model.WithClips(clips), clips.Sequence(scene.IdleSequence)
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	if f.sequence != "" {
+		if chosen = model.Clips.Sequence(f.sequence); chosen == nil {
+			names := []string{}
+			for _, clip := range model.Clips.Sequences {
+				names = append(names, strconv.Quote(clip.Name))
+			}
+			return nil, usagef("no sequence is named %q; there are: %s", f.sequence, cmp.Or(joined(names), "none"))
+		}
+	} else if chosen == nil && len(model.Clips.Sequences) > 0 {
+		chosen = model.Clips.Sequences[0]
+	}
+	if f.time != nil {
+		return model.Posed(chosen, float32(f.time.Seconds())), nil
+	} else if f.sequence != "" || picture && f.anim != "" {
+		return model.Posed(chosen, 0), nil
+	}
+	return model, nil
+}
+
+// posedMesh applies the flags of export to its input.
+func (a *app) posedMesh(model *scene.Model, in *input, flags *exportFlags, files *datadir.FS) (*scene.Model, error) {
+	picture, clipsAlone := flags.out.format() == asPNG, len(model.Nodes) > 0 && model.Nodes[0].Block < 0 && len(model.Clips.Sequences) > 0
+	if clipsAlone && picture && flags.pose.skeleton == "" {
+		a.notef("an animation has no shapes; name its skeleton with --skeleton")
+	}
+	if clipsAlone && picture {
+		flags.pose.time = cmp.Or(flags.pose.time, new(time.Duration))
+	}
+	model, err := a.rigged(model, in, flags, files)
+	if err == nil {
+		model, err = flags.pose.animated(model, files, flags.install.opts.CodePage, picture)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if flags.pose.time != nil && len(model.Clips.Sequences)+len(model.Clips.Ambient) == 0 {
+		a.notef("the mesh has no animation, so --time changes nothing; name one with --anim")
+	}
+	if picture && flags.pose.given() && !slices.ContainsFunc(model.Nodes, func(n scene.Node) bool { return n.Mesh != nil }) {
+		model = model.WithBoneShapes()
+	}
+	return model, nil
+}
