@@ -130,11 +130,13 @@ func (a *app) rigged(model *scene.Model, in *input, flags *exportFlags, files *d
 func triBeside(in *input, files *datadir.FS) string {
 	name := strings.TrimSuffix(in.name(), path.Ext(in.name())) + ".tri"
 	if in.entry == "" {
-		name, _ = existing(name)
-	} else if !files.Has(name) {
-		return ""
+		if found, err := existing(name); err == nil {
+			return found
+		}
+	} else if files.Has(name) {
+		return name
 	}
-	return name
+	return ""
 }
 
 // animated returns the model with the clips of --anim, posed if the flags ask for a pose or the picture needs one.
@@ -191,7 +193,7 @@ func (a *app) posedMesh(model *scene.Model, in *input, flags *exportFlags, files
 	if flags.pose.time != nil && len(model.Clips.Sequences)+len(model.Clips.Ambient) == 0 {
 		a.notef("the mesh has no animation, so --time changes nothing; name one with --anim")
 	}
-	if picture && flags.pose.given() && !slices.ContainsFunc(model.Nodes, func(n scene.Node) bool { return n.Mesh != nil }) {
+	if bare := !slices.ContainsFunc(model.Nodes, func(n scene.Node) bool { return n.Mesh != nil }); picture && flags.pose.given() && (bare || onlyHidden(model)) {
 		model = model.WithBoneShapes()
 	}
 	return model, nil

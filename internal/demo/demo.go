@@ -21,6 +21,9 @@ func Files(ctx context.Context) (map[string][]byte, error) {
 	files := textures()
 	files["trees/oak.spt"] = spttest.Oak("oak.dds")
 	files["trees/maple.spt"] = spttest.Oak("maple.dds")
+	if err := addGuardFiles(files); err != nil {
+		return nil, err
+	}
 	for name, m := range models() {
 		data, err := m.bytes(name)
 		if err != nil {

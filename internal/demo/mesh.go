@@ -27,6 +27,7 @@ type shape struct {
 	tint      [4]uint8 // of the vertices still to come
 	vertices  block.VertexData
 	triangles []block.Triangle
+	skinning
 }
 
 func newShape(texture string, repeat float64) *shape {
@@ -49,6 +50,9 @@ func (s *shape) vertex(position, normal, right vec, u, v float64) {
 	d.UVs, d.Colors = append(d.UVs, block.Vec2{snap(u), snap(v)}), append(d.Colors, s.tint)
 	d.Normals = append(d.Normals, block.Pack(snapped(normal), bitangent[1]))
 	d.Tangents = append(d.Tangents, block.Pack(snapped(right.Cross(normal)), bitangent[2]))
+	if s.upper != "" {
+		s.weigh(position[2])
+	}
 }
 
 // join makes a face of the last four vertices: lower left, upper left, lower right, upper right.
@@ -110,7 +114,8 @@ func (m model) bytes(file string) ([]byte, error) {
 	root.TypeName = "BSFadeNode"
 	f.Add(root)
 	for i, s := range m {
-		root.Children = append(root.Children, block.To[block.NiAVObject](s.addTo(f, name+":"+strconv.Itoa(i))))
+		index := s.addTo(f, name+":"+strconv.Itoa(i))
+		root.Children = append(root.Children, block.To[block.NiAVObject](index))
 	}
 	return f.Bytes()
 }
@@ -134,6 +139,11 @@ func (s *shape) addTo(f *nif.File, name string) int {
 	shader.UVScale = block.Vec2{1, 1}
 	const depthTest, ownEmit, castShadows, receiveShadows, depthWrite, vertexColors = 1 << 31, 1 << 22, 1 << 9, 1 << 8, 1, 1 << 5
 	shader.Flags1, shader.Flags2 = depthTest|ownEmit|castShadows|receiveShadows, depthWrite|vertexColors
+	if len(s.bones) > 0 {
+		const skinned = 1 << 1
+		shader.Flags1 |= skinned
+		s.addSkin(f, b)
+	}
 	b.Shader.Set(f.Add(shader))
 	set := &block.BSShaderTextureSet{Textures: make([]string, 9)}
 	set.Textures[0], set.Textures[1] = `textures\demo\`+s.texture+".dds", `textures\demo\flat_n.dds`

@@ -31,6 +31,7 @@ const (
 
 	idGrass, idDirt, idRock                = 0x820, 0x822, 0x824
 	idGuard, idRace, idOutfit, idKit       = 0x830, 0x831, 0x832, 0x833
+	idHead                                 = 0x834
 	idSkin, idCuirass, idBoots, idHelmet   = 0x840, 0x842, 0x844, 0x846
 	idHall, idGuardRef, idMoved, idDeleted = 0x900, 0x901, 0x902, 0x903
 	idHallRefs                             = 0x910
