@@ -240,3 +240,14 @@ func TestTheGateOnGamesCanFail(t *testing.T) {
 		t.Errorf("a cut mesh gave %v, counted among %d files", err, report.Files)
 	}
 }
+
+// The retail gates hold the games to the figures that the engine has published; see retail_test.go.
+
+func TestRetailArchives(t *testing.T)     { runGates(t, archiveGates) }
+func TestRetailMasters(t *testing.T)      { runGates(t, masterGates) }
+func TestRetailTrees(t *testing.T)        { runGates(t, treeGates) }
+func TestRetailCells(t *testing.T)        { runGates(t, cellGates) }
+func TestRetailBanneredMare(t *testing.T) { runGates(t, banneredMareGates) }
+func TestRetailSweetroll(t *testing.T)    { runGates(t, sweetrollGates) }
+func TestRetailBaselines(t *testing.T)    { runGates(t, baselineGates, "BYROREDUX_REPO") }
+func TestRetailLiveEngine(t *testing.T)   { runGates(t, liveGates(), "BYROREDUX_BIN") }

@@ -1,0 +1,164 @@
+package oracle_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/byrokit/byrokit/bsa"
+	"github.com/byrokit/byrokit/datadir"
+	"github.com/byrokit/byrokit/game"
+	"github.com/byrokit/byrokit/internal/esmtest"
+	"github.com/byrokit/byrokit/internal/installtest"
+	"github.com/byrokit/byrokit/internal/niftest"
+	"github.com/byrokit/byrokit/internal/spttest"
+	"github.com/byrokit/byrokit/nif/block"
+	"github.com/byrokit/byrokit/oracle"
+)
+
+// shaded returns a mesh with one quad, after edit has changed it.
+func shaded(edit func(niftest.Builder, *block.BSLightingShaderProperty, *block.BSShaderTextureSet)) []byte {
+	b := niftest.New(game.SkyrimSE)
+	shape := b.Blocks[b.Quad(0, "Quad", `textures\a.dds`)].(*block.BSTriShape)
+	shader := b.Blocks[shape.Shader.Index()].(*block.BSLightingShaderProperty)
+	edit(b, shader, b.Blocks[shader.TextureSet.Index()].(*block.BSShaderTextureSet))
+	return b.Encode()
+}
+
+func addBSX(b niftest.Builder, value uint32) {
+	flags := block.New("BSXFlags").(*block.NiIntegerExtraData)
+	flags.Value = value
+	b.Add(flags)
+}
+
+func censusFolder(t *testing.T) string {
+	glowing := func(kind block.ShaderType, flagged bool, bsx uint32) []byte {
+		return shaded(func(b niftest.Builder, p *block.BSLightingShaderProperty, set *block.BSShaderTextureSet) {
+			p.Type, set.Textures = kind, []string{"a.dds", "", "a_g.dds"}
+			must(0, p.Set(b.Header.Version, block.FlagGlowMap, flagged))
+			addBSX(b, bsx)
+		})
+	}
+	marker := niftest.New(game.SkyrimSE)
+	addBSX(marker, 0x20)
+	water := func(id uint32, fields ...esmtest.Field) esmtest.Node {
+		return installtest.Named("WATR", id, fmt.Sprintf("Water%X", id), fields...)
+	}
+	oak := spttest.Oak("leaf.dds")
+	return files{
+		"A.esm": esmtest.Plugin{}.Bytes(esmtest.Top("WATR",
+			water(0x800, esmtest.Sub("DNAM", -1, 0.1)).With(esmtest.Compressed), water(0x801, esmtest.Sub("DNAM", 0x800)), water(0x802))),
+		"B.esp": esmtest.Plugin{Masters: []string{"A.esm"}}.Bytes(esmtest.Top("WATR", water(0x01000800, esmtest.Sub("DNAM", 0x800, math.NaN())))),
+		"a.bsa": files{
+			"meshes/glow.nif": glowing(block.ShaderGlow, true, 0x22), "meshes/marker.nif": marker.Encode(), "trees/oak.spt": oak,
+		}.archive(t, bsa.PackOptions{Game: game.SkyrimSE}),
+		"unflagged.nif": glowing(block.ShaderDefault, false, 2),
+		"plain.nif":     shaded(func(niftest.Builder, *block.BSLightingShaderProperty, *block.BSShaderTextureSet) {}),
+		"cut.nif":       twoNodes()[:60],
+		"small.spt":     spttest.New().Text(4003, "a.dds").Text(4003, "leaf.dds"),
+		"unknown.spt":   oak.Words(22999),
+	}.folder(t)
+}
+
+// figures gives a census as matched/total, absent, read, skipped and the rows.
+func figures(c *oracle.Census) string {
+	line := fmt.Sprintf("%d/%d -%d files %d+%d", c.Matched, c.Total, c.Absent, c.Files, c.SkippedFiles)
+	for _, row := range c.Values {
+		line += fmt.Sprintf("; %s x%d", strings.Join(append([]string{row.Value}, row.By...), ","), row.Count)
+	}
+	return line
+}
+
+func TestCensus(t *testing.T) {
+	type query = oracle.CensusQuery
+	dir, list := censusFolder(t), func(words ...string) []string { return words }
+	for want, q := range map[string]query{
+		"4/4 -1 files 2+0; 8 x2; 4 x1":                          {Subject: "WATR.DNAM", Lengths: true},
+		"4/4 -1 files 2+0; 4,A.esm x1; 8,A.esm x1; 8,B.esp x1":  {Subject: "watr.dnam", By: list("plugin")},
+		"4/4 -1 files 2+0; (too short) x1; 0.1 x1; NaN x1":      {Subject: "WATR.DNAM", As: "f32@4"},
+		"4/4 -1 files 2+0; 0 x2; -1 x1":                         {Subject: "*.DNAM", As: "i8@0x2"},
+		"2/4 -0 files 2+0; 000800:A.esm x2":                     {Subject: "WATR.DNAM", As: "formid", Where: list("DNAM:i32>0")},
+		"1/4 -0 files 2+0; Water800 x1":                         {Subject: "WATR.EDID", As: "text", Where: list("DNAM:f32@4=0.1", "record.flags&0x40000")},
+		"1/4 -0 files 2+0; WATR x1":                             {Subject: "WATR", Where: list("!DNAM")},
+		"2/2 -1 files 2+0; A.esm x1":                            {Subject: "TES4.MAST", As: "text"},
+		"2/3 -0 files 4+1; default,false x1; glow,true x1":      {Subject: "BSLightingShaderProperty.type", Where: list("texture_set.textures.2"), By: list("flag_names=glow_map")},
+		"2/3 -0 files 4+1; BSXFlags,false x1; BSXFlags,true x1": {Subject: "bsxflags", Where: list("value&0x20"), By: list("file.shapes|file.collisions")},
+		"1/3 -0 files 4+1; a_g.dds,a.bsa x1":                    {Subject: "*TriShape.shader.texture_set.textures.2", Where: list("BSXFlags.value&32", "shader.type=2"), By: list("file.archive")},
+		"2/3 -0 files 4+1; BSShaderTextureSet x2":               {Subject: "BSLightingShaderProperty.TextureSet", Where: list("type != glow")},
+		"2/2 -0 files 2+1; leaf.dds x2; a.dds x1":               {Subject: "4003"},
+		"1/2 -0 files 2+1; 9,small.spt x1; 12,small.spt x1":     {Subject: "4003", Lengths: true, Where: list("4003~A.DDS"), By: list("file.path")},
+		"1/2 -0 files 2+1; 4003 x2":                             {Subject: "tags", Where: list("!2000")},
+	} {
+		census := must(oracle.TakeCensus(t.Context(), []string{dir}, q, oracle.Options{Workers: 1}))
+		if got := figures(census); got != want {
+			t.Errorf("%+v\ngot  %s\nwant %s", q, got, want)
+		}
+		if again := must(oracle.TakeCensus(t.Context(), []string{dir}, q, oracle.Options{Workers: 5})); !reflect.DeepEqual(again, census) {
+			t.Errorf("%+v depends on the workers", q)
+		}
+	}
+}
+
+func TestCensusRefusesWrongQueries(t *testing.T) {
+	for want, q := range map[string]oracle.CensusQuery{
+		`did you mean "BSXFlags"`:  {Subject: "BSXFlag.value"},
+		`did you mean "Value"`:     {Subject: "BSXFlags.valu"},
+		"leads to no block":        {Subject: "BSTriShape.shader.nothing"},
+		"four characters":          {Subject: "WATR.DNA"},
+		`no type "f33"`:            {Subject: "WATR.DNAM", As: "f33"},
+		"number of bytes":          {Subject: "WATR.DNAM", As: "f32@-1"},
+		"either lengths or values": {Subject: "WATR.DNAM", As: "f32", Lengths: true},
+		"needs a number":           {Subject: "WATR", Where: []string{"DNAM>x"}},
+		"neither a tag":            {Subject: "4003", By: []string{"plugin"}},
+		"only an install":          {Subject: "WATR", Winners: true},
+	} {
+		if _, err := oracle.TakeCensus(t.Context(), nil, q, oracle.Options{}); !errors.Is(err, oracle.ErrQuery) || !strings.Contains(err.Error(), want) {
+			t.Errorf("%+v: got %v, want %s", q, err, want)
+		}
+	}
+}
+
+func TestCensusOfAnInstall(t *testing.T) {
+	town := files(installtest.Town())
+	town["Unloaded.bsa"] = town["Patch.bsa"]
+	install := must(datadir.Open(datadir.Options{Data: town.folder(t)}))
+	defer install.Close()
+	for subject, want := range map[string][2]int{"REFR": {8, 6}, "BSLightingShaderProperty": {11, 10}} {
+		for i, winners := range []bool{false, true} {
+			census := must(oracle.TakeCensus(t.Context(), nil, oracle.CensusQuery{Subject: subject, Winners: winners}, oracle.Options{Install: install}))
+			if census.Total != want[i] {
+				t.Errorf("%s, winners %v: %d, want %d", subject, winners, census.Total, want[i])
+			}
+		}
+	}
+}
+
+func TestCensusTableIsBounded(t *testing.T) {
+	var records []esmtest.Node
+	for i := range 40_000 {
+		records = append(records, esmtest.Record("GLOB", uint32(0x800+i), esmtest.Sub("FLTV", i)))
+	}
+	dir := files{"a.esp": esmtest.Plugin{}.Bytes(esmtest.Top("GLOB", records...))}.folder(t)
+	census := must(oracle.TakeCensus(t.Context(), []string{dir}, oracle.CensusQuery{Subject: "GLOB.FLTV", As: "u32"}, oracle.Options{}))
+	if census.Unlisted == 0 || census.Count != len(records) || len(census.Values)+census.Unlisted != census.Count {
+		t.Errorf("%d values, %d rows, %d unlisted", census.Count, len(census.Values), census.Unlisted)
+	}
+}
+
+func ExampleTakeCensus() {
+	query := oracle.CensusQuery{Subject: "TREE.EDID", As: "text"}
+	census, err := oracle.TakeCensus(context.Background(), []string{"../testdata/Data"}, query, oracle.Options{})
+	if err != nil {
+		panic(err)
+	}
+	for _, row := range census.Values {
+		fmt.Println(row.Value, row.Count, "of", census.Total)
+	}
+	// Output:
+	// DemoMaple 1 of 2
+	// DemoOak 1 of 2
+}
