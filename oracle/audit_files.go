@@ -2,13 +2,12 @@ package oracle
 
 import (
 	"context"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/byrokit/byrokit/bsa"
 	"github.com/byrokit/byrokit/datadir"
+	"github.com/byrokit/byrokit/internal/text"
 )
 
 func (a *auditor) seeArchive(l *ledger, f *file, archive *bsa.Archive) {
@@ -24,9 +23,18 @@ func (a *auditor) seeArchive(l *ledger, f *file, archive *bsa.Archive) {
 			l.test("inverted-compression", e.Compressed() != (h.Flags&bsa.FlagCompressed != 0), "%s: %s", name, e.Path())
 		}
 	}
-	if stem := strings.TrimSuffix(name, path.Ext(name)); strings.TrimRight(stem, "0123456789") != stem {
-		loaded := slices.ContainsFunc(a.files.Archives(), func(x datadir.Archive) bool { return filepath.Clean(x.Path) == filepath.Clean(f.disk.path) })
-		l.test("numbered-siblings", loaded, "%s", name)
+	a.seeSibling(l, f)
+}
+
+// seeSibling asks after a numbered archive if the install loads any of its series.
+func (a *auditor) seeSibling(l *ledger, f *file) {
+	series := func(name string) string {
+		return strings.TrimRight(strings.TrimSuffix(text.Fold(name), extension(name)), "0123456789")
+	}
+	name, loaded := f.disk.name, a.files.Archives()
+	numbered := series(name)+extension(name) != text.Fold(name)
+	if numbered && slices.ContainsFunc(loaded, func(x datadir.Archive) bool { return series(x.Name) == series(name) }) {
+		l.test("numbered-siblings", slices.ContainsFunc(loaded, func(x datadir.Archive) bool { return text.Fold(x.Name) == text.Fold(name) }), "%s", name)
 	}
 }
 

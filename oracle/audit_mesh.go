@@ -194,12 +194,12 @@ func tangentVotes(g *nif.Geometry) (along, across int) {
 	for i := 0; i < len(g.Triangles); i += 1 + len(g.Triangles)/voters {
 		t := g.Triangles[i]
 		edge := func(n int) (mgl32.Vec3, mgl32.Vec2) {
-			return mgl32.Vec3(g.Positions[t[n]]).Sub(mgl32.Vec3(g.Positions[t[0]])), mgl32.Vec2(g.UVs[t[n]]).Sub(mgl32.Vec2(g.UVs[t[0]]))
+			return g.Positions[t[n]].Sub(g.Positions[t[0]]), g.UVs[t[n]].Sub(g.UVs[t[0]])
 		}
 		p1, uv1 := edge(1)
 		p2, uv2 := edge(2)
 		du := p1.Mul(uv2[1]).Sub(p2.Mul(uv1[1])).Mul(uv1[0]*uv2[1] - uv2[0]*uv1[1])
-		lead := mgl32.Abs(du.Dot(mgl32.Vec3(bitangents[t[0]]))) - mgl32.Abs(du.Dot(mgl32.Vec3(tangents[t[0]])))
+		lead := mgl32.Abs(du.Dot(bitangents[t[0]])) - mgl32.Abs(du.Dot(tangents[t[0]]))
 		along, across = along+one(lead > 0), across+one(lead < 0)
 	}
 	return along, across

@@ -15,6 +15,7 @@ func AuditSkyrim(ctx context.Context, install *datadir.Install, opts Options) (*
 	a, err := newAuditor(ctx, install, opts, func(a *auditor) survey[*ledger] {
 		return survey[*ledger]{
 			fresh: newLedger,
+			merge: (*ledger).merge,
 			file:  func(l *ledger, f *file) { a.seeFile(ctx, l, f) },
 			archive: func(l *ledger, f *file, archive *bsa.Archive) []bsa.Entry {
 				a.seeArchive(l, f, archive)
@@ -141,7 +142,7 @@ func archiveDimension() dimension {
 		counted("embedded-names", "Entries have their names embedded", "archives"),
 		counted("inverted-compression", "The entry's own bit inverts the archive's default compression", "BSA entries"),
 		required("sweetroll", "The sweetroll extracts, parses and has geometry", "copies").unless("found no " + sweetroll),
-		expected("numbered-siblings", "The install loads a numbered sibling archive", "numbered archives"),
+		expected("numbered-siblings", "The install loads a numbered sibling archive", "numbered archives of a loaded series"),
 	}, []AuditTable{
 		tableOf("archive-table", "Extraction sweep", "Archive", "Entries", "Extracted", "Compressed", "Bytes extracted"),
 		tableOf("extensions", "Entries by extension", "Extension", "Entries", "Bytes"),

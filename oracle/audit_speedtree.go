@@ -19,10 +19,13 @@ import (
 // archived, and from its winning TREE records. Bad data makes a row fail; the error is only ever that of ctx.
 func AuditSpeedTree(ctx context.Context, install *datadir.Install, opts Options) (*Audit, error) {
 	a, err := newAuditor(ctx, install, opts, func(a *auditor) survey[*ledger] {
-		return survey[*ledger]{fresh: newLedger, file: a.seeTreeFile, archive: func(l *ledger, f *file, archive *bsa.Archive) []bsa.Entry {
-			l.test("archives-open", true, "%s", f.label())
-			return entriesOf(archive, FormatTree)
-		}}
+		return survey[*ledger]{
+			fresh: newLedger, merge: (*ledger).merge, file: a.seeTreeFile,
+			archive: func(l *ledger, f *file, archive *bsa.Archive) []bsa.Entry {
+				l.test("archives-open", true, "%s", f.label())
+				return entriesOf(archive, FormatTree)
+			},
+		}
 	})
 	if err != nil {
 		return nil, err

@@ -84,10 +84,11 @@ func TestAuditOfPlugins(t *testing.T) {
 		esmtest.Interiors(esmtest.Interior(0x01000801, "WhiterunBanneredMare"), esmtest.Interior(0x01000802, "SolitudeWinkingSkeever")))
 	town["Local.esp"] = esmtest.Plugin{Flags: 0x80}.Bytes(top("WEAP",
 		esmtest.Record("WEAP", 0x800, esmtest.Sub("FULL", 1)), esmtest.Record("WEAP", 0x801, esmtest.Sub("FULL", 2))))
+	town["Patch2.bsa"], town["Skyrim - Meshes0.bsa"] = town["Patch.bsa"], town["Patch.bsa"]
 	town["strings/Local_english.strings"] = esmtest.StringTable(false, map[uint32]string{1: "Sword"})
 	audit := audited(t, oracle.AuditSkyrim, town, datadir.Options{})
 	wantRows(t, audit, map[string]string{
-		"game": "pass 1/1", "load-order": "pass 6/6", "plugins-read": "pass 6/6",
+		"game": "pass 1/1", "numbered-siblings": "warn 1/2 Patch2.bsa", "load-order": "pass 6/6", "plugins-read": "pass 6/6",
 		"references-resolve": "fail 4/5 00000ABC of Skyrim.esm", "deleted-references": "pass 1/1 Patch.esp",
 		"light-plugins": "fail 1/2 Wide.esl", "string-tables": "fail 0/1 Local.esp", "string-names": "fail 1/2 string 00000002",
 		"outfit-items": "fail 1/2 Nothing", "outfit-lists": "info 1/1", "npcs-resolve": "pass 1/1", "npcs-equipped": "pass 1/1 Guard",
@@ -135,7 +136,7 @@ func TestAuditOfMeshesAndArchives(t *testing.T) {
 	}, datadir.Options{})
 	wantRows(t, audit, map[string]string{
 		"archives-open": "fail 2/3 Cut.bsa", "extraction": "fail 1/2 Damaged1.bsa", "lz4-frames": "fail 1/2", "sweetroll": "fail 1/2",
-		"numbered-siblings": "warn 0/1 Damaged1.bsa", "meshes-parse": "fail 6/8 cut.nif", "meshes-clean": "fail 5/8 is recovered",
+		"numbered-siblings": "not-checked 0/0", "meshes-parse": "fail 6/8 cut.nif", "meshes-clean": "fail 5/8 is recovered",
 		"lighting-shaders": "fail 7/8 pine.nif", "effect-shaders": "pass 1/1", "environment-slots": "warn 0/1",
 		"vertex-numbers": "warn 7/8 pine.nif", "triangle-indices": "warn 7/8", "skinned-geometry": "pass 1/1", "skin-weights": "pass 1/1",
 		"dismember-parts": "pass 1/1", "terrain-lod": "pass 1/1", "object-lod": "fail 0/1", "emissive-source": "pass 1/1 effect",

@@ -78,6 +78,7 @@ func TakeCensus(ctx context.Context, paths []string, query CensusQuery, opts Opt
 	}
 	sheet, err := survey[*censusSheet]{
 		fresh: func() *censusSheet { return &censusSheet{} },
+		merge: (*censusSheet).merge,
 		file:  func(into *censusSheet, f *file) { counter.visit(ctx, into, f, scope) },
 		archive: func(_ *censusSheet, _ *file, archive *bsa.Archive) []bsa.Entry {
 			return entriesOf(archive, counter.format)

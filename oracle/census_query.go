@@ -71,9 +71,10 @@ func parseCondition[U any](written string, parse termParser[U]) (func(U) bool, e
 				return nil, fmt.Errorf("%q has none of the operators %s", one, strings.Join(operators, " "))
 			}
 			op, want := operators[which], one[at+len(operators[which]):]
-			if op == "!=" {
+			switch op {
+			case "!=":
 				op, negated = "=", !negated
-			} else if op == "=" {
+			case "=":
 				want = strings.TrimPrefix(want, "=")
 			}
 			var err error

@@ -11,8 +11,9 @@ import (
 
 // survey is a sweep that folds what it sees of each file into one total. It folds in the order of the files, so
 // the total does not depend on the number of workers, and it keeps only a few files' results at a time.
-type survey[T interface{ merge(T) }] struct {
+type survey[T any] struct {
 	fresh func() T
+	merge func(into, part T)
 	// file sees each loose file that is no readable archive, and each chosen entry.
 	file func(into T, f *file)
 	// archive sees each archive's directory, and chooses the entries to unpack.
@@ -22,7 +23,7 @@ type survey[T interface{ merge(T) }] struct {
 func (s survey[T]) run(ctx context.Context, files []diskFile, opts Options) (T, error) {
 	total := s.fresh()
 	err := eachFile(ctx, newSweep(opts), files, func(f *file) T { return s.visit(ctx, f) }, func(part T) error {
-		total.merge(part)
+		s.merge(total, part)
 		return nil
 	})
 	return total, err
@@ -50,7 +51,7 @@ func (s survey[T]) visit(ctx context.Context, f *file) T {
 		s.file(part, inner)
 		return part
 	}, func(_ int, part T) error {
-		total.merge(part)
+		s.merge(total, part)
 		f.counted += share
 		f.sweep.advance(share)
 		return nil
