@@ -133,6 +133,17 @@ type document struct {
 	Accessors   []struct{ BufferView int }
 	BufferViews []struct{ ByteOffset, ByteLength int }
 	Extensions  map[string]struct{ Lights []gltf.Light }
+	Animations  []struct {
+		Name     string
+		Channels []struct {
+			Sampler int
+			Target  struct {
+				Node int
+				Path gltf.Path
+			}
+		}
+		Samplers []struct{ Input, Output int }
+	}
 
 	data []byte
 }

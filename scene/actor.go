@@ -79,6 +79,9 @@ var idleFiles = []string{"idle.kf", "mtidle.kf", "locomotion/mtidle.kf"}
 
 // wantActor works out what an actor wears, and asks for the files to be read.
 func (job *load) wantActor(b *base) {
+	if job.exhausted() {
+		return
+	}
 	form := b.record.Common().Form
 	actor, err := datadir.Dress(job.order, form.ID, datadir.DressOptions{})
 	if _, corrupt := errors.AsType[*diag.CorruptError](err); corrupt {
@@ -159,7 +162,7 @@ func (job *load) modelIn(file *base) *Model {
 
 func (job *load) assemble(f *figure) *Model {
 	name, skeleton := f.Label.String(), job.modelIn(f.skeleton)
-	if skeleton != nil && !job.spend(skeleton.copyBytes()) {
+	if skeleton != nil && (job.exhausted() || !job.spend(skeleton.copyBytes())) {
 		skeleton = nil
 	}
 	var parts []*Model
@@ -195,13 +198,13 @@ func (f *figure) height() float32 {
 
 // actorModel returns the model of a placed actor, with its entities counted, or nil.
 func (job *load) actorModel(f *figure, cell *loadedCell) *Model {
-	if f == nil {
+	if f == nil || !job.spend(actorItemBytes*len(f.files)) {
 		return nil
 	}
 	if job.holdFiles(f, cell); f.model == nil {
 		f.model = job.assemble(f)
 	}
-	if !job.spend(f.model.animatorBytes()) || !job.fits(1+len(f.model.Nodes)) {
+	if !job.admit(f.model) {
 		return nil
 	}
 	return f.model
@@ -219,9 +222,16 @@ func (job *load) equip(b *builder, root ecs.Entity, f *figure) {
 	}
 }
 
+// admit counts one placement of a model against the limits, and reports whether it fits.
+func (job *load) admit(m *Model) bool {
+	return (!m.animated() || !job.exhausted() && job.spend(m.animatorBytes())) && job.fits(1+len(m.Nodes))
+}
+
+func (job *load) exhausted() bool { return job.spent > maxLoadBytes }
+
 // spend counts some bytes against the limit on a load, and reports whether they fit.
 func (job *load) spend(bytes int) bool {
-	if job.spent += bytes; bytes > 0 && job.spent > maxLoadBytes {
+	if job.spent += bytes; bytes > 0 && job.exhausted() {
 		job.tooLarge()
 		return false
 	}

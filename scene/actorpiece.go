@@ -92,8 +92,12 @@ func (m *Model) copyBytes() int {
 	const node, bone, triangle = 256, 96, 12
 	bytes := node*len(m.Nodes) + m.animatorBytes()
 	for i := range m.Nodes {
-		if n := &m.Nodes[i]; n.Skin != nil {
-			bytes += bone*len(n.Skin.Bones) + triangle*len(n.Mesh.Triangles)*min(len(n.Mesh.Partitions), 1)
+		n := &m.Nodes[i]
+		if n.Skin != nil {
+			bytes += bone * len(n.Skin.Bones)
+		}
+		if n.Mesh != nil && len(n.Mesh.Partitions) > 0 {
+			bytes += triangle * len(n.Mesh.Triangles)
 		}
 	}
 	return bytes
@@ -102,7 +106,7 @@ func (m *Model) copyBytes() int {
 // fit returns a piece's model as the figure shows it, or nil.
 func (job *load) fit(f *figure, p piece, skeleton *Model) *Model {
 	m := job.modelIn(p.file)
-	if m == nil || !job.spend(m.copyBytes()) {
+	if m == nil || job.exhausted() || !job.spend(m.copyBytes()) {
 		return nil
 	}
 	if thin := job.modelIn(p.thin); thin != nil {

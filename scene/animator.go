@@ -122,8 +122,8 @@ func (m *Model) animatorBytes() int {
 	if !m.animated() {
 		return 0
 	}
-	const animator, node, channel = 1024, 256, 256
-	bytes := animator + node*len(m.Nodes)
+	const animator, node, sequence, channel = 1024, 256, 16, 256
+	bytes := animator + node*len(m.Nodes) + sequence*len(m.Clips.Sequences)
 	for _, clip := range append(slices.Clip(m.Clips.Ambient), m.Clips.Sequence(IdleSequence)) {
 		if clip != nil {
 			bytes += channel * (1 + channelCount(clip))

@@ -17,7 +17,7 @@ const (
 // Limits on one call of Loader.Load. What lies past them is left out, with a warning.
 const (
 	maxLoadEntities   = 1 << 19
-	maxLoadBytes      = 256 << 20 // of geometry that is not in the cache already
+	maxLoadBytes      = 256 << 20 // of geometry that is not in the cache already, and of what actors and animators keep
 	maxModelFileBytes = 64 << 20
 	maxLandLayers     = 32      // on one quadrant
 	maxCutVertices    = 1 << 18 // added to a distant quad; past it, triangles that touch a loaded cell are dropped whole

@@ -123,7 +123,7 @@ func (job *load) modelOf(p placing, cell *loadedCell) *Model {
 // use keeps a base's model in the cache for a cell, and returns it as the base shows it, or nil.
 func (job *load) use(b *base, cell *loadedCell) *Model {
 	a := job.fetched[b.model]
-	if a == nil || a.model != nil && (!job.spend(a.model.animatorBytes()) || !job.fits(1+len(a.model.Nodes))) {
+	if a == nil || a.model != nil && !job.admit(a.model) {
 		noteFailure(job.missing, b.path, errTooLarge, 1)
 		return nil
 	}

@@ -101,7 +101,8 @@ func (c *converter) node(n *nif.Node) Node {
 	if n.OwnFlags&nif.EditorMarker != 0 {
 		node.Flags |= EditorMarker
 	}
-	if n.OwnFlags&^nif.EditorMarker != 0 {
+	// The skeletons of Fallout 3 and New Vegas have a triangle that is only there to carry the weights of the face's morphs.
+	if n.OwnFlags&^nif.EditorMarker != 0 || n.Name == "HeadAnims:0" {
 		node.Flags |= Hidden
 	}
 	if b, ok := n.Object.(*block.NiBillboardNode); ok {

@@ -118,12 +118,21 @@ func (a *app) rigged(model *scene.Model, in *input, flags *exportFlags, files *d
 			return err
 		}
 		skeleton, err := scene.ModelFromNIF(file, scene.ModelOptions{Name: filepath.Base(f.skeleton), Files: files, CodePage: page})
-		if err == nil {
+		switch {
+		case err != nil:
+		case onlyClips(model):
+			model = skeleton.WithClips(model.Clips)
+		default:
 			model = scene.Assemble(model.Name, skeleton, model)
 		}
 		return err
 	})
 	return model, err
+}
+
+// onlyClips reports whether a model is that of a .kf file, which has no nodes of its own.
+func onlyClips(model *scene.Model) bool {
+	return len(model.Clips.Sequences) > 0 && (len(model.Nodes) == 0 || model.Nodes[0].Block < 0)
 }
 
 // triBeside returns the name of the .tri file that has the input's name, if there is one.
@@ -176,12 +185,11 @@ func (f *poseFlags) animated(model *scene.Model, files *datadir.FS, page codepag
 
 // posedMesh applies the flags of export to its input.
 func (a *app) posedMesh(model *scene.Model, in *input, flags *exportFlags, files *datadir.FS) (*scene.Model, error) {
-	picture, clipsAlone := flags.out.format() == asPNG, len(model.Nodes) > 0 && model.Nodes[0].Block < 0 && len(model.Clips.Sequences) > 0
-	if clipsAlone && picture && flags.pose.skeleton == "" {
-		a.notef("an animation has no shapes; name its skeleton with --skeleton")
-	}
-	if clipsAlone && picture {
-		flags.pose.time = cmp.Or(flags.pose.time, new(time.Duration))
+	picture := flags.out.format() == asPNG
+	if picture && onlyClips(model) {
+		if flags.pose.time = cmp.Or(flags.pose.time, new(time.Duration)); flags.pose.skeleton == "" {
+			a.notef("an animation has no shapes; name its skeleton with --skeleton")
+		}
 	}
 	model, err := a.rigged(model, in, flags, files)
 	if err == nil {
