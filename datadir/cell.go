@@ -19,7 +19,7 @@ type CellChoice struct {
 
 // FindCell returns the chosen cell. The error matches [esm.ErrNotFound] if there is none or it is deleted.
 func FindCell(ctx context.Context, order *esm.LoadOrder, choice CellChoice) (*esm.Cell, error) {
-	if choice.ID != "" {
+	if choice.ID != "" || choice.World == "" {
 		form, err := order.Find(ctx, choice.ID, "CELL")
 		if err != nil {
 			return nil, err
@@ -51,26 +51,35 @@ type CellInfo struct {
 	References int `json:"references"`
 }
 
-// Cells returns the cells that are not deleted, in the order of their IDs: all, or with a world those of that one.
-func Cells(ctx context.Context, order *esm.LoadOrder, world esm.FormID) ([]CellInfo, error) {
+// CellList is the result of [Cells].
+type CellList struct {
+	Cells []CellInfo // in the order of their IDs
+	// Errors tells of the first few damaged records. A damaged cell is left out.
+	Errors []error
+}
+
+// Cells returns the cells that are not deleted: all, or with a world those of that one.
+func Cells(ctx context.Context, order *esm.LoadOrder, world esm.FormID) (*CellList, error) {
 	forms := order.Forms("CELL")
 	if world != 0 {
 		forms = order.WorldCells(world)
 	}
 	cells, labels := []CellInfo{}, newLabeller(order)
 	for decoded, err := range order.DecodeAll(forms) {
-		if err = cmp.Or(err, labels.err, context.Cause(ctx)); err != nil {
-			return nil, err
-		}
-		if cell, ok := decoded.(*esm.Cell); ok && !cell.Deleted() {
+		labels.err = err
+		if cell, ok := decoded.(*esm.Cell); ok && err == nil && !cell.Deleted() {
 			cells = append(cells, labels.cell(cell))
+		}
+		labels.passOver()
+		if err := cmp.Or(labels.err, context.Cause(ctx)); err != nil {
+			return nil, err
 		}
 		if len(cells) > maxCells {
 			return nil, diag.Unsupportedf("a list of more than %d cells", maxCells)
 		}
 	}
 	slices.SortFunc(cells, func(a, b CellInfo) int { return cmp.Compare(a.ID, b.ID) })
-	return cells, labels.err
+	return &CellList{Cells: cells, Errors: labels.passed}, nil
 }
 
 // DescribeCell returns the description of one cell.
@@ -122,13 +131,16 @@ type CellContents struct {
 	MissingBase int
 	// FromWorld holds the references that stand in an exterior cell but are kept in its worldspace's persistent cell.
 	FromWorld []Placed
+	// Errors tells of the first few damaged records. A damaged reference is left out.
+	Errors []error
 }
 
 // ListCell returns a cell's references. It opens no mesh.
-func ListCell(order *esm.LoadOrder, cell *esm.Cell) (*CellContents, error) {
+func ListCell(ctx context.Context, order *esm.LoadOrder, cell *esm.Cell) (*CellContents, error) {
 	labels := newLabeller(order)
 	contents := &CellContents{Cell: labels.cell(cell)}
-	contents.Items = labels.place(cell.ID, func(*esm.Reference) bool { return true })
+	labels.passOver()
+	contents.Items = labels.place(ctx, cell.ID, func(*esm.Reference) bool { return true })
 	for _, item := range contents.Items {
 		if item.Unresolved() {
 			contents.MissingBase++
@@ -137,7 +149,7 @@ func ListCell(order *esm.LoadOrder, cell *esm.Cell) (*CellContents, error) {
 	if cell.Grid != nil && cell.World() != 0 && !cell.IsPersistentCell() {
 		for other := range order.WorldCells(cell.World()) {
 			if other.IsPersistentCell() {
-				contents.FromWorld = append(contents.FromWorld, labels.place(other.ID, func(r *esm.Reference) bool {
+				contents.FromWorld = append(contents.FromWorld, labels.place(ctx, other.ID, func(r *esm.Reference) bool {
 					return order.GridAt(r.Position[0], r.Position[1]) == *cell.Grid
 				})...)
 			}
@@ -146,10 +158,11 @@ func ListCell(order *esm.LoadOrder, cell *esm.Cell) (*CellContents, error) {
 	if labels.err != nil {
 		return nil, labels.err
 	}
+	contents.Errors = labels.passed
 	return contents, nil
 }
 
-func (l *labeller) place(cell esm.FormID, keep func(*esm.Reference) bool) []Placed {
+func (l *labeller) place(ctx context.Context, cell esm.FormID, keep func(*esm.Reference) bool) []Placed {
 	references := func(yield func(esm.Form) bool) {
 		for form := range l.order.Children(cell) {
 			if form.Type.IsReference() && !yield(form) {
@@ -159,10 +172,8 @@ func (l *labeller) place(cell esm.FormID, keep func(*esm.Reference) bool) []Plac
 	}
 	var items []Placed
 	for decoded, err := range l.order.DecodeAll(references) {
-		if l.err = cmp.Or(l.err, err); l.err != nil {
-			return nil
-		}
-		if r, ok := decoded.(*esm.Reference); ok && keep(r) {
+		l.err = cmp.Or(l.err, context.Cause(ctx), err)
+		if r, ok := decoded.(*esm.Reference); ok && l.err == nil && keep(r) {
 			if l.placed++; l.placed > maxReferences {
 				l.err = diag.Unsupportedf("a cell with more than %d references", maxReferences)
 			}
@@ -170,6 +181,9 @@ func (l *labeller) place(cell esm.FormID, keep func(*esm.Reference) bool) []Plac
 			item := Placed{Reference: r, BaseLabel: &base.Label, BaseModel: base.model}
 			item.Enabled, err = l.order.StartsEnabled(r)
 			items, l.err = append(items, item), cmp.Or(l.err, err)
+		}
+		if l.passOver(); l.err != nil {
+			return nil
 		}
 	}
 	slices.SortFunc(items, func(a, b Placed) int { return cmp.Compare(a.ID, b.ID) })

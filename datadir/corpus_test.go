@@ -18,7 +18,7 @@ func openMod(t *testing.T, language esm.Language, path string) (*datadir.Install
 
 func TestCorpusTent(t *testing.T) {
 	_, order := openMod(t, "", corpus.Path(t, "mods/travelers-tent/lTraveler's Tent.esp"))
-	tent := must(datadir.ListCell(order, must(datadir.FindCell(t.Context(), order, datadir.CellChoice{ID: "LaulaTravelersTent"}))(t)))(t)
+	tent := must(datadir.ListCell(t.Context(), order, must(datadir.FindCell(t.Context(), order, datadir.CellChoice{ID: "LaulaTravelersTent"}))(t)))(t)
 	equal(t, "references and missing bases", []int{len(tent.Items), tent.MissingBase}, "[227 60]")
 }
 

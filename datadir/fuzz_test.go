@@ -64,7 +64,7 @@ func FuzzQuestions(f *testing.F) {
 		for form := range order.Forms() {
 			_, _ = History(order, form.ID)
 			if cell, err := esm.Get[*esm.Cell](order, form.ID); err == nil {
-				_, _ = ListCell(order, cell)
+				_, _ = ListCell(t.Context(), order, cell)
 			}
 			actor, err := Dress(order, form.ID, DressOptions{})
 			if err == nil && slices.ContainsFunc(actor.Items, func(item Item) bool { return item.Worn && item.DisplacedBy != "" }) {

@@ -27,13 +27,13 @@ type Version struct {
 type Field struct {
 	Type esm.Type `json:"type"`
 	Size int      `json:"size"`
-	Hex  string   `json:"hex"`
+	Data []byte   `json:"-"`
+	Hex  string   `json:"hex"` // Data, for JSON
 	// Text is set if the bytes are text, or the ID of a name or description in a string table.
 	Text string `json:"text,omitempty"`
 	// Link is set if the subrecord is four bytes that, read as a FormID, lead to a record.
 	Link esm.FormID `json:"link,omitempty"`
 
-	data   []byte
 	plugin *esm.Plugin
 	shown  bool // the game shows Text, so the bytes that store it do not matter
 }
@@ -79,7 +79,7 @@ func History(order *esm.LoadOrder, id esm.FormID) ([]Version, error) {
 var shownText = map[esm.Type]esm.TableKind{"FULL": esm.Strings, "SHRT": esm.Strings, "DESC": esm.DLStrings}
 
 func readField(order *esm.LoadOrder, plugin *esm.Plugin, s esm.Subrecord) Field {
-	field := Field{Type: s.Type, Size: len(s.Data), Hex: hex.EncodeToString(s.Data), data: s.Data, plugin: plugin}
+	field := Field{Type: s.Type, Size: len(s.Data), Hex: hex.EncodeToString(s.Data), Data: s.Data, plugin: plugin}
 	if table, ok := shownText[s.Type]; ok {
 		field.Text = plugin.Text(s, table)
 		field.shown = field.Text != "" || !plugin.Localized
@@ -99,7 +99,7 @@ func readField(order *esm.LoadOrder, plugin *esm.Plugin, s esm.Subrecord) Field 
 }
 
 func (f *Field) idAt(offset int) esm.FormID {
-	return f.plugin.Resolve(esm.FormID(binary.LittleEndian.Uint32(f.data[offset:])))
+	return f.plugin.Resolve(esm.FormID(binary.LittleEndian.Uint32(f.Data[offset:])))
 }
 
 // changes compares the subrecords of each type in turn, leaving out those that are alike at either end.
@@ -140,15 +140,33 @@ func alike(order *esm.LoadOrder, a, b *Field) bool {
 	switch {
 	case a.shown && b.shown:
 		return a.Text == b.Text
-	case len(a.data) != len(b.data):
+	case len(a.Data) != len(b.Data):
 		return false
 	case a.Link != 0 && b.Link != 0:
 		return a.Link == b.Link
-	case bytes.Equal(a.data, b.data):
+	case !sameKnownIDs(a, b):
+		return false
+	case bytes.Equal(a.Data, b.Data):
 		return true
 	}
-	for at := range a.data {
-		if a.data[at] != b.data[at] && !sameIDAround(order, a, b, at) {
+	for at := range a.Data {
+		if a.Data[at] != b.Data[at] && !sameIDAround(order, a, b, at) {
+			return false
+		}
+	}
+	return true
+}
+
+// knownIDs says where some longer subrecords hold FormIDs in every game: at an offset, and again after each step.
+var knownIDs = map[esm.Type]struct{ at, step int }{
+	"CNTO": {0, 8}, "LVLO": {4, 12}, "XESP": {0, 8}, "XTEL": {0, 36}, "KWDA": {0, 4}, "XCLR": {0, 4},
+}
+
+// sameKnownIDs reports whether two fields of one size agree in those. Equal bytes can name different records.
+func sameKnownIDs(a, b *Field) bool {
+	layout, known := knownIDs[a.Type]
+	for at := layout.at; known && at+4 <= len(a.Data); at += layout.step {
+		if a.idAt(at) != b.idAt(at) {
 			return false
 		}
 	}
@@ -161,7 +179,7 @@ func sameIDAround(order *esm.LoadOrder, a, b *Field, at int) bool {
 	if order.Game() == game.Starfield {
 		last = at - 1 // a small master's index takes part of three bytes
 	}
-	for start := max(at-3, 0); start <= min(last, len(a.data)-4); start++ {
+	for start := max(at-3, 0); start <= min(last, len(a.Data)-4); start++ {
 		if id := a.idAt(start); id == b.idAt(start) && !id.BuiltIn() {
 			if _, ok := order.Winner(id); ok || order.Owner(id) != nil && order.Owner(id).StandIn() {
 				return true

@@ -19,8 +19,8 @@ type OrderReport struct {
 	Inactive []string `json:"inactive"`
 	// Warnings are about IDs. Those about the install come from [Install.Warnings].
 	Warnings []diag.Warning `json:"-"`
-	// Errors holds an [*esm.MasterError] for each master that is missing or late, and an [*fs.PathError] for each
-	// plugin whose records cannot be read.
+	// Errors holds an [*esm.MasterError] for each master that is missing or late, an [*fs.PathError] for each
+	// plugin whose records cannot be read, and an error for each scale that has too few slots.
 	Errors []error `json:"-"`
 	// Order has an empty stand-in for each missing master and each unreadable plugin.
 	Order *esm.LoadOrder `json:"-"`
@@ -47,8 +47,8 @@ type PluginInfo struct {
 	CouldBeLight bool `json:"could_be_light"`
 }
 
-// Inspect describes the load order. Unlike [Install.Order] it goes on past missing and late masters and damaged
-// plugins, and lists them in the report.
+// Inspect describes the load order. Unlike [Install.Order] it goes on past missing and late masters, damaged
+// plugins and a lack of slots, and lists them in the report.
 func (in *Install) Inspect(ctx context.Context) (*OrderReport, error) {
 	result := &OrderReport{Plugins: []PluginInfo{}, Inactive: []string{}}
 	var err error
@@ -56,6 +56,7 @@ func (in *Install) Inspect(ctx context.Context) (*OrderReport, error) {
 		if result.Order, result.Errors, err = in.mergeWhatReads(ctx); err != nil {
 			return nil, err
 		}
+		result.Errors = append(result.Errors, result.Order.Errors()...)
 	}
 	p := in.planner
 	active := map[string]*pluginFile{}
@@ -140,18 +141,25 @@ func (in *Install) masterErrors(info PluginInfo) []error {
 		}
 	}
 	for _, name := range info.LateMasters {
-		faults = append(faults, &esm.MasterError{Plugin: info.Name, Master: name, Late: true})
+		faults = append(faults, in.explain(&esm.MasterError{Plugin: info.Name, Master: name, Late: true}))
 	}
 	return faults
 }
 
-// explain adds to an error about a missing master that the file is there, if it is.
+// explain adds to an error about a master that the file is there after all, or that no order can satisfy it.
 func (in *Install) explain(err error) error {
 	fault, ok := errors.AsType[*esm.MasterError](err)
-	if !ok || fault.Late || pluginPath(in.planner.data, fault.Master) == "" {
+	if !ok {
 		return err
 	}
-	if plugin, read := in.planner.known[in.planner.key(fault.Master)]; read && plugin == nil {
+	p := in.planner
+	plugin := p.known[p.key(fault.Plugin)]
+	switch master, read := p.known[p.key(fault.Master)]; {
+	case fault.Late && master != nil && master != plugin && slices.Contains(p.mastersOf(master), plugin):
+		return fmt.Errorf("%w (each is a master of the other, so no order works)", err)
+	case fault.Late || pluginPath(p.data, fault.Master) == "":
+		return err
+	case read && master == nil:
 		return fmt.Errorf("%w (%s is installed but cannot be read)", err, fault.Master)
 	}
 	return fmt.Errorf("%w (%s is installed but not active)", err, fault.Master)

@@ -228,8 +228,16 @@ func (in *Install) Warnings() []diag.Warning {
 }
 
 // Errors returns an error for each plugin that dropped out of the order because its header cannot be read,
-// and those of [FS.Errors]. Each is an [*fs.PathError].
-func (in *Install) Errors() []error { return slices.Concat(in.planner.broken, in.fsys.Errors()) }
+// and those of [FS.Errors]; each of these is an [*fs.PathError]. Those of [esm.LoadOrder.Errors] follow.
+func (in *Install) Errors() []error {
+	in.mutex.Lock()
+	defer in.mutex.Unlock()
+	faults := slices.Concat(in.planner.broken, in.fsys.Errors())
+	if in.order != nil {
+		faults = append(faults, in.order.Errors()...)
+	}
+	return faults
+}
 
 // Order returns the load order, whose index the first call builds. It fails with an [*esm.MasterError] for each
 // master that is missing or late; [Install.Inspect] shows such an order anyway.
@@ -259,7 +267,7 @@ func (in *Install) merge(ctx context.Context, skipped map[*pluginFile]bool, leni
 		}
 	}
 	return esm.NewLoadOrder(ctx, in.Game(), sources, esm.Options{
-		AllowMissingMasters: lenient || in.opts.AllowMissingMasters, AllowLateMasters: lenient,
+		AllowMissingMasters: lenient || in.opts.AllowMissingMasters, AllowLateMasters: lenient, AllowTooMany: lenient,
 		Strings: in.fsys, Language: in.opts.Language, CodePage: in.opts.CodePage, Workers: in.opts.Workers,
 	})
 }

@@ -2,7 +2,9 @@ package datadir
 
 import (
 	"cmp"
+	"errors"
 
+	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/esm"
 )
 
@@ -38,7 +40,8 @@ type labeller struct {
 	order  *esm.LoadOrder
 	known  map[esm.FormID]*labelled
 	err    error
-	placed int // references listed so far
+	passed []error // that a list has gone on past
+	placed int     // references listed so far
 }
 
 type labelled struct {
@@ -67,4 +70,15 @@ func (l *labeller) get(id esm.FormID) *labelled {
 	}
 	l.known[id] = found
 	return found
+}
+
+// passOver moves an error about one damaged record to the list of those gone past. Any other error stays.
+func (l *labeller) passOver() {
+	if !errors.As(l.err, new(*diag.CorruptError)) {
+		return
+	}
+	if len(l.passed) < maxWarningsPerCode {
+		l.passed = append(l.passed, l.err)
+	}
+	l.err = nil
 }

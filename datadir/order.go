@@ -229,7 +229,9 @@ func (p *planner) byDependency() []*pluginFile {
 	early := p.early(true)
 	var all []*pluginFile
 	for _, name := range p.data.files(isPluginName) {
-		all = append(all, p.activate("in the folder", unghost(name))...)
+		if !strings.HasPrefix(name, "._") { // macOS keeps a file's attributes under such a name
+			all = append(all, p.activate("in the folder", unghost(name))...)
+		}
 	}
 	if len(all) > 0 {
 		p.rep.assumef("no plugin list was found, so the folder's plugins load in dependency order")

@@ -202,16 +202,6 @@ func TestNamedPluginsBringTheirMastersAndFolders(t *testing.T) {
 	wantCodes(t, install.Warnings())
 }
 
-func TestSlotLimit(t *testing.T) {
-	content := files{"Light.esl": plugin(game.SkyrimSE, 0)}
-	for i := range 255 {
-		content[fmt.Sprintf("P%03d.esp", i)] = plugin(game.SkyrimSE, 0)
-	}
-	if _, err := open(t, datadir.Options{Data: home(t, content)}).Inspect(t.Context()); err == nil || !strings.Contains(err.Error(), "P254.esp") {
-		t.Errorf("got %v, want the first plugin without a slot", err)
-	}
-}
-
 func TestInspect(t *testing.T) {
 	withID := func(flags, id uint32) []byte {
 		return esmtest.Plugin{Flags: flags}.Bytes(esmtest.Top("STAT", esmtest.Record("STAT", id)))

@@ -138,24 +138,27 @@ func (f *FS) Resolve(name string) (string, bool) {
 	return found, ok
 }
 
-// Hint returns, for a path that f lacks, the end of a sentence that may explain why: an archive in the Data folder
-// that has the file and is not loaded, or a file with nearly that name. It returns "" if there is neither.
+// Hint returns, for a path that f lacks, words that may explain why: it is a folder, an archive in the Data folder
+// has the file and is not loaded, or a file has nearly that name. Otherwise it returns "".
 func (f *FS) Hint(name string) string {
 	p := f.clean(name)
+	if f.isDir(p) {
+		return "it is a folder"
+	}
 	for _, archive := range f.loose.files(func(name string) bool { return extension(name) == ".bsa" || extension(name) == ".ba2" }) {
 		other := newFS(f.loose, []Archive{{Path: f.loose.locate(archive)}})
 		has := other.mounts[0].has(p)
 		_ = other.Close() // it was only read
 		if has {
-			return "; it is in " + archive + ", which no ini or active plugin loads"
+			return "it is in " + archive + ", which no ini or active plugin loads"
 		}
 	}
 	entries, _ := f.ReadDir(path.Dir(p))
-	return text.Suggest(path.Base(p), func(yield func(string) bool) {
+	return strings.TrimPrefix(text.Suggest(path.Base(p), func(yield func(string) bool) {
 		for _, e := range entries {
 			if !yield(e.Name()) {
 				return
 			}
 		}
-	})
+	}), "; ")
 }

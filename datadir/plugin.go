@@ -2,6 +2,7 @@ package datadir
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -30,7 +31,7 @@ func (p *planner) read(path string) *pluginFile {
 	if plugin, ok := p.known[p.key(name)]; ok {
 		return plugin
 	}
-	file, err := esm.Open(path)
+	file, err := p.open(path)
 	if err != nil {
 		p.known[p.key(name)], p.broken = nil, append(p.broken, fileError(path, err))
 		return nil
@@ -41,6 +42,23 @@ func (p *planner) read(path string) *pluginFile {
 	}
 	p.known[p.key(name)] = plugin
 	return plugin
+}
+
+// ErrOtherGame is matched by the error for a plugin that is sound, but laid out so that this game cannot read it.
+var ErrOtherGame = errors.New("a plugin for another game")
+
+// open refuses a plugin whose record headers have another size than the game's, as Oblivion's have.
+func (p *planner) open(path string) (*esm.File, error) {
+	file, err := esm.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	games := file.Header.Games()
+	if slices.Contains(games, game.Oblivion) == (p.game == game.Oblivion) {
+		return file, nil
+	}
+	_ = file.Close() // it was only read
+	return nil, fmt.Errorf("%w: its header is that of %s, not %s", ErrOtherGame, append(games, game.Unknown)[0].Title(), p.game.Title())
 }
 
 // fileError returns err as an error that names path once.
@@ -65,7 +83,11 @@ func (p *planner) close() {
 // language returns the language that the ini sets, if it sets one that is known.
 func (p *planner) language() esm.Language {
 	v, ok := p.ini.get("General", "sLanguage")
-	language, err := esm.ParseLanguage(v.value)
+	name, _, _ := strings.Cut(v.value, "#") // only here is that a comment: a file's name can hold one
+	language, err := esm.ParseLanguage(trim(name))
+	if ok && err != nil {
+		p.rep.warnf(WarnSettingsUnread, "sLanguage in %s is %.80q, which is no known language; English is used", v.file, v.value)
+	}
 	if !ok || err != nil || language == "english" {
 		return ""
 	}

@@ -15,7 +15,7 @@ import (
 func TestListCell(t *testing.T) {
 	order := orderOf(t, game.SkyrimSE, installtest.Town())
 	list := func(choice datadir.CellChoice) *datadir.CellContents {
-		return must(datadir.ListCell(order, must(datadir.FindCell(t.Context(), order, choice))(t)))(t)
+		return must(datadir.ListCell(t.Context(), order, must(datadir.FindCell(t.Context(), order, choice))(t)))(t)
 	}
 	inn := list(datadir.CellChoice{ID: "INN"})
 	var got []string
@@ -30,7 +30,7 @@ func TestListCell(t *testing.T) {
 	if _, err := datadir.FindCell(t.Context(), order, datadir.CellChoice{World: "Vale"}); !errors.Is(err, esm.ErrNotFound) {
 		t.Errorf("got %v for an empty place", err)
 	}
-	equal(t, "cells", []int{len(must(datadir.Cells(t.Context(), order, 0))(t)), len(must(datadir.Cells(t.Context(), order, 0xA00))(t))}, "[3 2]")
+	equal(t, "cells", []int{len(must(datadir.Cells(t.Context(), order, 0))(t).Cells), len(must(datadir.Cells(t.Context(), order, 0xA00))(t).Cells)}, "[3 2]")
 }
 
 func TestHugeRecordIsRefusedByHistory(t *testing.T) {
@@ -46,6 +46,7 @@ func TestSearch(t *testing.T) {
 		esmtest.Top("WEAP", named("WEAP", 0x800, "IronSword", str("FULL", "[Old] \xc9p\xe9e 1/2"))), esmtest.Top("MISC", named("MISC", 0x801, "IronOre")))})
 	for pattern, want := range map[string]string{
 		"iron*": "[IronSword IronOre]", "iron": "[]", "weap": "[IronSword]", "*épée*": "[IronSword]", "[old] épée 1/2": "[IronSword]", "Iron[m-p]r?": "[IronOre]",
+		"iron[!o]*": "[IronSword]", "*{ore,axe}": "[IronOre]", "00000801": "[IronOre]", "800:a.esp": "[IronSword]", "801": "[]",
 	} {
 		equal(t, pattern, search(t, order, datadir.Query{Pattern: pattern}), want)
 	}
@@ -68,4 +69,15 @@ func TestHistoryComparesMeanings(t *testing.T) {
 		got = append(got, fmt.Sprint(change.Type, change.Before != nil, change.After != nil))
 	}
 	equal(t, "changes", got, "[CNTOfalse true SNAMtrue true DATAtrue true QNAMtrue false]")
+}
+
+func TestHistorySeesEqualBytesThatNameAnotherRecord(t *testing.T) {
+	chest := func(id uint32) esmtest.Node {
+		return esmtest.Top("CONT", named("CONT", id, "Chest", sub("CNTO", 0x900, 1)))
+	}
+	order := orderOf(t, game.SkyrimSE, files{
+		"A.esm": esmtest.Plugin{}.Bytes(), "B.esm": esmtest.Plugin{}.Bytes(chest(0x800)),
+		"C.esp": esmtest.Plugin{Masters: []string{"A.esm", "B.esm"}}.Bytes(chest(0x01000800)),
+	})
+	equal(t, "changes", len(must(datadir.History(order, 0x01000800))(t)[1].Changes), "1")
 }

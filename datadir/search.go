@@ -1,40 +1,41 @@
 package datadir
 
 import (
-	"cmp"
 	"context"
 	"iter"
-	"path"
 	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/byrokit/byrokit/esm"
 )
 
 // Query says which records [Search] finds.
 type Query struct {
-	// Pattern matches a whole editor ID or name, in any letter case, with *, ? and [...] as in a shell. The name of
-	// a type, such as WEAP, also matches every record of that type.
+	// Pattern matches a whole editor ID or name, in any letter case, with *, ?, [...] and {a,b} as in a shell. The name
+	// of a type, such as WEAP, also matches every record of that type, and a key or a runtime ID its record.
 	Pattern string
 	// Types, if any are given, limits the search to those.
 	Types []esm.Type
 }
 
-// Search yields the winning records that match a query, in load order. An error ends the sequence; that for a
-// malformed pattern matches [ErrOptions].
+// Search yields the winning records that match a query, in load order. It yields an error for each record that cannot
+// be read, and goes on. The error for a malformed pattern matches [ErrOptions].
 func Search(ctx context.Context, order *esm.LoadOrder, query Query) iter.Seq2[Label, error] {
-	// A slash is an ordinary character in a name, but not to path.Match.
+	// A slash is an ordinary character in a name, but not in a pattern for paths.
 	plain := func(s string) string { return strings.ReplaceAll(strings.ToLower(s), "/", "\x00") }
-	pattern := plain(trim(query.Pattern))
+	pattern, id := plain(trim(query.Pattern)), namedID(order, trim(query.Pattern))
 	matches := func(s string) bool {
 		s = plain(s)
-		ok, _ := path.Match(pattern, s) // the pattern is tested first
-		return s != "" && (ok || s == pattern)
+		return s != "" && (s == pattern || doublestar.MatchUnvalidated(pattern, s))
 	}
-	isType := func(t esm.Type) bool { return strings.EqualFold(string(t), pattern) }
+	isNamed := func(f esm.Form) bool {
+		return strings.EqualFold(string(f.Type), pattern) || f.Type == "NPC_" && pattern == "npc" || id != 0 && f.ID == id
+	}
 	forms := func(yield func(esm.Form) bool) {
 		for form := range order.Forms(query.Types...) {
 			// Landscape records are large, compressed and nameless.
-			if (form.Type != "LAND" || isType(form.Type) || len(query.Types) > 0) && !yield(form) {
+			if (form.Type != "LAND" || isNamed(form) || len(query.Types) > 0) && !yield(form) {
 				return
 			}
 		}
@@ -42,18 +43,36 @@ func Search(ctx context.Context, order *esm.LoadOrder, query Query) iter.Seq2[La
 	// With a choice of types, a lone star means all their records, even the nameless.
 	all := pattern == "*" && len(query.Types) > 0
 	return func(yield func(Label, error) bool) {
-		if _, err := path.Match(pattern, ""); err != nil {
-			yield(Label{}, optionErrorf("pattern %q: %w", query.Pattern, err))
+		if !doublestar.ValidatePattern(pattern) {
+			yield(Label{}, optionErrorf("pattern %q: %w", query.Pattern, doublestar.ErrBadPattern))
 			return
 		}
 		for s, err := range order.Summaries(forms) {
-			if err = cmp.Or(err, ctx.Err()); err != nil {
-				yield(Label{}, err)
+			switch {
+			case ctx.Err() != nil:
+				yield(Label{}, ctx.Err())
 				return
-			}
-			if (all || isType(s.Type) || matches(s.EditorID) || matches(s.Name)) && !yield(labelOf(&s), nil) {
-				return
+			case err != nil:
+				if !yield(Label{}, err) {
+					return
+				}
+			case all || isNamed(s.Form) || matches(s.EditorID) || matches(s.Name):
+				if !yield(labelOf(&s), nil) {
+					return
+				}
 			}
 		}
 	}
+}
+
+// namedID returns the record that a key or a runtime ID names, or 0. A short word such as "Face" is no ID.
+func namedID(order *esm.LoadOrder, name string) esm.FormID {
+	if key, err := esm.ParseFormKey(name); err == nil {
+		id, _ := order.FormID(key)
+		return id
+	}
+	if id, err := esm.ParseFormID(name); err == nil && (len(name) >= 8 || name[0] == '0') {
+		return id
+	}
+	return 0
 }

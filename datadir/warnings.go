@@ -17,7 +17,7 @@ const (
 	WarnListStars      diag.Code = "install-list-stars"      // the list's stars do not suit the game
 	WarnPluginAbsent   diag.Code = "install-plugin-absent"   // a listed plugin is not installed
 	WarnArchiveAbsent  diag.Code = "install-archive-absent"  // an archive that the ini names is not installed
-	WarnSettingsUnread diag.Code = "install-settings-unread" // an ini or ccc file, or a line of one, cannot be read
+	WarnSettingsUnread diag.Code = "install-settings-unread" // an ini or ccc file, or a line or value of one, cannot be read
 	WarnOtherGame      diag.Code = "install-other-game"      // the plugins look like another game's
 	WarnLightRange     diag.Code = "install-light-range"     // a light or medium plugin has new records out of its range
 	WarnRecordMissing  diag.Code = "actor-record-missing"    // an actor names a record that no plugin holds

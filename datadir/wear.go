@@ -2,7 +2,6 @@ package datadir
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/byrokit/byrokit/esm"
@@ -86,7 +85,9 @@ func (d *dresser) garments() []garment {
 			carried = append(carried, garment{item, armor})
 		}
 	}
-	slices.SortStableFunc(carried, func(a, b garment) int { return cmp.Compare(b.armor.Rating, a.armor.Rating) })
+	slices.SortStableFunc(carried, func(a, b garment) int {
+		return cmp.Or(cmp.Compare(b.armor.Threshold, a.armor.Threshold), cmp.Compare(b.armor.Rating, a.armor.Rating))
+	})
 	return append(outfit, carried...)
 }
 
@@ -195,14 +196,8 @@ func (d *dresser) addFace() {
 		parts = append(slices.DeleteFunc(defaults, func(p *esm.HeadPart) bool { return own[p.Kind] }), parts...)
 	}
 	d.addHeadParts(parts)
-	if len(a.Traits.HeadParts)+len(parts) == 0 && a.RaceRecord != nil {
-		return
-	}
-	key := a.Traits.Key()
-	name := fmt.Sprintf(`%s\%08X`, key.Plugin, key.Object)
-	a.FaceMesh, a.FaceTexture = `actors\character\facegendata\facegeom\`+name+".nif", `actors\character\facegendata\facetint\`+name+".dds"
-	if d.order.Game() >= game.Fallout4 {
-		a.FaceTexture = `actors\character\facecustomization\` + name + "_d.dds"
+	if len(a.Traits.HeadParts)+len(parts) > 0 || a.RaceRecord == nil || a.RaceRecord.FaceGenHead {
+		a.FaceMesh, a.FaceTexture = a.Traits.PrebuiltFace()
 	}
 }
 

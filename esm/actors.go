@@ -2,6 +2,7 @@ package esm
 
 import (
 	"bytes"
+	"fmt"
 	"math/bits"
 	"slices"
 )
@@ -37,6 +38,8 @@ type Item struct {
 type NPC struct {
 	Summary
 	Female bool
+	// Preset is set for a face that the player can choose, which never appears as an actor.
+	Preset bool
 	// Level is the actor's level, unless ScalesWithPlayer is set. Then it is added to the player's in Oblivion, and
 	// elsewhere multiplies it in thousandths; MinLevel and MaxLevel bound the result where they are not 0.
 	Level, MinLevel, MaxLevel int
@@ -89,6 +92,17 @@ func (n *NPC) TemplateFor(part TemplateFlags) FormID {
 	return n.Template
 }
 
+// PrebuiltFace returns where the games from Skyrim on look for the head that the editor built for this record, below
+// meshes\ and textures\. An actor that takes its traits from a template has the template's head.
+func (n *NPC) PrebuiltFace() (mesh, texture string) {
+	key := n.Key()
+	name := fmt.Sprintf(`%s\%08X`, key.Plugin, key.Object)
+	if texture = `facegendata\facetint\` + name + ".dds"; layoutOf(n.Plugin.order.game) >= layoutFallout4 {
+		texture = `facecustomization\` + name + "_d.dds"
+	}
+	return `actors\character\facegendata\facegeom\` + name + ".nif", `actors\character\` + texture
+}
+
 func (n *NPC) decode(x *field) {
 	switch x.Type {
 	case "ACBS":
@@ -124,6 +138,7 @@ func (n *NPC) decodeBasics(x *field) {
 		return
 	}
 	n.Female, n.ScalesWithPlayer = x.u8(0)&1 != 0 && n.Type != "CREA", x.u8(0)&0x80 != 0
+	n.Preset = x.u8(0)&4 != 0 && n.Type != "CREA" && x.layout != layoutOblivion
 	n.Level, n.MinLevel, n.MaxLevel = x.i16(at.level), int(x.u16(at.level+2)), int(x.u16(at.level+4))
 	if at.template != 0 {
 		n.TemplateFlags = TemplateFlags(x.u16(at.template))
@@ -182,6 +197,8 @@ type Race struct {
 	Summary
 	Playable, Child bool
 	Height          BySex[float32] // a scale
+	// FaceGenHead is set, from Skyrim on, if the race's actors have a prebuilt head; see [NPC.PrebuiltFace].
+	FaceGenHead bool
 	// Skeleton is given from Skyrim on. Before that it is each actor's Model.
 	Skeleton BySex[string]
 	// Skin is the ARMO that shows where nothing else is worn.
@@ -248,6 +265,7 @@ func (r *Race) decodeData(x *field) {
 	if x.has(heights + 8) {
 		r.Height = BySex[float32]{x.f32(heights), x.f32(heights + 4)}
 		r.Playable, r.Child = x.u8(flags)&1 != 0, x.u8(flags)&4 != 0 && x.layout != layoutOblivion
+		r.FaceGenHead = x.u8(flags)&2 != 0 && x.layout >= layoutSkyrim
 	}
 }
 

@@ -107,6 +107,7 @@ type Armor struct {
 	Race, Enchantment, Template FormID
 	Value                       int
 	Weight, Rating              float32
+	Threshold                   float32 // the damage that it stops, in New Vegas
 	Keywords                    []FormID
 }
 
@@ -142,7 +143,9 @@ func (a *Armor) decodeFigures(x *field) {
 	case x.Type == "DATA":
 		a.Value, a.Weight = x.i32(0), x.f32(4)
 	case x.Type == "DNAM" && l == layoutFallout3:
-		a.Rating = float32(x.i16(0)) / 100
+		if a.Rating = float32(x.i16(0)) / 100; x.plugin.order.game == game.FalloutNV {
+			a.Threshold = x.f32(4)
+		}
 	case x.Type == "DNAM" && l == layoutSkyrim:
 		a.Rating = float32(x.i32(0)) / 100
 	case x.Type == "FNAM" && l >= layoutFallout4:

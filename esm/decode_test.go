@@ -221,3 +221,11 @@ func TestBipedSlots(t *testing.T) {
 	equal(t, "skyrim", fmt.Sprint(slots.Numbers(game.Skyrim), slots.Names(game.Skyrim)), "[32 52] [body 52]")
 	equal(t, "oblivion", fmt.Sprint(slots.Numbers(game.Oblivion), slots.Names(game.Oblivion)), "[2 22] [upper-body 22]")
 }
+
+func TestDamageThreshold(t *testing.T) {
+	for g, want := range map[game.Game]float32{game.FalloutNV: 15, game.Fallout3: 0} {
+		data := et.Plugin{Game: g}.Bytes(et.Top("ARMO", et.Record("ARMO", 0x800, et.Sub("DNAM", 300, 15.0, 0))))
+		armor := get[*esm.Armor](t, load(t, g, esm.Options{}, source(t, "A.esp", data)), 0x800)
+		equal(t, g.String(), []float32{armor.Rating, armor.Threshold}, []float32{3, want})
+	}
+}

@@ -3,12 +3,15 @@ package esm
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"hash/maphash"
+	"path"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/internal/parallel"
 	"github.com/byrokit/byrokit/internal/text"
 )
@@ -45,7 +48,7 @@ func (o *LoadOrder) Find(ctx context.Context, name string, types ...Type) (Form,
 		if p := o.Plugin(key.Plugin); p != nil {
 			return Form{}, fmt.Errorf("%w: %06X is out of the range of the %s plugin %s", ErrNotFound, key.Object, p.Scale, p.escapedName())
 		}
-		return Form{}, fmt.Errorf("%w: %q is not in the load order", ErrNotFound, key.Plugin)
+		return Form{}, fmt.Errorf("%w: %q is not in the load order%s", ErrNotFound, key.Plugin, o.suggestPlugin(key.Plugin))
 	}
 	// A short word such as "Face" can be either, and is then more likely an editor ID.
 	id, notHex := ParseFormID(name)
@@ -61,6 +64,16 @@ func (o *LoadOrder) Find(ctx context.Context, name string, types ...Type) (Form,
 		return o.winnerOfType(id, types)
 	}
 	return Form{}, fmt.Errorf("%w: no %s has the editor ID %q%s", ErrNotFound, typeNamesOr(types), name, o.suggest(ctx, name, types))
+}
+
+func (o *LoadOrder) suggestPlugin(name string) string {
+	names := make([]string, len(o.plugins))
+	for i, p := range o.plugins {
+		if names[i] = p.Name; strings.EqualFold(strings.TrimSuffix(p.Name, path.Ext(p.Name)), name) {
+			name = p.Name
+		}
+	}
+	return text.Suggest(name, slices.Values(names))
 }
 
 func typeNamesOr(types []Type) string {
@@ -89,8 +102,8 @@ func (o *LoadOrder) suggest(ctx context.Context, name string, types []Type) stri
 			if f.Type == "LAND" {
 				continue
 			}
-			record, err := reader.read(f)
-			if id := f.editorID(record); err != nil || ctx.Err() != nil || id != "" && !yield(id) {
+			record, _ := reader.read(f) // a damaged record is only not suggested
+			if id := f.editorID(record); ctx.Err() != nil || id != "" && !yield(id) {
 				return
 			}
 		}
@@ -100,6 +113,7 @@ func (o *LoadOrder) suggest(ctx context.Context, name string, types []Type) stri
 // ByEditorID returns the winning version of the record with an editor ID, in any letter case. The ID can be that of
 // any version, since a deletion or an override can drop it; where records share it, the latest version decides.
 // The first call for a choice of types reads every record of those types, or of all types if none is given.
+// Records that are too damaged to show an editor ID are passed over, and noted in [LoadOrder.Errors].
 func (o *LoadOrder) ByEditorID(ctx context.Context, name string, types ...Type) (form Form, found bool, err error) {
 	hashes, err := o.editorIndex(ctx, types)
 	if err != nil {
@@ -133,12 +147,18 @@ func (o *LoadOrder) editorIndex(ctx context.Context, types []Type) ([]keyed, err
 		return hashes, nil
 	}
 	readers := make([]formReader, parallel.Workers(o.options.Workers))
-	parts, faults := make([][]keyed, len(o.chunks)), make([]error, len(o.chunks))
+	parts, faults := make([][]keyed, len(o.chunks)), make([][]error, len(o.chunks))
 	err := parallel.For(ctx, len(readers), len(o.chunks), func(worker, job int) {
 		parts[job], faults[job] = o.chunks[job].editorIDs(&readers[worker], set)
 	})
-	if err = cmp.Or(err, cmp.Or(faults...)); err != nil {
+	if err != nil {
 		return nil, err
+	}
+	for _, fault := range slices.Concat(faults...) {
+		if !errors.As(fault, new(*diag.CorruptError)) {
+			return nil, fault
+		}
+		o.log.passOver(fault)
 	}
 	hashes := slices.Concat(parts...)
 	slices.Sort(hashes)
@@ -149,7 +169,7 @@ func (o *LoadOrder) editorIndex(ctx context.Context, types []Type) ([]keyed, err
 	return hashes, nil
 }
 
-func (c *chunk) editorIDs(reader *formReader, set typeSet) (hashes []keyed, err error) {
+func (c *chunk) editorIDs(reader *formReader, set typeSet) (hashes []keyed, faults []error) {
 	reader.shared = true
 	land := Type("LAND").code() // large, compressed and nameless
 	for i := range c.entries {
@@ -160,15 +180,15 @@ func (c *chunk) editorIDs(reader *formReader, set typeSet) (hashes []keyed, err 
 		record, err := reader.read(f)
 		name := f.editorID(record)
 		if err != nil {
-			if name, err = f.largeEditorID(); err != nil {
-				return nil, err
+			if name, err = f.largeEditorID(); err != nil && name == "" && len(faults) < maxWarnings {
+				faults = append(faults, err)
 			}
 		}
 		if name != "" {
 			hashes = append(hashes, newKeyed(hashEditorID(name), f.at))
 		}
 	}
-	return hashes, nil
+	return hashes, faults
 }
 
 func (f Form) largeEditorID() (string, error) {

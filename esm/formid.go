@@ -45,14 +45,20 @@ type FormKey struct {
 	Object uint32
 }
 
-// ParseFormKey reads a key such as "012EB7:Skyrim.esm".
+// ParseFormKey reads a key such as "012EB7:Skyrim.esm". It also takes the spellings that mods' own settings use:
+// "Skyrim.esm:012EB7", "Skyrim.esm|012EB7" and "0x12EB7~Skyrim.esm".
 func ParseFormKey(s string) (FormKey, error) {
-	digits, plugin, _ := strings.Cut(s, ":")
-	object, err := ParseFormID(digits)
-	if plugin = strings.TrimSpace(plugin); err != nil || plugin == "" {
-		return FormKey{}, fmt.Errorf("%q is not a form key such as 012EB7:Skyrim.esm", s)
+	before, after, found := strings.Cut(strings.ReplaceAll(s, "|", ":"), ":")
+	if !found { // a file's name can hold a tilde, but neither of the others
+		before, after, _ = strings.Cut(s, "~")
 	}
-	return FormKey{Plugin: plugin, Object: uint32(object) & game.Full.MaxObject()}, nil
+	for _, parts := range [][2]string{{before, after}, {after, before}} {
+		object, err := ParseFormID(parts[0])
+		if plugin := strings.TrimSpace(parts[1]); err == nil && plugin != "" && !strings.ContainsAny(plugin, `/\`) {
+			return FormKey{Plugin: plugin, Object: uint32(object) & game.Full.MaxObject()}, nil
+		}
+	}
+	return FormKey{}, fmt.Errorf("%q is not a form key such as 012EB7:Skyrim.esm", s)
 }
 
 // String returns the form that [ParseFormKey] reads, or "" for the zero key.
@@ -80,8 +86,14 @@ type Slot struct {
 	Index int
 }
 
+// NoSlot is the index of a plugin for which no slot is left. Such a slot's IDs are all 0, and its text is "none".
+const NoSlot = -1
+
 // FormID returns the runtime ID of an object in the slot. Bits of object that the scale cannot hold are dropped.
 func (s Slot) FormID(object uint32) FormID {
+	if s.Index == NoSlot {
+		return 0
+	}
 	object &= s.Scale.MaxObject()
 	switch s.Scale {
 	case game.Medium:
@@ -94,6 +106,9 @@ func (s Slot) FormID(object uint32) FormID {
 
 // String returns the digits that begin the slot's IDs: "07", "FD01" or "FE002".
 func (s Slot) String() string {
+	if s.Index == NoSlot {
+		return "none"
+	}
 	switch s.Scale {
 	case game.Medium:
 		return fmt.Sprintf("FD%02X", s.Index)

@@ -124,7 +124,7 @@ func (o *LoadOrder) buildIndex(ctx context.Context) error {
 // sections splits a plugin between its top groups. A fault is left for the walk of the last section to meet.
 func (p *Plugin) sections() []section {
 	const least, mostTopGroups = 1 << 20, 1024
-	if p.StandIn() {
+	if p.StandIn() || p.Slot.Index == NoSlot {
 		return nil
 	}
 	var list []section
@@ -160,7 +160,11 @@ func (x *indexer) read(ctx context.Context, s *section) error {
 			continue
 		}
 		h := &w.header
-		x.add(entry{s.plugin.Resolve(h.FormID), uint32(h.Offset), h.Flags, h.Type.code()}, places[depth])
+		id := s.plugin.Resolve(h.FormID)
+		if id == 0 && h.FormID&0xFFFFFF != 0 {
+			continue // its master has no slot
+		}
+		x.add(entry{id, uint32(h.Offset), h.Flags, h.Type.code()}, places[depth])
 		if len(x.entries) == chunkSize {
 			if err := x.flush(ctx, s); err != nil {
 				return err

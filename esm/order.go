@@ -28,6 +28,9 @@ type Options struct {
 	AllowMissingMasters bool
 	// AllowLateMasters accepts a master that loads after a plugin that needs it, so that such an order can be shown.
 	AllowLateMasters bool
+	// AllowTooMany accepts more plugins than the game has slots for, likewise. Those left over have [NoSlot], their
+	// records are left out, and [LoadOrder.Errors] says so.
+	AllowTooMany bool
 	// Strings is the Data folder, whose Strings folder holds the tables of localised plugins. They are read on demand.
 	Strings fs.FS
 	// Language chooses the string tables and, with the game, the encoding of text.
@@ -54,6 +57,15 @@ func (e *MasterError) Error() string {
 		return fmt.Sprintf("%s names itself as its master", plugin)
 	}
 	return fmt.Sprintf("%s needs its master %s, which loads after it", plugin, master)
+}
+
+// masterErrors is several faults as one error of one line.
+type masterErrors []error
+
+func (e masterErrors) Unwrap() []error { return e }
+
+func (e masterErrors) Error() string {
+	return strings.ReplaceAll(errors.Join(e...).Error(), "\n", "; ")
 }
 
 // LoadOrder is a list of plugins merged as the game merges them: of the versions of a record, the last one wins.
@@ -126,7 +138,7 @@ func (o *LoadOrder) master(raw string) (string, *Plugin) {
 }
 
 func (o *LoadOrder) linkMasters() error {
-	var faults []error
+	var faults masterErrors
 	var linked []*Plugin
 	loaded := map[*Plugin]bool{}
 	for _, p := range o.plugins {
@@ -156,7 +168,10 @@ func (o *LoadOrder) linkMasters() error {
 		linked, loaded[p] = append(linked, p), true
 	}
 	o.plugins = linked
-	return errors.Join(faults...)
+	if faults != nil {
+		return faults
+	}
+	return nil
 }
 
 func (o *LoadOrder) assignSlots() error {
@@ -167,10 +182,20 @@ func (o *LoadOrder) assignSlots() error {
 	// FD and FE are full slots only while no medium or light plugin needs them.
 	medium, light := min(len(o.slots[game.Medium]), 1), min(len(o.slots[game.Light]), 1)
 	for scale, limit := range [...]int{game.Full: 255 - light - medium, game.Medium: 256, game.Light: 4096} {
-		if used := o.slots[scale]; len(used) > limit {
-			return fmt.Errorf("%d %s plugins are active and %s has slots for %d: %s is the first without one",
-				len(used), game.Scale(scale), o.game.Title(), limit, used[limit].escapedName())
+		used := o.slots[scale]
+		if len(used) <= limit {
+			continue
 		}
+		err := fmt.Errorf("%d %s plugins are active and %s has slots for %d: %s is the first without one",
+			len(used), game.Scale(scale), o.game.Title(), limit, used[limit].escapedName())
+		if !o.options.AllowTooMany {
+			return err
+		}
+		o.log.passOver(err)
+		for _, p := range used[limit:] {
+			p.Slot.Index = NoSlot
+		}
+		o.slots[scale] = used[:limit]
 	}
 	if full := o.slots[game.Full]; medium > 0 && len(full) > 0xFD {
 		full[0xFD].Slot.Index++
@@ -209,7 +234,7 @@ func (o *LoadOrder) FormID(key FormKey) (FormID, bool) {
 	if key.Object < firstObject && strings.EqualFold(key.Plugin, o.game.MainMaster()) {
 		return FormID(key.Object), true
 	}
-	if p := o.Plugin(key.Plugin); p != nil && key.Object <= p.Scale.MaxObject() {
+	if p := o.Plugin(key.Plugin); p != nil && p.Slot.Index != NoSlot && key.Object <= p.Scale.MaxObject() {
 		return p.Slot.FormID(key.Object), true
 	}
 	return 0, false
@@ -218,3 +243,7 @@ func (o *LoadOrder) FormID(key FormKey) (FormID, bool) {
 // Warnings returns what has been found odd so far, sorted. Reading on demand can add to it, as when a string table
 // turns out to be missing. Each message names its plugin.
 func (o *LoadOrder) Warnings() []diag.Warning { return o.log.sorted() }
+
+// Errors returns the first few faults that the order has gone on past so far: damaged records that a search by
+// editor ID could not read, and plugins without a slot.
+func (o *LoadOrder) Errors() []error { return o.log.passedOver() }

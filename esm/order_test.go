@@ -246,3 +246,16 @@ func TestStartsEnabled(t *testing.T) {
 		}
 	}
 }
+
+func TestKeysAsModsSpellThem(t *testing.T) {
+	o := load(t, game.SkyrimSE, esm.Options{}, source(t, "A~1.esp", needs().Bytes(et.Top("STAT", static(0x8AB, "Rock")))))
+	for _, name := range []string{"0008AB:A~1.esp", "a~1.esp:8ab", "A~1.esp|0x8AB", "0x8AB~A~1.esp"} {
+		if f, err := o.Find(t.Context(), name); err != nil || f.ID != 0x8AB {
+			t.Errorf("%s: got %v, %v", name, f.ID, err)
+		}
+	}
+	_, err := o.Find(t.Context(), "8AB:A~1")
+	failsWith(t, err, `did you mean "A~1.esp"`)
+	_, err = esm.ParseFormKey(`C:\mesh.nif`)
+	failsWith(t, err, "not a form key")
+}

@@ -16,11 +16,12 @@ const (
 	WarnStringsMissing diag.Code = "esm-strings-missing" // a string table is absent or unreadable, or lacks an ID
 )
 
-// warningLog keeps the first few distinct warnings of each code.
+// warningLog keeps the first few distinct warnings of each code, and the first few errors that were gone past.
 type warningLog struct {
 	mutex sync.Mutex
 	list  []diag.Warning
 	count map[diag.Code]int
+	errs  []error
 }
 
 func (l *warningLog) warnf(code diag.Code, format string, args ...any) {
@@ -44,4 +45,18 @@ func (l *warningLog) sorted() []diag.Warning {
 	return slices.SortedFunc(slices.Values(l.list), func(a, b diag.Warning) int {
 		return cmp.Or(cmp.Compare(a.Code, b.Code), cmp.Compare(a.Message, b.Message))
 	})
+}
+
+func (l *warningLog) passOver(err error) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if len(l.errs) < maxWarnings && !slices.ContainsFunc(l.errs, func(known error) bool { return known.Error() == err.Error() }) {
+		l.errs = append(l.errs, err)
+	}
+}
+
+func (l *warningLog) passedOver() []error {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	return slices.Clone(l.errs)
 }

@@ -259,8 +259,10 @@ func concerns(err error, plugin datadir.PluginInfo) bool {
 	if fault, ok := errors.AsType[*esm.MasterError](err); ok {
 		return fault.Plugin == plugin.Name
 	}
-	failed, ok := errors.AsType[*fs.PathError](err)
-	return ok && failed.Path == plugin.Path
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		return failed.Path == plugin.Path
+	}
+	return plugin.Slot.Index == esm.NoSlot
 }
 
 // place names the archive that holds f, for tables that count by it.

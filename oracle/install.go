@@ -3,6 +3,7 @@ package oracle
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"path/filepath"
 	"slices"
 
@@ -16,7 +17,7 @@ import (
 const (
 	CodeMissingMaster diag.Code = "missing-master" // an error
 	CodeLateMaster    diag.Code = "late-master"    // an error
-	CodeLoadOrder     diag.Code = "load-order"     // an error: the plugins cannot be merged at all
+	CodeLoadOrder     diag.Code = "load-order"     // an error: too many plugins, or one of another game
 	CodeMissingFile   diag.Code = "missing-file"   // a warning: a record, mesh or material names a file that is not there
 	CodeLinksUnread   diag.Code = "links-unread"   // a warning: a record does not decode, so its links are not followed
 )
@@ -58,13 +59,19 @@ func (r *InstallReport) checkOrder(ctx context.Context, install *datadir.Install
 		var l *links
 		order, err := install.Inspect(ctx)
 		if err == nil {
-			warnings, found = append(warnings, order.Warnings...), masterFindings(order.Errors)
+			warnings, found = append(warnings, order.Warnings...), r.orderFindings(order.Errors)
 			l, err = followLinks(ctx, order.Order, install.FS(), workers)
 		}
 		if err == nil {
 			r.Links, r.Missing, loose, found = len(l.all), l.missing(), l.loose(), append(found, l.records...)
 		} else {
-			found = append(found, Finding{File: r.Data, Severity: SeverityError, Code: CodeLoadOrder, Offset: diag.NoOffset, Message: err.Error()})
+			found = append(found, r.orderError(err))
+		}
+	}
+	for _, err := range install.Errors() {
+		// Checking the file reports any other cause.
+		if fault, ok := errors.AsType[*fs.PathError](err); ok && errors.Is(err, datadir.ErrOtherGame) {
+			found = append(found, r.orderError(fault))
 		}
 	}
 	for _, w := range install.Warnings() {
@@ -102,8 +109,8 @@ func outermost(paths []string) []string {
 	return kept
 }
 
-// masterFindings leaves out damaged plugins, which the check of their files reports.
-func masterFindings(faults []error) []Finding {
+// orderFindings leaves out damaged plugins, which the check of their files reports.
+func (r *InstallReport) orderFindings(faults []error) []Finding {
 	var found []Finding
 	for _, err := range faults {
 		if fault, ok := errors.AsType[*esm.MasterError](err); ok {
@@ -112,9 +119,15 @@ func masterFindings(faults []error) []Finding {
 				finding.Code = CodeLateMaster
 			}
 			found = append(found, finding)
+		} else if !errors.As(err, new(*fs.PathError)) {
+			found = append(found, r.orderError(err))
 		}
 	}
 	return found
+}
+
+func (r *InstallReport) orderError(err error) Finding {
+	return Finding{File: r.Data, Severity: SeverityError, Code: CodeLoadOrder, Offset: diag.NoOffset, Message: err.Error()}
 }
 
 func (r *InstallReport) addOrder(found []Finding) {

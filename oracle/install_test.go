@@ -68,6 +68,53 @@ func TestCheckInstallFollowsLinks(t *testing.T) {
 	}
 }
 
+func TestCheckInstallFollowsPrebuiltHeads(t *testing.T) {
+	g, dir := game.SkyrimSE, t.TempDir()
+	race := func(id uint32, flags int) esmtest.Node {
+		return esmtest.Record("RACE", id, esmtest.Sub("DATA", make([]byte, 32), flags))
+	}
+	npc := func(id uint32, name string, race, flags int, templateFlags uint16) esmtest.Node {
+		return installtest.Named("NPC_", id, name, installtest.Basics(flags, 1, templateFlags), esmtest.Sub("TPLT", 0x900), esmtest.Sub("RNAM", race))
+	}
+	err := installtest.Files{
+		"A.esm": esmtest.Plugin{}.Bytes(esmtest.Top("RACE", race(0x800, 2), race(0x801, 0)), esmtest.Top("NPC_",
+			npc(7, "Player", 0x800, 0, 0), npc(0x900, "Built", 0x800, 0, 0), npc(0x901, "Dark", 0x800, 0, 0),
+			npc(0x902, "Wolf", 0x801, 0, 0), npc(0x903, "Preset", 0x800, 4, 0), npc(0x904, "Copy", 0x800, 0, 1))),
+		"meshes/actors/character/facegendata/facegeom/a.esm/00000900.nif": installtest.Mesh(g, "", "tint.dds"),
+	}.Write(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	report, err := oracle.CheckInstall(t.Context(), openInstall(t, datadir.Options{Data: dir}), nil, oracle.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, missing := range report.Missing {
+		got = append(got, filepath.Base(missing.Path)+" "+missing.WantedBy[0].EditorID)
+	}
+	if want := []string{"00000901.nif Dark", "tint.dds Built"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestCheckInstallReportsWhatTheGameCannotLoad(t *testing.T) {
+	content, dir := installtest.Files{"Old.esp": esmtest.Plugin{Game: game.Oblivion}.Bytes()}, t.TempDir()
+	for i := range 256 {
+		content[fmt.Sprint(i, ".esp")] = esmtest.Plugin{}.Bytes()
+	}
+	if err := content.Write(dir); err != nil {
+		t.Fatal(err)
+	}
+	report, err := oracle.CheckInstall(t.Context(), openInstall(t, datadir.Options{Data: dir, Game: game.SkyrimSE}), nil, oracle.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if f := report.Findings; len(f) != 2 || f[0].Code != oracle.CodeLoadOrder || f[1].Code != oracle.CodeLoadOrder {
+		t.Errorf("got %v, want an error for the slots and one for Old.esp", f)
+	}
+}
+
 func TestCorpusOrders(t *testing.T) {
 	for _, expected := range corpus.Files(t, "orders", ".jsonl") {
 		if filepath.Base(expected) != "expected.jsonl" {

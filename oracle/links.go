@@ -12,6 +12,7 @@ import (
 	"github.com/byrokit/byrokit/datadir"
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/esm"
+	"github.com/byrokit/byrokit/game"
 	"github.com/byrokit/byrokit/internal/parallel"
 	"github.com/byrokit/byrokit/internal/text"
 	"github.com/byrokit/byrokit/nif"
@@ -61,7 +62,9 @@ type resolver func(name string) (path string, found bool)
 
 // links is the files that an install's records lead to.
 type links struct {
+	order  *esm.LoadOrder
 	files  *datadir.FS
+	races  map[esm.FormID]*esm.Race // those met so far; nil for one that is missing
 	byPath map[string]*linked
 	all    []*linked // in the order met
 	// records holds the faults of records that cannot be decoded, which are left out.
@@ -71,8 +74,8 @@ type links struct {
 
 // followLinks goes from the winning records to meshes, and from those to materials and textures.
 func followLinks(ctx context.Context, order *esm.LoadOrder, files *datadir.FS, workers int) (*links, error) {
-	l := &links{files: files, byPath: map[string]*linked{}}
-	l.fromRecords(ctx, order)
+	l := &links{order: order, files: files, races: map[esm.FormID]*esm.Race{}, byPath: map[string]*linked{}}
+	l.fromRecords(ctx)
 	parsers := make([]nif.Parser, parallel.Workers(workers))
 	for done := 0; done < len(l.all); {
 		round := l.all[done:]
@@ -129,9 +132,9 @@ func (l *links) add(named []link, asker Asker) {
 	}
 }
 
-func (l *links) fromRecords(ctx context.Context, order *esm.LoadOrder) {
+func (l *links) fromRecords(ctx context.Context) {
 	forms := func(yield func(esm.Form) bool) {
-		for form := range order.Forms() {
+		for form := range l.order.Forms() {
 			// What lies in a cell is most of a plugin, and names no file.
 			if form.Type.IsReference() || form.Deleted() || form.Cell() != 0 {
 				continue
@@ -141,7 +144,7 @@ func (l *links) fromRecords(ctx context.Context, order *esm.LoadOrder) {
 			}
 		}
 	}
-	for decoded, err := range order.DecodeAll(forms) {
+	for decoded, err := range l.order.DecodeAll(forms) {
 		s := decoded.Common()
 		if err != nil {
 			if len(l.records) < maxAskers {
@@ -184,6 +187,7 @@ func (l *links) inRecord(decoded esm.Decoded) []link {
 		for _, part := range r.Parts {
 			meshes = append(meshes, model[:strings.LastIndexAny(model, `\/`)+1]+part)
 		}
+		meshes = append(meshes, l.face(r))
 	case *esm.Race:
 		meshes = append(meshes, r.Skeleton.Male, r.Skeleton.Female)
 		for _, part := range slices.Concat(r.Head.Male, r.Head.Female, r.Body.Male, r.Body.Female) {
@@ -195,6 +199,24 @@ func (l *links) inRecord(decoded esm.Decoded) []link {
 		meshes, textures = meshes[1:], append(textures, model)
 	}
 	return resolve(resolve(nil, l.files.Mesh, meshes...), l.files.Texture, textures...)
+}
+
+// face returns the prebuilt head that the game wants for an actor, or "". The head names its own tint texture.
+// Without the race, head parts show that there is one. The player's is built as the game runs.
+func (l *links) face(npc *esm.NPC) string {
+	if l.order.Game() < game.Skyrim || l.order.Game() > game.Fallout4 || npc.Preset || npc.ID.BuiltIn() || npc.TemplateFor(esm.UseTraits) != 0 {
+		return ""
+	}
+	race, known := l.races[npc.Race]
+	if !known {
+		race, _ = esm.Get[*esm.Race](l.order, npc.Race) // a damaged one is reported when its own turn comes
+		l.races[npc.Race] = race
+	}
+	if race != nil && !race.FaceGenHead || race == nil && len(npc.HeadParts) == 0 {
+		return ""
+	}
+	mesh, _ := npc.PrebuiltFace()
+	return mesh
 }
 
 // inFile returns what a mesh or material names. One that cannot be read names nothing; checking it says why.

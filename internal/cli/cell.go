@@ -91,7 +91,7 @@ func (a *app) cell(ctx context.Context, args []string, flags *cellFlags) error {
 			return err
 		}
 		if flags.list {
-			return a.listCell(install, order, cell)
+			return a.listCell(ctx, install, order, cell)
 		}
 		return a.loadCell(ctx, install, order, cell, flags)
 	})

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"iter"
@@ -21,16 +22,19 @@ func (a *app) listCells(ctx context.Context, install *datadir.Install, order *es
 			return err
 		}
 	}
-	cells, err := datadir.Cells(ctx, order, world.ID)
+	list, err := datadir.Cells(ctx, order, world.ID)
 	if err != nil {
 		return err
 	}
+	defer func() { err = cmp.Or(err, a.noteErrors(list.Errors)) }()
+	cells := list.Cells
 	if a.json {
 		return printItems(a, slices.Values(cells), func() any {
 			return struct {
-				Cells int `json:"cells"`
+				Cells  int      `json:"cells"`
+				Errors []string `json:"errors"`
 				installJSON
-			}{len(cells), aboutInstall(install)}
+			}{len(cells), errorTexts(list.Errors), aboutInstall(install)}
 		})
 	}
 	printRows(a, slices.Values(cells), []string{"id", "editor id", "name", "place", "references", "winner"}, func(cell datadir.CellInfo) []any {
@@ -71,11 +75,12 @@ func placedRows(g game.Game, items []datadir.Placed) iter.Seq[placedJSON] {
 	}
 }
 
-func (a *app) listCell(install *datadir.Install, order *esm.LoadOrder, cell *esm.Cell) error {
-	contents, err := datadir.ListCell(order, cell)
+func (a *app) listCell(ctx context.Context, install *datadir.Install, order *esm.LoadOrder, cell *esm.Cell) (err error) {
+	contents, err := datadir.ListCell(ctx, order, cell)
 	if err != nil {
 		return err
 	}
+	defer func() { err = cmp.Or(err, a.noteErrors(contents.Errors)) }()
 	if a.json {
 		return printItems(a, placedRows(order.Game(), contents.Items), func() any {
 			return struct {
@@ -83,8 +88,12 @@ func (a *app) listCell(install *datadir.Install, order *esm.LoadOrder, cell *esm
 				MissingBase int              `json:"missing_base"`
 				Cell        datadir.CellInfo `json:"cell"`
 				FromWorld   []placedJSON     `json:"from_world"`
+				Errors      []string         `json:"errors"`
 				installJSON
-			}{len(contents.Items), contents.MissingBase, contents.Cell, orEmpty(slices.Collect(placedRows(order.Game(), contents.FromWorld))), aboutInstall(install)}
+			}{
+				len(contents.Items), contents.MissingBase, contents.Cell, orEmpty(slices.Collect(placedRows(order.Game(), contents.FromWorld))),
+				errorTexts(contents.Errors), aboutInstall(install),
+			}
 		})
 	}
 	a.linef("%s: %s", heading(contents.Cell.Label), cellPlace(contents.Cell))

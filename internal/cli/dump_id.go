@@ -1,9 +1,9 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
 	"context"
-	"encoding/hex"
 	"fmt"
 	"os"
 	"strings"
@@ -109,14 +109,14 @@ func (a *app) printChange(order *esm.LoadOrder, change datadir.Change) {
 		a.linef("  - %s %s", change.Type, fieldValue(order, before))
 	default:
 		// A long value is shown from the word in which it first differs.
-		const digits, shown = 8, 48
+		const word, shown = 4, 24
 		from, at := 0, ""
-		for from+digits <= min(len(before.Hex), len(after.Hex)) && before.Hex[from:from+digits] == after.Hex[from:from+digits] {
-			from += digits
+		for from+word <= min(before.Size, after.Size) && bytes.Equal(before.Data[from:][:word], after.Data[from:][:word]) {
+			from += word
 		}
-		if from >= shown && before.Text == "" && after.Text == "" {
-			before, after = &datadir.Field{Hex: before.Hex[from:]}, &datadir.Field{Hex: after.Hex[from:]}
-			at = fmt.Sprintf(" from byte %d:", from/2)
+		if from >= shown && from < max(before.Size, after.Size) && before.Text == "" && after.Text == "" {
+			before, after = &datadir.Field{Data: before.Data[from:]}, &datadir.Field{Data: after.Data[from:]}
+			at = fmt.Sprintf(" from byte %d:", from)
 		}
 		a.linef("  ~ %s%s %s -> %s", change.Type, at, fieldValue(order, before), fieldValue(order, after))
 	}
@@ -126,8 +126,7 @@ func fieldValue(order *esm.LoadOrder, field *datadir.Field) string {
 	if field.Text != "" {
 		return `"` + field.Text + `"`
 	}
-	data, _ := hex.DecodeString(field.Hex) // it was encoded by History
-	value := previewField(esm.Subrecord{Type: field.Type, Data: data}, order.CodePage())
+	value := previewField(esm.Subrecord{Type: field.Type, Data: field.Data}, order.CodePage())
 	if label, err := datadir.LabelOf(order, field.Link); err == nil && !label.Missing {
 		value += fmt.Sprintf(" [%s %s]", label.Type, label)
 	}

@@ -3,12 +3,14 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/byrokit/byrokit/datadir"
+	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/esm"
 )
 
@@ -20,8 +22,9 @@ func findCommand(a *app) *cobra.Command {
 		Short: "Find winning records by editor ID, name or type",
 		Long: `Find winning records by editor ID, name or type.
 
-GLOB matches a whole editor ID or name in any letter case, with *, ? and [...]
-as in a shell. A type, such as WEAP, finds every record of that type.`,
+GLOB matches a whole editor ID or name in any letter case, with *, ?, [...] and
+{a,b} as in a shell. A type, such as WEAP, finds every record of that type, and
+a runtime ID or a key such as 012EB7:Skyrim.esm finds its record.`,
 		Example: `  byrokit find 'Demo*' --data testdata/Data
   byrokit find '*' --type CELL --data testdata/Data`,
 		Args: takes(1, 1),
@@ -46,9 +49,16 @@ as in a shell. A type, such as WEAP, finds every record of that type.`,
 
 // find prints as it goes, since a search can match millions of records.
 func (a *app) find(ctx context.Context, install *datadir.Install, order *esm.LoadOrder, query datadir.Query) (failed error) {
+	const mostDamaged = 20
+	var damaged []error
+	defer func() { failed = cmp.Or(failed, a.noteErrors(damaged)) }()
 	count := 0
 	found := func(yield func(datadir.Label) bool) {
 		for label, err := range datadir.Search(ctx, order, query) {
+			if errors.As(err, new(*diag.CorruptError)) {
+				damaged = append(damaged[:min(len(damaged), mostDamaged-1)], err)
+				continue
+			}
 			if failed = err; err != nil || !yield(label) {
 				return
 			}
@@ -58,10 +68,11 @@ func (a *app) find(ctx context.Context, install *datadir.Install, order *esm.Loa
 	if a.json {
 		err := printItems(a, found, func() any {
 			rest := struct {
-				Count int    `json:"count"`
-				Error string `json:"error,omitempty"`
+				Count  int      `json:"count"`
+				Error  string   `json:"error,omitempty"`
+				Errors []string `json:"errors"`
 				installJSON
-			}{Count: count, installJSON: aboutInstall(install)}
+			}{Count: count, Errors: errorTexts(damaged), installJSON: aboutInstall(install)}
 			if failed != nil {
 				rest.Error = failed.Error()
 			}

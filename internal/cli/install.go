@@ -90,12 +90,8 @@ func installError(err error) error {
 	switch fault, ok := errors.AsType[*esm.MasterError](err); {
 	case errors.Is(err, datadir.ErrOptions):
 		return usageError{err}
-	case ok:
-		message := strings.ReplaceAll(err.Error(), "\n", "; ")
-		if !fault.Late {
-			message += "; --allow-missing-masters gives it an empty stand-in"
-		}
-		return errors.New(message)
+	case ok && !fault.Late:
+		return errors.New(err.Error() + "; --allow-missing-masters gives it an empty stand-in")
 	}
 	return err
 }
@@ -144,6 +140,15 @@ func (a *app) noteErrors(errs []error) (verdict error) {
 		a.notef("and %d more errors", len(errs)-most)
 	}
 	return verdict
+}
+
+// errorTexts returns the messages of errors, for JSON.
+func errorTexts(errs []error) []string {
+	messages := make([]string, len(errs))
+	for i, err := range errs {
+		messages[i] = err.Error()
+	}
+	return messages
 }
 
 // installJSON holds the keys that begin the JSON of every question about an install.

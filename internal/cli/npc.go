@@ -46,7 +46,7 @@ part is named, and the rest still appears.`,
 				return err
 			}
 			return a.withOrder(command.Context(), &flags.install, func(install *datadir.Install, order *esm.LoadOrder) error {
-				form, err := order.Find(command.Context(), args[0], "NPC_", "CREA")
+				form, err := order.Find(command.Context(), args[0], "NPC_", "CREA", "LVLN", "LVLC")
 				if err != nil {
 					return err
 				}

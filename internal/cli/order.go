@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/byrokit/byrokit/datadir"
+	"github.com/byrokit/byrokit/esm"
 	"github.com/byrokit/byrokit/internal/text"
 )
 
@@ -21,8 +22,9 @@ func orderCommand(a *app) *cobra.Command {
 		Short: "Show the load order: slots, flags, masters and what is wrong with them",
 		Long: `Show the load order: slots, flags, masters and what is wrong with them.
 
-A missing or late master gives exit status 1. Light plugins with IDs out of
-range are warnings, and plugins that could be light are marked.`,
+A missing or late master, or more plugins than slots, gives exit status 1. Light
+plugins with IDs out of range are warnings, and plugins that could be light are
+marked.`,
 		Example: "  byrokit order --data testdata/Data",
 		Args:    takes(0, 0),
 		RunE: func(command *cobra.Command, _ []string) error {
@@ -39,10 +41,7 @@ func (a *app) order(ctx context.Context, install *datadir.Install, why bool) err
 	if err != nil {
 		return err
 	}
-	messages := []string{}
-	for _, err := range slices.Concat(install.Errors(), report.Errors) {
-		messages = append(messages, err.Error())
-	}
+	messages := errorTexts(slices.Concat(install.Errors(), report.Errors))
 	err = a.print(struct {
 		installJSON
 		*datadir.OrderReport
@@ -80,6 +79,9 @@ func pluginNotes(p datadir.PluginInfo, why bool) string {
 	}
 	for _, name := range p.LateMasters {
 		notes = append(notes, "late master "+name)
+	}
+	if p.Slot.Index == esm.NoSlot {
+		notes = append(notes, "no slot is left")
 	}
 	if p.OutOfRange > 0 {
 		notes = append(notes, fmt.Sprint(text.Count(p.OutOfRange, "ID"), " out of range"))

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -51,7 +52,11 @@ func (a *app) which(install *datadir.Install, name string) error {
 		}
 	})
 	if !found {
-		err = cmp.Or(err, fmt.Errorf("%s is neither loose nor in a loaded archive (%d searched)%s", path, len(files.Archives()), files.Hint(path)))
+		message := fmt.Sprintf("%s is neither loose nor in a loaded archive (%d searched)", cmp.Or(path, "."), len(files.Archives()))
+		if hint := files.Hint(path); hint != "" {
+			message += "; " + hint
+		}
+		err = cmp.Or(err, errors.New(message))
 	}
 	return err
 }
