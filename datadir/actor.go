@@ -3,6 +3,7 @@ package datadir
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/byrokit/byrokit/diag"
@@ -13,6 +14,8 @@ import (
 // Models and textures are named as for [FS.Mesh] and [FS.Texture].
 type Actor struct {
 	Label
+	// Drawn is set if a levelled list of actors was asked for, and this is its pick.
+	Drawn     *Draw      `json:"drawn,omitempty"`
 	Level     int        `json:"level"` // at which the lists were drawn
 	Female    bool       `json:"female"`
 	Race      *Label     `json:"race,omitempty"`
@@ -94,7 +97,12 @@ func Dress(order *esm.LoadOrder, id esm.FormID, opts DressOptions) (*Actor, erro
 	d := &dresser{labeller: newLabeller(order), level: max(opts.Level, 1), drawn: map[esm.FormID][]drawn{}}
 	d.actor = &Actor{Templates: []Template{}, Items: []Item{}, Body: []Part{}, Head: []Part{}}
 	if picks := d.draw(id); len(picks) > 0 {
-		id = picks[len(picks)-1].id
+		pick := picks[len(picks)-1]
+		if id = pick.id; len(pick.Via) > 0 {
+			d.actor.Drawn = &pick.Draw
+		}
+	} else if d.err == nil {
+		return nil, fmt.Errorf("%w: the levelled list %s gives no actor at level %d", esm.ErrNotFound, d.get(id), d.level)
 	}
 	npc, err := esm.Get[*esm.NPC](order, id)
 	if err != nil {

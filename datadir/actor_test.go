@@ -165,3 +165,13 @@ func TestFalloutAddonsAndCreatures(t *testing.T) {
 	rat := dress(t, game.FalloutNV, 1, named("CREA", actorID, "Rat", str("MODL", `rat\skeleton.nif`), sub("NIFZ", "body.nif\x00eyes.nif\x00\x00")))
 	equal(t, "creature", models(rat.Body), `rat\body.nif, rat\eyes.nif`)
 }
+
+func TestDressAListOfActors(t *testing.T) {
+	order := orderOf(t, game.SkyrimSE, files{"A.esp": esmtest.Plugin{}.Bytes(
+		esmtest.Top("NPC_", named("NPC_", 0x800, "Ann"), named("NPC_", 0x801, "Bob")),
+		esmtest.Top("LVLN", named("LVLN", 0x900, "Bandits", entry(5, 0x800, 1), entry(5, 0x801, 1))))})
+	actor := must(datadir.Dress(order, 0x900, datadir.DressOptions{Level: 5}))(t)
+	equal(t, "pick", []any{actor.EditorID, actor.Drawn.OneOf, actor.Drawn.Via}, "[Bob 2 [Bandits]]")
+	_, err := datadir.Dress(order, 0x900, datadir.DressOptions{})
+	equal(t, "below its levels", err, "no such record: the levelled list Bandits gives no actor at level 1")
+}

@@ -29,7 +29,7 @@ type Field struct {
 	Size int      `json:"size"`
 	Data []byte   `json:"-"`
 	Hex  string   `json:"hex"` // Data, for JSON
-	// Text is set if the bytes are text, or the ID of a name or description in a string table.
+	// Text is set if the bytes are text, or the ID of a name, description or spoken line in a string table.
 	Text string `json:"text,omitempty"`
 	// Link is set if the subrecord is four bytes that, read as a FormID, lead to a record.
 	Link esm.FormID `json:"link,omitempty"`
@@ -65,7 +65,7 @@ func History(order *esm.LoadOrder, id esm.FormID) ([]Version, error) {
 			if size, fields = size+len(s.Data), fields+1; size > maxHistoryBytes || fields > maxHistoryFields {
 				return nil, diag.Unsupportedf("the versions of %s have more than %d MiB or %d subrecords", id, maxHistoryBytes>>20, maxHistoryFields)
 			}
-			version.Fields = append(version.Fields, readField(order, form.Plugin, s))
+			version.Fields = append(version.Fields, readField(order, form, s))
 		}
 		if i > 0 {
 			version.Changes = changes(order, versions[i-1].Fields, version.Fields)
@@ -75,12 +75,27 @@ func History(order *esm.LoadOrder, id esm.FormID) ([]Version, error) {
 	return versions, nil
 }
 
-// shownText holds the subrecords that are shown text in every type of record, and their string tables.
-var shownText = map[esm.Type]esm.TableKind{"FULL": esm.Strings, "SHRT": esm.Strings, "DESC": esm.DLStrings}
+// shownText holds the string tables of the subrecords that are shown text: by their type where that holds in every
+// record, and otherwise, from Skyrim on, by the record's type and their own.
+var shownText = map[esm.Type]esm.TableKind{
+	"FULL": esm.Strings, "SHRT": esm.Strings, "ITXT": esm.Strings, "RDMP": esm.Strings, "ATTX": esm.Strings, "DESC": esm.DLStrings,
+	"INFO.NAM1": esm.ILStrings, "INFO.RNAM": esm.Strings, "QUST.CNAM": esm.DLStrings, "QUST.NNAM": esm.Strings,
+	"BOOK.CNAM": esm.DLStrings, "LSCR.DESC": esm.Strings, "MGEF.DNAM": esm.Strings, "WOOP.TNAM": esm.Strings,
+	"FACT.MNAM": esm.Strings, "FACT.FNAM": esm.Strings,
+}
 
-func readField(order *esm.LoadOrder, plugin *esm.Plugin, s esm.Subrecord) Field {
+func tableOf(g game.Game, record, subrecord esm.Type) (esm.TableKind, bool) {
+	if table, ok := shownText[record+"."+subrecord]; ok && g >= game.Skyrim {
+		return table, true
+	}
+	table, ok := shownText[subrecord]
+	return table, ok
+}
+
+func readField(order *esm.LoadOrder, form esm.Form, s esm.Subrecord) Field {
+	plugin := form.Plugin
 	field := Field{Type: s.Type, Size: len(s.Data), Hex: hex.EncodeToString(s.Data), Data: s.Data, plugin: plugin}
-	if table, ok := shownText[s.Type]; ok {
+	if table, ok := tableOf(order.Game(), form.Type, s.Type); ok {
 		field.Text = plugin.Text(s, table)
 		field.shown = field.Text != "" || !plugin.Localized
 		return field

@@ -81,3 +81,16 @@ func TestHistorySeesEqualBytesThatNameAnotherRecord(t *testing.T) {
 	})
 	equal(t, "changes", len(must(datadir.History(order, 0x01000800))(t)[1].Changes), "1")
 }
+
+func TestHistoryReadsEachStringTable(t *testing.T) {
+	order := orderOf(t, game.SkyrimSE, files{
+		"A.esm": esmtest.Plugin{Flags: 0x80}.Bytes(esmtest.Top("BOOK", esmtest.Record("BOOK", 0x800, sub("DESC", 1)),
+			esmtest.Record("LSCR", 0x801, sub("DESC", 1)), esmtest.Record("INFO", 0x802, sub("NAM1", 1)))),
+		"Strings/A_English.STRINGS":   esmtest.StringTable(false, map[uint32]string{1: "tip"}),
+		"Strings/A_English.DLSTRINGS": esmtest.StringTable(true, map[uint32]string{1: "page"}),
+		"Strings/A_English.ILSTRINGS": esmtest.StringTable(true, map[uint32]string{1: "line"}),
+	})
+	for id, want := range map[esm.FormID]string{0x800: "page", 0x801: "tip", 0x802: "line"} {
+		equal(t, id.String(), must(datadir.History(order, id))(t)[0].Fields[0].Text, want)
+	}
+}

@@ -15,7 +15,8 @@
 //	Run systems                     Scheduler, Access, Analyze
 //	Find deadlocks before they bite Options.CheckLockOrder, WriteLockGraph
 //
-// Misuse is a bug in the program, so it panics with the name of the type involved and never hangs.
+// Misuse is a bug in the program, so it panics with the name of the type involved. A transaction never waits for
+// itself, nor systems for one another; only the bodies of [World.Parallel] can deadlock, by the order of their locks.
 //
 // Go cannot stop a view from outliving its scope. Builds with the race detector or the ecsdebug tag check each use
 // of a view; pointers taken from a view are never checked.

@@ -175,3 +175,26 @@ func TestFrameDoesNotAllocate(t *testing.T) {
 		t.Errorf("%v allocations", n)
 	}
 }
+
+func TestDeferredChainsRunInOrderOnAFlatStack(t *testing.T) {
+	var trace string
+	note := func(s string) func(*Tx) { return func(*Tx) { trace += s } }
+	var depths []int
+	var chain func(*Tx)
+	chain = func(tx *Tx) {
+		if depths = append(depths, runtime.Callers(0, make([]uintptr, 200))); len(depths) < 20 {
+			tx.Defer(chain)
+		}
+	}
+	NewWorld(Options{}).Do(func(tx *Tx) {
+		tx.Defer(func(tx *Tx) {
+			tx.Defer(note("a"))
+			tx.Defer(note("b"))
+		})
+		tx.Defer(note("c"))
+		tx.Defer(chain)
+	})
+	if trace != "abc" || len(depths) != 20 || depths[0] != depths[19] {
+		t.Errorf("ran %q, at stack depths %v", trace, depths)
+	}
+}

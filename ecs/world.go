@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"slices"
 	"sync/atomic"
 )
 
@@ -28,7 +29,8 @@ type World struct {
 	handles map[*kind]Lockable
 	stores  []anyStore
 	victim  [1]Entity
-	main    Tx // reused by every exclusive transaction
+	main    Tx          // reused by every exclusive transaction
+	pending []func(*Tx) // deferred functions, the next one last
 }
 
 // anyStore is a Store of any type.
@@ -66,27 +68,28 @@ func panicBusy(call string) {
 func (w *World) Do(body func(*Tx)) {
 	w.occupy("World.Do")
 	defer w.busy.Store(false)
-	w.runExclusive(nil, body)
-}
-
-// runExclusive runs body, as the system if that is not nil, and then whatever it deferred.
-func (w *World) runExclusive(system *System, body func(*Tx)) {
-	w.main.run(w, system, true, body)
+	w.main.run(w, nil, true, body)
 	w.runDeferred(&w.main)
 }
 
 // runDeferred runs the functions that tx put off, each followed by those that it puts off in turn.
 func (w *World) runDeferred(tx *Tx) {
-	queue := tx.deferred
-	if len(queue) == 0 {
-		return
+	clear(w.pending) // a panic may have left some
+	w.pending = w.pending[:0]
+	for w.takeDeferred(tx); len(w.pending) > 0; w.takeDeferred(&w.main) {
+		last := len(w.pending) - 1
+		body := w.pending[last]
+		w.pending[last], w.pending = nil, w.pending[:last]
+		w.main.run(w, nil, true, body)
 	}
-	tx.deferred = nil
-	for _, body := range queue {
-		w.runExclusive(nil, body)
-	}
-	clear(queue)
-	tx.deferred = queue[:0]
+}
+
+// takeDeferred moves what tx put off to the top of the pending stack.
+func (w *World) takeDeferred(tx *Tx) {
+	slices.Reverse(tx.deferred)
+	w.pending = append(w.pending, tx.deferred...)
+	clear(tx.deferred)
+	tx.deferred = tx.deferred[:0]
 }
 
 // Parallel runs all the bodies at once, each with a transaction of its own, and waits for them. They may lock

@@ -115,6 +115,9 @@ func exportActor(ctx context.Context, files *datadir.FS, order *esm.LoadOrder, a
 func (a *app) printActor(actor *datadir.Actor) {
 	a.linef("%s", heading(actor.Label))
 	a.linef("  %-9s %d, %s", "level", actor.Level, esm.BySex[string]{Male: "male", Female: "female"}.For(actor.Female))
+	if actor.Drawn != nil {
+		a.linef("  %-9s %s", "drawn", drawNote(*actor.Drawn))
+	}
 	for _, row := range [][2]string{
 		{"race", mention(actor.Race)}, {"outfit", mention(actor.Outfit)}, {"skin", mention(actor.Skin)},
 		{"skeleton", actor.Skeleton}, {"face", actor.FaceMesh},
