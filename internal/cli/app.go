@@ -12,6 +12,7 @@ import (
 	"runtime/debug"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -50,6 +51,7 @@ var errReported = errors.New("failed")
 
 // runProgram runs the command that build returns as a program of its own.
 func runProgram(build func(*app) *cobra.Command, args []string, stdout, stderr io.Writer) int {
+	limitMemory()
 	a := &app{stdout: bufio.NewWriterSize(stdout, 64<<10), stderr: stderr, screen: isTerminal(stdout)}
 	root := build(a)
 	a.name = root.Name()
@@ -61,10 +63,11 @@ func runProgram(build func(*app) *cobra.Command, args []string, stdout, stderr i
 	root.SetOut(a.stdout)
 	root.SetErr(stderr)
 
-	// The first signal lets a command clean up; a second one kills it.
+	// The first signal lets a command clean up; a later one kills it. Some senders, such as timeout, signal both the
+	// process and its group, so one that comes at once does not count.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	context.AfterFunc(ctx, stop)
+	context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) })
 
 	started := false
 	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {

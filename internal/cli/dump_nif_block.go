@@ -13,10 +13,14 @@ import (
 	"unicode"
 
 	"github.com/byrokit/byrokit/codepage"
+	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/internal/text"
 	"github.com/byrokit/byrokit/nif"
 	"github.com/byrokit/byrokit/nif/block"
 )
+
+// maxJSONBlock bounds a block whose fields are given as JSON. A shape of 65,535 vertices has about 3 MiB.
+const maxJSONBlock = 8 << 20
 
 // fieldPrinter shows the fields of one block.
 type fieldPrinter struct {
@@ -29,6 +33,9 @@ type fieldPrinter struct {
 func (a *app) dumpBlock(in *input, f *nif.File, index int, page codepage.CodePage) error {
 	if f.Block(index) == nil {
 		return usagef("there is no block %d: the file has %s, numbered from 0", index, text.Count(len(f.Blocks), "block"))
+	}
+	if span := f.Spans[index]; a.json && span.Size > maxJSONBlock {
+		return diag.Unsupportedf("block %d at offset %d has %d bytes; the limit with --json is %d MiB", index, span.Offset, span.Size, maxJSONBlock>>20)
 	}
 	view, err := viewBlock(f, index, page)
 	if err != nil {
