@@ -49,7 +49,7 @@ type ExtractResult struct {
 	Warnings  []diag.Warning
 }
 
-// EntryError is a failure to extract one entry.
+// EntryError is a failure to read or extract one entry.
 type EntryError struct {
 	Entry Entry
 	Err   error
@@ -57,7 +57,7 @@ type EntryError struct {
 
 // Error implements error.
 func (e *EntryError) Error() string {
-	if _, named := errors.AsType[*diag.CorruptError](e.Err); named {
+	if _, named := errors.AsType[*diag.CorruptError](e.Err); named || errors.Is(e.Err, safefile.ErrExists) {
 		return e.Err.Error()
 	}
 	return fmt.Sprintf("%q: %v", e.Entry.Path(), e.Err)
@@ -216,12 +216,26 @@ func (x *extractor) makeFolder(parent *diskFolder, element string) *diskFolder {
 // survey notes what is in a folder that was there already.
 func (x *extractor) survey(f *diskFolder) *diskFolder {
 	children, err := fs.ReadDir(x.root.FS(), filepath.ToSlash(f.path))
-	f.names, f.err = make(map[string]string, len(children)), err
+	f.names, f.err = make(map[string]string, len(children)), x.obstacle(f.path, err)
 	for _, child := range children {
 		// Of several spellings the last is kept, which is the lower-case one if that is among them.
 		f.names[text.Fold(child.Name())] = child.Name()
 	}
 	return f
+}
+
+// obstacle says what stands in the place of a folder, if that is why opening it gave err.
+func (x *extractor) obstacle(name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	switch info, statErr := x.root.Lstat(name); {
+	case statErr != nil || info.IsDir():
+		return err
+	case info.Mode()&fs.ModeSymlink != 0:
+		return fmt.Errorf("%s is a link, and only a relative one to a folder inside the output is followed", filepath.Join(x.root.Name(), name))
+	}
+	return fmt.Errorf("%s is a file, where a folder is needed", filepath.Join(x.root.Name(), name))
 }
 
 // spelling returns the name under which something is in the folder already, or else name itself.

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/byrokit/byrokit/bsa"
@@ -115,5 +116,26 @@ func TestFilter(t *testing.T) {
 	entries, unmatched := open(t, ba2Of("a.nif", "b.nif", "c.dds")).Select(must(bsa.NewFilter([]string{"*.nif", "*.WAV", "a.*"}, []string{"a*"})))
 	if len(entries) != 1 || entries[0].Path() != "b.nif" || !slices.Equal(unmatched, []string{"*.WAV"}) {
 		t.Errorf("%v, unmatched %q", entries, unmatched)
+	}
+}
+
+func TestExtractNamesWhatIsInTheWay(t *testing.T) {
+	dir := onDisk(t, files{"file": {1}, "taken.txt": {1}})
+	symlink(t, t.TempDir(), filepath.Join(dir, "link"))
+	result, _ := open(t, ba2Of("file/a/b", "link/a", "taken.txt")).Extract(t.Context(), dir, bsa.ExtractOptions{})
+	if len(result.Failures) != 3 {
+		t.Fatal(result.Failures)
+	}
+	for i, want := range []string{"file is a file", "link is a link", "taken.txt"} {
+		if strings.Count(result.Failures[i].Error(), want) != 1 {
+			t.Errorf("want %q once: %v", want, result.Failures[i])
+		}
+	}
+}
+
+func TestAnOffsetOf64BitsIsReportedAtItsRecord(t *testing.T) {
+	e := open(t, patched(ba2Of("a"), 24+16, uint64(1<<63))).Entry(0)
+	if corrupt, ok := errors.AsType[*diag.CorruptError](e.Verify()); !ok || corrupt.Offset != e.RecordOffset() {
+		t.Error(corrupt)
 	}
 }

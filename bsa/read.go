@@ -214,6 +214,9 @@ func (e Entry) damaged(c Chunk, err error) error {
 	if source, ok := errors.AsType[sourceError](err); ok {
 		return source.error
 	}
+	if c.Offset < 0 { // it has over 63 bits
+		c.Offset = e.RecordOffset()
+	}
 	return &diag.CorruptError{Offset: c.Offset, What: "data of " + strconv.Quote(e.Path()), Err: err}
 }
 

@@ -27,6 +27,7 @@ const (
 
 	WarnTextureInGeneral diag.Code = "bsa-texture-in-general" // from packing: a texture went into a general BA2
 	WarnWrongExtension   diag.Code = "bsa-wrong-extension"    // from packing: the game would not look at a file of this name
+	WarnWrongFolder      diag.Code = "bsa-wrong-folder"       // from packing: a folder such as "meshes" was packed in place of the one above it
 )
 
 // warnings collects warnings, and only counts those past maxWarnings of a code.

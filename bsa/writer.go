@@ -19,6 +19,7 @@ import (
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/game"
 	"github.com/byrokit/byrokit/internal/safefile"
+	"github.com/byrokit/byrokit/internal/text"
 )
 
 // ErrTooLarge is the cause given for an archive or a file that its format cannot hold.
@@ -181,7 +182,12 @@ func (w *walker) child(name string, d fs.DirEntry, ancestors []fs.FileInfo) erro
 	}
 	info, err := d.Info()
 	if err == nil && d.Type()&fs.ModeSymlink != 0 {
-		info, err = fs.Stat(w.fsys, name)
+		if info, err = fs.Stat(w.fsys, name); errors.Is(err, fs.ErrNotExist) {
+			if !w.opts.Filter.Match(name) {
+				return nil
+			}
+			return fmt.Errorf("%q: the link leads nowhere: %w", name, fs.ErrNotExist)
+		}
 	}
 	switch {
 	case err != nil:
@@ -237,12 +243,21 @@ func PackFolder(ctx context.Context, name, dir string, opts PackOptions) (PackRe
 	if want := p.header.Format.extension(); !strings.EqualFold(filepath.Ext(name), want) {
 		p.found.addf(WarnWrongExtension, diag.NoOffset, "%s loads only archives whose names end in %s", opts.Game.Title(), want)
 	}
+	if top := filepath.Base(dir); contentByFolder[text.Fold(top)] != 0 && !slices.ContainsFunc(p.files, (*source).inGameFolder) {
+		p.found.addf(WarnWrongFolder, diag.NoOffset, "the paths in the archive lack %q, so the game will not find the files; pack the folder above it", top)
+	}
 	var result PackResult
 	err = safefile.Write(ctx, name, opts.Force, func(f *os.File) (err error) {
 		result, err = p.write(ctx, f)
 		return err
 	})
 	return result, err
+}
+
+// inGameFolder reports whether the file lies in a top folder such as "meshes".
+func (f *source) inGameFolder() bool {
+	top, _, _ := strings.Cut(f.key, `\`)
+	return contentByFolder[top] != 0
 }
 
 func (f Format) extension() string {

@@ -437,3 +437,25 @@ func TestPackFolderFollowsLinksButNotCycles(t *testing.T) {
 		t.Errorf("with a cycle: %v", err)
 	}
 }
+
+func TestPackFolderWarnsOfAFolderBelowData(t *testing.T) {
+	dir := onDisk(t, files{"Meshes/armor/a.nif": {1}, "sound/meshes/a.nif": {1}})
+	for folder, want := range map[string][]diag.Code{"Meshes": {bsa.WarnWrongFolder}, "sound": nil, ".": nil} {
+		result := must(bsa.PackFolder(t.Context(), filepath.Join(t.TempDir(), "a.bsa"), filepath.Join(dir, folder), bsa.PackOptions{Game: game.Skyrim}))
+		if !slices.Equal(codes(result.Warnings), want) {
+			t.Errorf("%s: %v", folder, result.Warnings)
+		}
+	}
+}
+
+func TestPackFolderMindsADeadLinkOnlyIfItIsChosen(t *testing.T) {
+	dir, name, opts := onDisk(t, files{"a.nif": {1}}), filepath.Join(t.TempDir(), "a.bsa"), bsa.PackOptions{Game: game.Skyrim}
+	symlink(t, "nowhere", filepath.Join(dir, "dead"))
+	if _, err := bsa.PackFolder(t.Context(), name, dir, opts); err == nil || !strings.Contains(err.Error(), `"dead": the link leads nowhere`) {
+		t.Error(err)
+	}
+	opts.Filter = must(bsa.NewFilter([]string{"*.nif"}, nil))
+	if _, err := bsa.PackFolder(t.Context(), name, dir, opts); err != nil {
+		t.Error(err)
+	}
+}

@@ -3,7 +3,7 @@ package nif
 // Limits on input, far above what the games ship. Package block also limits the memory of a file's decoded blocks.
 const (
 	maxFileSize = 128 << 20
-	maxBlocks   = 1 << 18
+	maxBlocks   = 1 << 16
 	maxStrings  = 1 << 20
 	maxTypeName = 255
 	maxWarnings = 200 // more are counted and not kept

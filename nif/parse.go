@@ -43,6 +43,7 @@ func (p *Parser) Parse(data []byte) (*File, error) {
 	if len(data) > maxFileSize {
 		return nil, diag.Unsupportedf("a NIF of more than %d MiB", maxFileSize>>20)
 	}
+	defer p.forget()
 	f := new(File)
 	h := &f.Header
 	if err := h.parse(data); err != nil {
@@ -75,6 +76,15 @@ func (p *Parser) Parse(data []byte) (*File, error) {
 	}
 	f.Warnings = p.warnings.list()
 	return f, nil
+}
+
+// forget lets go of the file, so that an idle Parser holds a few MiB at most whatever it last read.
+func (p *Parser) forget() {
+	const keptLinks = 1 << 14
+	if p.file, p.data = nil, nil; cap(p.links) > keptLinks {
+		p.links = nil
+	}
+	p.decoder.Reset(Version{}, nil, nil)
 }
 
 // readUnsized reads a block whose end is known only by decoding it.

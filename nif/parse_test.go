@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
+	"weak"
 
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/game"
@@ -296,4 +298,25 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestTextIsBoundedWhateverTheSizeOfTheFile(t *testing.T) {
+	b := niftest.New(game.Skyrim)
+	b.Node(0, strings.Repeat("x", 9<<20), block.Vec3{})
+	if _, err := nif.Parse(b.Encode()); !errors.Is(err, block.ErrTooLarge) || !strings.Contains(err.Error(), "strings") {
+		t.Error(err)
+	}
+}
+
+func TestAnIdleParserDoesNotHoldItsLastFile(t *testing.T) {
+	var p nif.Parser
+	f, err := p.Parse(niftest.Sample(sse).Encode())
+	if err != nil {
+		t.Fatal(err)
+	}
+	last := weak.Make(f)
+	if runtime.GC(); last.Value() != nil {
+		t.Error("the file is still held")
+	}
+	runtime.KeepAlive(&p)
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
 	"io"
 	"maps"
 	"slices"
@@ -66,15 +65,19 @@ func describeEntries(ctx context.Context, f *file, byKey map[string]bsa.Entry) (
 		facts entryFacts
 		err   error
 	}
-	described := make(map[string]entryFacts, len(keys))
-	for i, r := range forEntries(ctx, f, entries, func(_ int, entry bsa.Entry) result {
-		facts, err := describeEntry(entry)
-		return result{facts, err}
-	}) {
-		if r.err != nil {
-			return nil, fmt.Errorf("%s: %w", entries[i].Path(), r.err)
+	described := map[string]entryFacts{}
+	for start := 0; start < len(entries); start += entryBatch {
+		end := min(start+entryBatch, len(entries))
+		f.progressEnd = f.size * int64(end) / int64(len(entries))
+		for i, r := range forEntries(ctx, f, entries[start:end], func(_ int, entry bsa.Entry) result {
+			facts, err := describeEntry(entry)
+			return result{facts, err}
+		}) {
+			if r.err != nil {
+				return nil, &bsa.EntryError{Entry: entries[start+i], Err: r.err}
+			}
+			described[keys[start+i]] = r.facts
 		}
-		described[keys[i]] = r.facts
 	}
 	return described, nil
 }

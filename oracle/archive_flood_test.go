@@ -27,3 +27,15 @@ func TestCheckCountsAFloodOfBadEntriesWithoutListingIt(t *testing.T) {
 		t.Errorf("%d errors, %d findings, the last %v", report.Errors, len(report.Findings), last)
 	}
 }
+
+func TestMeshesShareABoundedMemory(t *testing.T) {
+	s := newSweep(Options{})
+	f := &file{size: 4 << 20, sweep: s}
+	f.reserveMesh()
+	if f.reserveMesh(); s.meshes.TryAcquire(maxOneMesh) {
+		t.Fatal("there is room for two meshes at the limit")
+	}
+	if f.release(); !s.meshes.TryAcquire(maxMeshMemory) {
+		t.Error("the room was not given back")
+	}
+}

@@ -1,6 +1,7 @@
 package oracle
 
 import (
+	"context"
 	"errors"
 	"io"
 	"slices"
@@ -25,9 +26,10 @@ type file struct {
 
 	sweep *sweep
 	// workers are those that this file may keep busy: its own, or all for a large archive or plugin.
-	workers []*worker
-	holding bool  // whether it holds the sweep's turn for large files
-	counted int64 // the bytes already reported as progress
+	workers  []*worker
+	holding  bool  // whether it holds the sweep's turn for large files
+	reserved int64 // its share of the sweep's memory for meshes
+	counted  int64 // the bytes already reported as progress
 	// progressEnd is how far a batch of an archive's entries takes counted, or 0 for all the way.
 	progressEnd int64
 }
@@ -89,8 +91,19 @@ func (f *file) room() ([]byte, error) {
 	return make([]byte, f.size), nil
 }
 
+// reserveMesh waits until there is room for the most that f can decode to.
+func (f *file) reserveMesh() {
+	if f.reserved == 0 && f.size >= minCountedMesh {
+		f.reserved = min(f.size*meshMemoryPerByte, maxOneMesh)
+		_ = f.sweep.meshes.Acquire(context.Background(), f.reserved) // fails only when its context ends
+	}
+}
+
 // release ends the reading of f.
 func (f *file) release() {
+	if f.reserved > 0 {
+		f.sweep.meshes.Release(f.reserved)
+	}
 	if f.holding {
 		f.sweep.large.Unlock()
 	}

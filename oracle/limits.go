@@ -13,6 +13,9 @@ const (
 	maxWholeFile = 192 << 20
 	// maxKeptBuffer is the most that a worker keeps between files. Larger files are read one at a time.
 	maxKeptBuffer = 16 << 20
+	// maxMeshMemory bounds what the meshes being read at one time may decode to. Package block lets a mesh take
+	// meshMemoryPerByte times its size, up to maxOneMesh. A mesh under minCountedMesh does not wait for room.
+	maxMeshMemory, maxOneMesh, meshMemoryPerByte, minCountedMesh = 224 << 20, 160 << 20, 64, 64 << 10
 	// maxFactsLine bounds one line of a facts file. An archive of 500,000 entries needs about 90 MiB.
 	maxFactsLine = 128 << 20
 	// maxBaseline bounds a table of the engine's, which has a row for each of some 300 block types.

@@ -82,9 +82,7 @@ func parseMesh(f *file) (*nif.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if f.size > maxKeptBuffer {
-		return nif.Parse(data)
-	}
+	f.reserveMesh()
 	return f.worker().meshes.Parse(data)
 }
 

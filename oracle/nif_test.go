@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/byrokit/byrokit/bsa"
 	"github.com/byrokit/byrokit/game"
 	"github.com/byrokit/byrokit/internal/corpus"
 	"github.com/byrokit/byrokit/internal/niftest"
@@ -62,5 +63,19 @@ func TestMeshesInTheCorpusArchivesAreClean(t *testing.T) {
 	}
 	if got := report.Blocks.BlockCounts; got.Clean == 0 || got.Recovered+got.Unknown > 0 {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestErrorsSayEachThingOnce(t *testing.T) {
+	archive := files{"meshes/lost.nif": twoNodes()}.archive(t, bsa.PackOptions{Game: game.SkyrimSE})
+	dir := files{"cut.bsa": archive[:len(archive)-1], "new.bsa": append([]byte("BSA\x00\x7F"), archive[5:]...)}.folder(t)
+	found := must(oracle.Check(t.Context(), []string{dir}, oracle.Options{})).Findings
+	if len(found) != 2 || strings.Count(found[0].String(), "lost.nif") != 1 || strings.Count(found[1].String(), "unsupported") != 1 {
+		t.Error(found)
+	}
+	if err := oracle.Gather(t.Context(), []string{filepath.Join(dir, "cut.bsa")}, oracle.Options{}, func(facts oracle.Facts) error {
+		return facts.Err()
+	}); err == nil || strings.Count(err.Error(), "lost.nif") != 1 {
+		t.Error(err)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"strings"
 
 	"github.com/byrokit/byrokit/diag"
 )
@@ -91,9 +92,13 @@ func (f *file) failure(err error) Finding {
 		Code: CodeUnreadable, Offset: diag.NoOffset, Message: cause(err).Error(),
 	}
 	if corrupt, ok := errors.AsType[*diag.CorruptError](err); ok {
-		found.Code, found.Offset, found.Message = CodeCorrupt, corrupt.Offset, fmt.Sprintf("%s: %v", corrupt.What, corrupt.Err)
+		what := corrupt.What
+		if f.entry != "" && !f.extracted {
+			what = "its data in the archive" // the finding already names the entry
+		}
+		found.Code, found.Offset, found.Message = CodeCorrupt, corrupt.Offset, what+": "+corrupt.Err.Error()
 	} else if errors.Is(err, errors.ErrUnsupported) {
-		found.Code = CodeUnsupported
+		found.Code, found.Message = CodeUnsupported, strings.TrimPrefix(found.Message, "unsupported: ")
 	} else if errors.Is(err, fs.ErrNotExist) {
 		found.Code = CodeNotFound
 	}

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/byrokit/byrokit/internal/parallel"
 )
 
@@ -14,13 +16,14 @@ import (
 type sweep struct {
 	opts    Options
 	workers []*worker
-	large   sync.Mutex // held while a file over maxKeptBuffer is in memory
+	large   sync.Mutex          // held while a file over maxKeptBuffer is in memory
+	meshes  *semaphore.Weighted // of maxMeshMemory
 	done    atomic.Int64
 	total   int64
 }
 
 func newSweep(opts Options) *sweep {
-	s := &sweep{opts: opts, workers: make([]*worker, parallel.Workers(opts.Workers))}
+	s := &sweep{opts: opts, meshes: semaphore.NewWeighted(maxMeshMemory), workers: make([]*worker, parallel.Workers(opts.Workers))}
 	for i := range s.workers {
 		s.workers[i] = &worker{}
 	}

@@ -29,6 +29,7 @@ type Decoder struct{ s stream }
 // Reset starts on a new file. The arrays of blocks decoded before are overwritten from now on.
 func (d *Decoder) Reset(v Version, file []byte, table *StringTable) {
 	const smallChunk, keptChunk = 1 << 10, 1 << 20 // in words
+	const keptItems = 1 << 14
 	s := &d.s
 	if table == nil {
 		table = &StringTable{}
@@ -36,6 +37,9 @@ func (d *Decoder) Reset(v Version, file []byte, table *StringTable) {
 	room := arena{chunk: s.arena.chunk, next: max(smallChunk, min(len(file)/32, keptChunk))}
 	if words := min(len(file)/7, keptChunk); words > len(room.chunk) {
 		room.chunk = make([]uint64, max(words, min(2*len(room.chunk), keptChunk)))
+	}
+	if max(cap(s.links), cap(s.spellings)) > keptItems {
+		s.links, s.spellings = nil, nil
 	}
 	*s = stream{
 		Version: v, data: file, table: table, arena: room, links: s.links, spellings: s.spellings,

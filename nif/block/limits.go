@@ -7,6 +7,10 @@ const (
 	budgetPerByte = 64
 	maxBudget     = 160 << 20
 
+	// maxText bounds the strings of a file's blocks, each counted as often as it is used. Escaping can make text six
+	// times as long.
+	maxText = 8 << 20
+
 	// maxFields bounds what Fields lists of one block. An array of numbers or vectors counts once.
 	maxFields = 1 << 20
 

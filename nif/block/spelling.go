@@ -95,7 +95,7 @@ func sized[W unsigned](s *stream, p *string) {
 	note(s, p)
 	if n := count[W](s, len(*p)); s.writing {
 		s.data = append(s.data, *p...)
-	} else if s.holds(n, 1) && s.spend(n) {
+	} else if s.holds(n, 1) && s.spendText(n) {
 		*p = string(s.take(n))
 	}
 }
@@ -132,7 +132,7 @@ func (s *stream) str(fields ...*string) {
 
 func (s *stream) lookUp(index uint32) string {
 	s.spelled(noString, index)
-	if t := s.table; uint64(index) < uint64(len(t.entries)) && s.spend(len(t.entries[index])) {
+	if t := s.table; uint64(index) < uint64(len(t.entries)) && s.spendText(len(t.entries[index])) {
 		t.used[index] = true
 		return t.entries[index]
 	}

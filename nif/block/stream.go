@@ -33,9 +33,10 @@ type stream struct {
 	spellings []spelling
 	turn      uint32 // how many values with more than one spelling the block has coded
 
-	arena  arena
-	budget int
-	trace  map[fieldKey]int // the offset of each field written, if wanted
+	arena     arena
+	budget    int
+	textBytes int              // read so far
+	trace     map[fieldKey]int // the offset of each field written, if wanted
 }
 
 func (s *stream) offset() int {
@@ -93,6 +94,14 @@ func (s *stream) spend(n int) bool {
 		s.failf("%w", ErrTooLarge)
 	}
 	return s.err == nil
+}
+
+// spendText is spend for a string of n bytes.
+func (s *stream) spendText(n int) bool {
+	if s.textBytes += n; s.textBytes > maxText {
+		s.failf("%w: their strings take more than %d MiB", ErrTooLarge, maxText>>20)
+	}
+	return s.spend(n)
 }
 
 // word codes a 32-bit value that is not a field, and returns it.
