@@ -161,7 +161,7 @@ func (job *load) modelIn(file *base) *Model {
 }
 
 func (job *load) assemble(f *figure) *Model {
-	name, skeleton := f.Label.String(), job.modelIn(f.skeleton)
+	name, skeleton := f.String(), job.modelIn(f.skeleton)
 	if skeleton != nil && (job.exhausted() || !job.spend(skeleton.copyBytes())) {
 		skeleton = nil
 	}

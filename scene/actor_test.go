@@ -238,6 +238,28 @@ func TestCorpusHeadSkinsAlikeInBothSkyrims(t *testing.T) {
 	}
 }
 
+func TestEitherFileOfAWeightPairCanBeNamed(t *testing.T) {
+	job := newLoad(loaderOf(t, actorFiles()), nil, LoadOptions{})
+	if thin, heavy := job.weightPair(datadir.Part{Model: "coat_0.NIF", WeightSlider: true}); thin != "meshes/coat_0.nif" || heavy != "meshes/coat_1.nif" {
+		t.Errorf("%q and %q", thin, heavy)
+	}
+	if thin, heavy := job.weightPair(datadir.Part{Model: "coat_0.nif"}); thin != "" || heavy != "coat_0.nif" {
+		t.Errorf("without a slider, %q and %q", thin, heavy)
+	}
+}
+
+func TestAClipThatLeavesItsRootAloneGroundsIt(t *testing.T) {
+	standing := movedBy(0, 0, 68)
+	standing.Rotation = mgl32.QuatRotate(1.5, mgl32.Vec3{0, 0, 1})
+	kf := niftest.New(game.Fallout3)
+	crouch := block.ControlledBlock{Names: block.ControlledNames[string]{Node: "Bip01 NonAccum", ControllerType: "NiTransformController"}}
+	crouch.Interpolator.Set(kf.Add(&block.NiTransformInterpolator{Value: block.Pose{Translation: block.Vec3{0, 0, 25}, Rotation: standing.Rotation, Scale: 1}}))
+	kf.Add(&block.NiControllerSequence{AccumRoot: "Bip01", Frequency: 1, Controlled: []block.ControlledBlock{crouch}})
+	skeleton := &Model{Nodes: []Node{{Name: "Bip01", Parent: NoNode, Local: standing}, {Name: "Bip01 NonAccum", Local: Identity()}}}
+	body := skeleton.Posed(ClipsFromNIF(kf.File, ClipOptions{}).Sequences[0], 0).Globals()[1]
+	wantPoint(t, "a point on the body", body.Point(mgl32.Vec3{10, 0, -25}), standing.vector(mgl32.Vec3{10, 0, 0}))
+}
+
 func TestMorphsGoToTheShapesThatFit(t *testing.T) {
 	tri, err := facegen.ParseTRI(facegentest.TRI())
 	if err != nil {

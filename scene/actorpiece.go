@@ -36,14 +36,10 @@ const (
 
 func (job *load) planPieces(f *figure) {
 	add := func(kind pieceKind, part datadir.Part, covered esm.BipedSlots) {
-		p := piece{Part: part, kind: kind, file: job.wantFile(f, part.Model), covered: covered}
-		if p.file == nil {
-			return
+		thin, heavy := job.weightPair(part)
+		if p := (piece{Part: part, kind: kind, file: job.wantFile(f, heavy), thin: job.wantFile(f, thin), covered: covered}); p.file != nil {
+			f.pieces = append(f.pieces, p)
 		}
-		if stem, heavy := strings.CutSuffix(p.file.model.path, "_1.nif"); heavy && part.WeightSlider && f.Traits.Weight < 100 && job.files.Has(stem+"_0.nif") {
-			p.thin = job.wantFile(f, stem+"_0.nif")
-		}
-		f.pieces = append(f.pieces, p)
 	}
 	for _, item := range f.Items {
 		for _, part := range item.Parts {
@@ -64,6 +60,18 @@ func (job *load) planPieces(f *figure) {
 	for _, part := range f.Head {
 		add(headPiece, part, f.Covered)
 	}
+}
+
+// weightPair returns a part's meshes for the weights 0 and 100. A record can name either. Without both, thin is empty.
+func (job *load) weightPair(part datadir.Part) (thin, heavy string) {
+	name, _ := job.files.Mesh(part.Model)
+	if folded := text.Fold(name); part.WeightSlider && (strings.HasSuffix(folded, "_0.nif") || strings.HasSuffix(folded, "_1.nif")) {
+		stem := name[:len(name)-len("0.nif")]
+		if thin, heavy = stem+"0.nif", stem+"1.nif"; job.files.Has(thin) && job.files.Has(heavy) {
+			return thin, heavy
+		}
+	}
+	return "", part.Model
 }
 
 // faceSlot returns the slot that hides the whole of a prebuilt head.

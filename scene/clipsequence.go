@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/byrokit/byrokit/anim"
 	"github.com/byrokit/byrokit/internal/text"
 	"github.com/byrokit/byrokit/nif"
@@ -49,11 +51,37 @@ func (b *clipBuilder) addSequence(s *block.NiControllerSequence) {
 	if timing == (clipTiming{}) && len(old) > 0 {
 		timing = sharedTiming(old)
 	}
+	if nif.Get(b.file, s.Manager) == nil {
+		groundRoot(clip)
+	}
 	timing.apply(clip)
 	if s.PlayBackwards {
 		clip.Frequency, clip.Phase = -clip.Frequency, clip.Duration()-clip.Phase
 	}
 	b.Sequences = append(b.Sequences, clip)
+}
+
+// groundRoot holds an actor's accumulation root at the origin where a clip leaves it alone and moves its NonAccum child.
+// A skeleton has the body's height and facing on the root and a clip has them on the child, so they would count twice.
+func groundRoot(clip *anim.Clip) {
+	find := func(name string) int {
+		return slices.IndexFunc(clip.Transforms, func(c anim.TransformChannel) bool { return c.Node.Name == name })
+	}
+	child, i := find(clip.Root.Name+" NonAccum"), find(clip.Root.Name)
+	if child < 0 {
+		return
+	}
+	body := clip.Transforms[child]
+	if i < 0 {
+		i, clip.Transforms = len(clip.Transforms), append(clip.Transforms, anim.TransformChannel{Node: clip.Root, Priority: body.Priority})
+	}
+	root := &clip.Transforms[i]
+	if root.Translation == nil && body.Translation != nil {
+		root.Translation = anim.Fixed(mgl32.Vec3{})
+	}
+	if root.Rotation == nil && body.Rotation != nil {
+		root.Rotation = anim.Fixed(mgl32.QuatIdent())
+	}
 }
 
 // paletteOf returns the blocks that a manager's sequences mean by each name.

@@ -202,7 +202,8 @@ func (p *puppet) light(i int, property anim.Property, v mgl32.Vec3) {
 	node := &p.nodes[i]
 	if node.Light == nil {
 		return
-	} else if node.Light == p.model.Nodes[i].Light {
+	}
+	if node.Light == p.model.Nodes[i].Light {
 		node.Light = new(*node.Light)
 	}
 	p.driven[i] |= drivesLight
