@@ -4,9 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/byrokit/byrokit/codepage"
 	"github.com/byrokit/byrokit/datadir"
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/esm"
@@ -86,4 +89,27 @@ func TestLanguageInTheIni(t *testing.T) {
 	}
 	wantAssumed(t, with("POLISH # mine"), "the language is polish")
 	wantCodes(t, with("POLSKI").Warnings(), datadir.WarnSettingsUnread)
+}
+
+func TestEncodingOfTextLeavesMastersFound(t *testing.T) {
+	g := game.SkyrimSE
+	dir := home(t, files{"A.esp": plugin(g, 0, "\xc9p\xe9e.esp"), "Épée.esp": plugin(g, 0), "list.txt": []byte("*\xc9p\xe9e.esp\n*A.esp")})
+	wantOrder(t, open(t, datadir.Options{Data: dir, CodePage: codepage.Windows1251}), "Épée.esp A.esp")
+	wantOrder(t, open(t, datadir.Options{PluginList: filepath.Join(dir, "list.txt"), CodePage: codepage.UTF8}), "Épée.esp A.esp")
+}
+
+func TestShortcutToTheDataFolder(t *testing.T) {
+	const g, root = game.SkyrimSE, "steamapps/common/Skyrim Special Edition/"
+	dir := home(t, files{
+		root + "Data/Skyrim.esm": plugin(g, master), root + "Data/cc.esl": plugin(g, 0), root + "Skyrim.ccc": []byte("cc.esl"),
+		root + "Data/On.esp": plugin(g, 0), root + "Data/Off.esp": plugin(g, 0),
+		"steamapps/compatdata/489830/pfx/drive_c/users/steamuser/AppData/Local/Skyrim Special Edition/Plugins.txt": []byte("*On.esp"),
+	})
+	for _, name := range []string{"skyrim", "Data"} {
+		link := filepath.Join(dir, name)
+		if err := os.Symlink(filepath.Join(dir, root, "Data"), link); err != nil {
+			t.Skip(err)
+		}
+		wantOrder(t, open(t, datadir.Options{Data: link}), "Skyrim.esm cc.esl On.esp")
+	}
 }

@@ -58,6 +58,9 @@ func (d *disk) text(name string) string {
 	if utf8.ValidString(name) {
 		return name
 	}
+	if d.page == codepage.UTF8 { // which this name is not, and which no game writes in a list or a header
+		return codepage.Windows1252.Decode(name)
+	}
 	return d.page.Decode(name)
 }
 

@@ -78,7 +78,7 @@ func dataFolder(dir string) (string, error) {
 
 // places are the folders of an install. All but data may be nil.
 type places struct {
-	dir      string  // the Data folder
+	dir      string  // the Data folder, as an absolute path
 	data     *folder // that, and the folders of plugins named by path
 	game     *folder // above data
 	local    *folder // the game's folder in AppData/Local
@@ -88,8 +88,8 @@ type places struct {
 // findPlaces finds the folders that go with a Data folder. The user's own are sought beyond the Steam library or
 // Wine prefix around it only if it is known to be the game's, so that a folder of mods does not take the game's list.
 func findPlaces(g game.Game, r *rules, dir string, data *folder, located bool) places {
+	dir = pastLink(absolute(dir))
 	p := places{dir: dir, data: data}
-	dir = absolute(dir)
 	p.game = newFolder(filepath.Dir(dir), data.disk.page)
 	name := r.userFolder
 	if i := slices.IndexFunc(r.stores, func(s store) bool { return p.game.find(s.marker) != nil }); i >= 0 {
@@ -109,6 +109,17 @@ func findPlaces(g game.Game, r *rules, dir string, data *folder, located bool) p
 	p.local = variableFolder("LOCALAPPDATA").descend(name)
 	p.settings = cmp.Or(myGames(variableFolder("USERPROFILE"), name), myGames(variableFolder("OneDrive"), name))
 	return p
+}
+
+// pastLink returns where a shortcut to a game's Data folder leads. A link that is itself the Data folder of a game, with
+// the files on another disk, stays as it is.
+func pastLink(dir string) string {
+	isData := func(path string) bool { return strings.EqualFold(filepath.Base(path), "Data") }
+	inSteam := func(path string) bool { return strings.Contains(strings.ToLower(path), "steamapps") }
+	if target, err := filepath.EvalSymlinks(dir); err == nil && isData(target) && (!isData(dir) || inSteam(target) && !inSteam(dir)) {
+		return target
+	}
+	return dir
 }
 
 func myGames(profile *folder, name string) *folder {

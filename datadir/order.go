@@ -165,7 +165,7 @@ func (p *planner) byRules() ([]*pluginFile, error) {
 
 // strayList returns a list that lies where the game would not look, or "".
 func (p *planner) strayList(name string) string {
-	if path := p.data.locate(name); path != "" || !strings.EqualFold(filepath.Base(absolute(p.dir)), "Data") {
+	if path := p.data.locate(name); path != "" || !strings.EqualFold(filepath.Base(p.dir), "Data") {
 		return path
 	}
 	return p.places.game.locate(name)

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/byrokit/byrokit/codepage"
 	"github.com/byrokit/byrokit/esm"
 	"github.com/byrokit/byrokit/game"
 )
@@ -38,6 +39,10 @@ func (p *planner) read(path string) *pluginFile {
 	}
 	plugin := &pluginFile{Name: name, Path: path, Kind: file.Header.Kind(p.game, name), file: file}
 	for _, master := range file.Header.Masters {
+		// Like the load order, take the games' own code page first: another may have been chosen for the text alone.
+		if western := codepage.Windows1252.Decode(master); pluginPath(p.data, western) != "" {
+			master = western
+		}
 		plugin.Masters = append(plugin.Masters, p.data.disk.text(master))
 	}
 	p.known[p.key(name)] = plugin

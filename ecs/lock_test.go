@@ -382,3 +382,25 @@ func TestStress(t *testing.T) {
 	}
 	w.Do(func(tx *Tx) { wantEqual(t, "steps", []int{moves.Read(tx)}, []int{goroutines * steps}) })
 }
+
+func TestRefusedEdgeClosesNoLaterCycle(t *testing.T) {
+	type first struct{}
+	type second struct{}
+	type third struct{}
+	w := NewWorld(Options{CheckLockOrder: true})
+	a, b, c := Register[first](w), Register[second](w), Register[third](w)
+	nest := func(outer, inner Lockable) (refusal any) {
+		defer func() { refusal = recover() }()
+		w.Do(func(tx *Tx) {
+			tx.Lock(Reads(outer))
+			tx.Lock(Reads(inner))
+		})
+		return nil
+	}
+	if nest(a, b) != nil || nest(b, a) == nil || nest(c, b) != nil {
+		t.Fatal("want the inversion refused, and nothing else")
+	}
+	if refusal := nest(a, c); refusal != nil {
+		t.Errorf("the order a, c, b is sound: %v", refusal)
+	}
+}
