@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
+	"errors"
 	"maps"
 	"slices"
 	"sync/atomic"
@@ -14,16 +15,13 @@ import (
 	"github.com/byrokit/byrokit/internal/parallel"
 )
 
-// DefaultTimeout is how long one run of an engine's program may take, unless [EngineOptions] says otherwise.
-const DefaultTimeout = 2 * time.Minute
-
 // EngineOptions holds the settings of [AskEngine]. Its Progress counts runs of programs, not bytes.
 type EngineOptions struct {
 	Options
 	// Sample, if positive, is the most times that any one program is run. The same files give the same choice,
 	// and runs that cover a whole archive come first.
 	Sample int
-	// Timeout bounds each run; 0 means [DefaultTimeout].
+	// Timeout bounds each run; 0 means 30 seconds, and one more for each 2 MiB of the file.
 	Timeout time.Duration
 }
 
@@ -63,9 +61,10 @@ func failureKeys(p engine.Program, at ...string) []string {
 }
 
 // AskEngine runs the ByroRedux example programs in the folder programs over the files at or below path, and turns
-// their output into facts. Programs that are absent are left out; it is an error if all are.
+// their output into facts. Programs that are absent are left out; it is an error if all are, or if one is there
+// and not executable. A program that hangs twice before its first answer is not run again.
 func AskEngine(ctx context.Context, programs, path string, opts EngineOptions) (*EngineAnswers, error) {
-	e, err := engine.Find(programs, cmp.Or(opts.Timeout, DefaultTimeout))
+	e, err := engine.Find(programs, opts.Timeout)
 	if err != nil {
 		return nil, err
 	}
@@ -84,8 +83,7 @@ func AskEngine(ctx context.Context, programs, path string, opts EngineOptions) (
 	for _, p := range engine.Programs {
 		runs := ProgramRuns{Name: string(p), Present: e.Has(p), Possible: len(byProgram[p])}
 		if runs.Present {
-			sampled := sample(byProgram[p], opts.Sample)
-			chosen, runs.Runs = append(chosen, sampled...), len(sampled)
+			chosen = append(chosen, sample(byProgram[p], opts.Sample)...)
 		}
 		answers.Programs = append(answers.Programs, runs)
 	}
@@ -137,16 +135,38 @@ func sample(questions []question, n int) []question {
 	return chosen
 }
 
+// patience tells a program that always hangs, which would cost the time limit for every file, from one that sometimes does.
+type patience struct {
+	hangs atomic.Int64
+	ended atomic.Bool
+}
+
+func (p *patience) note(err error) {
+	if errors.Is(err, engine.ErrHung) {
+		p.hangs.Add(1)
+	} else {
+		p.ended.Store(true)
+	}
+}
+
+func (p *patience) spent() bool { return p.hangs.Load() >= maxFirstHangs && !p.ended.Load() }
+
 // collect asks the questions in parallel, and joins the answers about each file into its line.
 func (a *EngineAnswers) collect(ctx context.Context, e *engine.Engine, questions []question, opts Options) error {
 	type reply struct {
 		answer any
 		err    error
+		asked  bool
 	}
+	waits := make([]patience, len(engine.Programs))
 	replies := make([]reply, len(questions))
 	var done atomic.Int64
 	err := parallel.For(ctx, opts.Workers, len(questions), func(_, job int) {
-		replies[job].answer, replies[job].err = questions[job].ask(ctx, e)
+		if wait := &waits[slices.Index(engine.Programs, questions[job].program)]; !wait.spent() {
+			answer, err := questions[job].ask(ctx, e)
+			replies[job] = reply{answer, err, true}
+			wait.note(err)
+		}
 		if opts.Progress != nil {
 			opts.Progress(done.Add(1), int64(len(questions)))
 		}
@@ -156,12 +176,17 @@ func (a *EngineAnswers) collect(ctx context.Context, e *engine.Engine, questions
 	}
 	lines, formats := map[string]object{}, map[string]Format{}
 	for i, q := range questions {
+		if !replies[i].asked {
+			continue
+		}
+		runs := &a.Programs[slices.Index(engine.Programs, q.program)]
+		runs.Runs++
 		if lines[q.file.name] == nil {
 			lines[q.file.name], formats[q.file.name] = object{}, q.format
 		}
 		switch r := replies[i]; {
 		case r.err != nil:
-			a.Programs[slices.Index(engine.Programs, q.program)].Failed++
+			runs.Failed++
 			overlay(lines[q.file.name], nested(r.err.Error(), failureKeys(q.program, q.at...)...))
 		case q.at == nil:
 			overlay(lines[q.file.name], objectOf(r.answer))

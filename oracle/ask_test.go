@@ -110,3 +110,42 @@ func TestNoProgramIsAnError(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestARepeatedNameDoesNotHideALostOne(t *testing.T) {
+	inner := files{"m/a.nif": twoNodes(), "m/b.nif": twoNodes()}
+	dir := files{"a.bsa": inner.archive(t, bsa.PackOptions{Game: game.SkyrimSE})}.folder(t)
+	for _, again := range []string{`m\a.nif`, `M/A.nif`} {
+		_, result := askAndCompare(t, map[string]string{"bsa_list": `printf '%s\n' 'm\a.nif' '` + again + `'`}, dir, oracle.EngineOptions{})
+		wantDifferences(t, result, "a.bsa /failures/bsa_list []")
+	}
+}
+
+func TestCountsThatContradictEachOther(t *testing.T) {
+	dir := files{"a.esp": esmtest.Plugin{}.Bytes(esmtest.Top("STAT", esmtest.Record("STAT", 0x800)))}.folder(t)
+	script := `printf 'TOP\tSTAT\t2\nREC\tSTAT\t1\nGROUPS\t1\nERRORS\t0\n'`
+	_, result := askAndCompare(t, map[string]string{"esm_dim8_coverage": script}, dir, oracle.EngineOptions{})
+	wantDifferences(t, result, "a.esp /failures/esm_dim8_coverage []")
+}
+
+func TestAProgramThatIsNotExecutableIsNotAbsent(t *testing.T) {
+	programs := standIns(t, map[string]string{"nif_stats": twoNodesTable, "import_probe": "exit 1"})
+	if err := os.Chmod(filepath.Join(programs, "import_probe"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	_, err := oracle.AskEngine(t.Context(), programs, files{"a.nif": twoNodes()}.folder(t), oracle.EngineOptions{})
+	if err == nil || !strings.Contains(err.Error(), "import_probe is there but cannot be run") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAProgramThatAlwaysHangsIsGivenUp(t *testing.T) {
+	meshes := files{}
+	for i := range 30 {
+		meshes[fmt.Sprintf("%d.nif", i)] = twoNodes()
+	}
+	opts := oracle.EngineOptions{Timeout: 50 * time.Millisecond, Options: oracle.Options{Workers: 1}}
+	answers, result := askAndCompare(t, map[string]string{"nif_stats": "sleep 3600"}, meshes.folder(t), opts)
+	if want := (oracle.ProgramRuns{Name: "nif_stats", Present: true, Runs: 2, Possible: 30, Failed: 2}); answers.Programs[0] != want || result.OK() {
+		t.Errorf("got %+v", answers.Programs[0])
+	}
+}

@@ -5,6 +5,11 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/byrokit/byrokit/codepage"
 )
 
 // Comparison is what [Crosscheck] or [CompareBaseline] found.
@@ -34,7 +39,7 @@ type CauseCount struct {
 
 // OK reports whether something was compared, every file was found, and every difference has a cause.
 func (c *Comparison) OK() bool {
-	return c.Fields > 0 && c.Unexplained == 0 && len(c.Missing) == 0
+	return c.Files > 0 && c.Fields > 0 && c.Unexplained == 0 && len(c.Missing) == 0
 }
 
 func newComparison() *Comparison {
@@ -98,21 +103,28 @@ func (c *Comparison) countCauses() {
 	}
 }
 
-// looseName returns one spelling for a path in any letter case and with either slash.
+// looseName returns one spelling for a path in any letter case, with either slash, and with accents composed or not.
 func looseName(name string) string {
-	return path.Clean(strings.ToLower(strings.ReplaceAll(name, `\`, "/")))
+	return path.Clean(strings.ToLower(strings.ReplaceAll(norm.NFC.String(name), `\`, "/")))
 }
 
 // dumpCommand returns the command that shows the part of a file that a field describes.
 func dumpCommand(onDisk string, keys []string) string {
-	words := []string{"byrokit", "dump", onDisk}
+	flags, operands := []string{}, []string{onDisk}
 	switch {
 	case len(keys) > 1 && keys[0] == "shapes":
-		words = append(words, "--block", keys[1])
+		flags = []string{"--block", keys[1]}
 	case len(keys) > 2 && (keys[0] == treesKey || keys[0] == entriesKey) && readers[promised(keys[1])].check != nil:
-		words = append(words, keys[1])
+		// A key has one code point for each byte, and the command line spells those bytes in the default code page.
+		if raw, err := charmap.ISO8859_1.NewEncoder().String(keys[1]); err == nil {
+			var page codepage.CodePage
+			operands = append(operands, page.Decode(raw))
+		}
 	}
-	return shellCommand(words)
+	if slices.ContainsFunc(operands, func(word string) bool { return strings.HasPrefix(word, "-") }) {
+		return shellCommand(slices.Concat([]string{"byrokit", "dump"}, flags, []string{"--"}, operands))
+	}
+	return shellCommand(slices.Concat([]string{"byrokit", "dump"}, operands, flags))
 }
 
 // shellCommand joins words so that a POSIX shell takes each as it is.

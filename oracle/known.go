@@ -22,7 +22,13 @@ type KnownDifference struct {
 // ReadKnown reads a list of known differences: a file, a field and an optional cause per line, separated by tabs.
 // A header line may name those columns, in any order. Blank lines and lines that begin with # are skipped.
 func ReadKnown(r io.Reader) ([]KnownDifference, error) {
-	table := csv.NewReader(text.Saved(r))
+	saved, err := io.ReadAll(io.LimitReader(text.Saved(r), maxKnown+1))
+	if err != nil {
+		return nil, err
+	} else if len(saved) > maxKnown {
+		return nil, fmt.Errorf("a list of known differences may have at most %d MiB", maxKnown>>20)
+	}
+	table := csv.NewReader(strings.NewReader(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(saved))))
 	table.Comma, table.Comment, table.FieldsPerRecord, table.LazyQuotes = '\t', '#', -1, true
 	columns := knownColumns{file: 0, field: 1, cause: 2}
 	var known []KnownDifference

@@ -20,6 +20,10 @@ const (
 	maxFactsLine = 128 << 20
 	// maxBaseline bounds a table of the engine's, which has a row for each of some 300 block types.
 	maxBaseline = 1 << 20
+	// maxKnown bounds a list of known differences.
+	maxKnown = 64 << 20
+	// maxFirstHangs is how often one of the engine's programs may hang before its first answer.
+	maxFirstHangs = 2
 	// minSharedFile is the size from which all workers share one archive or plugin.
 	minSharedFile = 2 << 20
 	// maxRecordTypes bounds the types of record that the facts of a plugin count. A game has about 200.

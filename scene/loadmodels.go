@@ -10,6 +10,7 @@ import (
 
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/esm"
+	"github.com/byrokit/byrokit/game"
 	"github.com/byrokit/byrokit/internal/parallel"
 	"github.com/byrokit/byrokit/internal/text"
 	"github.com/byrokit/byrokit/nif"
@@ -126,8 +127,8 @@ func (l *Loader) readModel(b *base) *asset {
 		return l.readTree(b.path, b.record.(*esm.Tree))
 	}
 	a := l.readMesh(b.path)
-	// The games put a reference's placement in the place of the root node's own transform.
-	if m := a.model; m != nil && len(m.Nodes) > 0 && m.Nodes[0].Mesh == nil {
+	// From Fallout 3 on, a reference's placement takes the place of the root node's own transform. OpenMW does the same.
+	if m := a.model; m != nil && len(m.Nodes) > 0 && m.Nodes[0].Mesh == nil && l.order.Game() != game.Oblivion {
 		m.Nodes[0].Local = Identity()
 	}
 	return a

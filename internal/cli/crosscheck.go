@@ -63,7 +63,7 @@ is a difference too.`,
 	set.StringVar(&flags.known, "known", "", "a `FILE` of expected differences: file, field and cause, separated by tabs")
 	set.StringVar(&flags.record, "record", "", "save the engine's answers to `FILE`, for --against")
 	set.IntVar(&flags.sample, "sample", 0, "run each of the engine's programs at most `N` times, on a repeatable choice")
-	typedFlag(command, &flags.timeout, "timeout", "stop a program after this `TIME`, such as 30s (default 2m)", parseTimeout)
+	typedFlag(command, &flags.timeout, "timeout", "stop a program after this `TIME`, such as 5m (default 30s, and 1s more per 2 MiB of the file)", parseTimeout)
 	set.BoolVar(&flags.strict, "strict", false, "exit 1 on explained differences too")
 	set.BoolVar(&flags.all, "all", false, "list every explained difference, not only the first few of each cause")
 	set.BoolVar(&flags.force, "force", false, "let --record replace a file")

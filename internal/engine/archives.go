@@ -24,10 +24,17 @@ func (e *Engine) List(ctx context.Context, file string) ([]string, error) {
 // ParseList reads the output of bsa_list.
 func ParseList(printed []byte) ([]string, error) {
 	names := lines(printed)
+	seen := map[string]bool{}
 	for _, name := range names {
-		if !strings.HasSuffix(strings.ToLower(name), ".nif") {
+		key := strings.Trim(strings.ReplaceAll(strings.ToLower(name), "/", `\`), `\`)
+		if !strings.HasSuffix(key, ".nif") {
 			return nil, unexpected(name)
 		}
+		// The engine lists the keys of a map. A repeated name could stand in for a lost one in the count.
+		if seen[key] {
+			return nil, fmt.Errorf("listed %q twice", quote(name))
+		}
+		seen[key] = true
 	}
 	return names, nil
 }

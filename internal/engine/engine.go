@@ -37,6 +37,9 @@ const (
 	maxOutput = 64 << 20
 	// maxQuote bounds a program's own words in a failure.
 	maxQuote = 300
+	// Unless the caller says otherwise, a run may take baseTimeout, and a second for each bytesPerSecond of its file.
+	baseTimeout    = 30 * time.Second
+	bytesPerSecond = 2 << 20
 )
 
 // Engine is a folder of programs. Its methods are safe for parallel use.
@@ -46,7 +49,7 @@ type Engine struct {
 }
 
 // Find looks for the programs in dir, and in the folders below it where cargo leaves them.
-// Each run of one is stopped after timeout.
+// Each run of one is stopped after timeout, or if that is 0 after a time that grows with its file.
 func Find(dir string, timeout time.Duration) (*Engine, error) {
 	absolute, err := filepath.Abs(dir)
 	if err != nil {
@@ -55,8 +58,12 @@ func Find(dir string, timeout time.Duration) (*Engine, error) {
 	e := &Engine{paths: map[Program]string{}, timeout: timeout}
 	for _, below := range []string{".", "examples", "release/examples", "target/release/examples", "target/debug/examples"} {
 		for _, p := range Programs {
-			if path, err := exec.LookPath(filepath.Join(absolute, below, string(p))); err == nil {
+			name := filepath.Join(absolute, below, string(p))
+			path, err := exec.LookPath(name)
+			if info, absent := os.Lstat(name); err == nil {
 				e.paths[p] = path
+			} else if absent == nil && !info.IsDir() {
+				return nil, fmt.Errorf("%s is there but cannot be run: %w", name, errors.Unwrap(err))
 			}
 		}
 		if len(e.paths) > 0 {
@@ -91,6 +98,21 @@ func (o output) lastWords() string {
 
 func quote(words string) string { return strings.ToValidUTF8(words[:min(len(words), maxQuote)], "?") }
 
+// ErrHung is matched by the error of a run that was stopped at its time limit.
+var ErrHung = errors.New("did not end")
+
+// timeFor returns how long a run on a file may take.
+func (e *Engine) timeFor(file string) time.Duration {
+	if e.timeout > 0 {
+		return e.timeout
+	}
+	info, err := os.Stat(file)
+	if err != nil {
+		return baseTimeout
+	}
+	return baseTimeout + time.Duration(info.Size()/bytesPerSecond)*time.Second
+}
+
 var errFlood = fmt.Errorf("printed more than %d MiB", maxOutput>>20)
 
 // run starts a program, without a shell, on a file and further arguments.
@@ -99,7 +121,8 @@ func (e *Engine) run(ctx context.Context, p Program, file string, args ...string
 	if err != nil {
 		return output{}, err
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, e.timeout, fmt.Errorf("did not end within %v", e.timeout))
+	timeout := e.timeFor(file)
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("%w within %v", ErrHung, timeout))
 	defer cancel()
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)

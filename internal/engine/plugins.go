@@ -38,6 +38,7 @@ var coverageColumns = map[string]struct{ types, counts int }{
 // ParseCoverage reads the output of esm_dim8_coverage.
 func ParseCoverage(printed []byte) (Coverage, error) {
 	c := Coverage{Records: map[string]int{}, Subrecords: map[string]int{}, Groups: -1, Errors: -1}
+	totals := map[string]int{}
 	for _, line := range lines(printed) {
 		row := strings.Split(line, "\t")
 		if row[0] == "FILE" {
@@ -51,6 +52,7 @@ func ParseCoverage(printed []byte) (Coverage, error) {
 		if !ok {
 			return c, unexpected(line)
 		}
+		totals[row[0]] += counts[0]
 		switch row[0] {
 		case "REC":
 			c.Records[row[1]] += counts[0]
@@ -64,6 +66,12 @@ func ParseCoverage(printed []byte) (Coverage, error) {
 	}
 	if c.Groups < 0 || c.Errors < 0 {
 		return c, lacking("closing GROUPS and ERRORS rows")
+	}
+	// These rows count the same records again, by top group.
+	for _, kind := range []string{"TOP", "PAIR"} {
+		if total, printed := totals[kind]; printed && total != totals["REC"] {
+			return c, fmt.Errorf("counted %d records in its REC rows and %d in its %s rows", totals["REC"], total, kind)
+		}
 	}
 	return c, nil
 }
