@@ -20,7 +20,7 @@ type pngFile struct {
 
 func (b *builder) addMaterials(ctx context.Context, options Options) error {
 	t, err := loadTextures(ctx, b.subject, options, textureForm[pngFile]{
-		texels: fileTexels, textureTexels: fileTextureTexels, bakesBlend: true, finish: encodeTexture,
+		texels: fileTexels, textureTexels: fileTextureTexels, bakesBlend: true, mapsRoughness: true, finish: encodeTexture,
 	})
 	if err != nil {
 		return err
@@ -39,6 +39,8 @@ func encodeTexture(r recipe, img *image.NRGBA) (*pngFile, error) {
 	switch {
 	case r.normal: // green points up the texture
 		eachTexel(img, func(p *[4]uint8) { p[1] = 255 - p[1] })
+	case r.gloss > 0: // green is roughness, and blue multiplies the metalness
+		eachTexel(img, func(p *[4]uint8) { *p = [4]uint8{255, 255 - uint8(r.gloss*float32(p[1])), 255, 255} })
 	case r.blend == scene.BlendAdd: // black adds nothing
 		eachTexel(img, func(p *[4]uint8) {
 			peak := int(max(p[0], p[1], p[2], 1))
@@ -66,6 +68,9 @@ func (b *builder) material(m *scene.Material, l look[pngFile]) gltf.Material {
 			BaseColorFactor: l.color, BaseColorTexture: use(l.base),
 			MetallicFactor: clamp(m.Metalness, 0, 1), RoughnessFactor: clamp(m.Roughness, 0, 1),
 		},
+	}
+	if l.roughness != nil {
+		out.PBR.RoughnessFactor, out.PBR.MetallicRoughnessTexture = 1, use(l.roughness)
 	}
 	if peak := max(l.emissive[0], l.emissive[1], l.emissive[2]); peak > 1 {
 		out.Extensions.Glow.Strength = peak

@@ -21,9 +21,11 @@ const (
 	jumpSeconds      = 1e-4 // how long a jump takes, since every channel is linear
 
 	// Textures share a budget of texels equally, and each is read from its largest mip level that fits.
+	// A picture gives up one texel for every pixelsPerTexel of its own.
+	pixelsPerTexel       = 4
 	pictureTexels        = 24 << 20
 	pictureTextureTexels = 2048 * 2048
-	fileTexels           = 96 << 20
+	fileTexels           = 48 << 20 // which stay in memory, as PNG files of up to four bytes a texel
 	fileTextureTexels    = 4096 * 4096
 	paletteTexels        = 256 * 256
 	maxTextureBytes      = 128 << 20

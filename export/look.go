@@ -17,6 +17,7 @@ const (
 // look is a material with its textures loaded and its colours linear. T is the output's form of a texture.
 type look[T any] struct {
 	base, normal, glow *T
+	roughness          *T
 	color              mgl32.Vec4
 	emissive           mgl32.Vec3 // multiplies glow, and can exceed 1
 	blend              scene.BlendMode
@@ -38,6 +39,7 @@ func (t *textures[T]) look(m *scene.Material) look[T] {
 	if m.Unlit {
 		return l
 	}
+	l.roughness = t.loaded[uses.roughness]
 	// Without a glow map, the games let a surface emit its base colour.
 	strength := raster.Linear(clamp(m.EmissiveStrength, 0, 16))
 	if uses.glow == (recipe{}) {

@@ -45,7 +45,7 @@ func Image(ctx context.Context, model *scene.Model, options Options) (*image.RGB
 		return nil, nil, err
 	}
 	t, err := loadTextures(ctx, s, options, textureForm[raster.Texture]{
-		texels: pictureTexels, textureTexels: pictureTextureTexels,
+		texels: pictureTexels - width*height/pixelsPerTexel, textureTexels: pictureTextureTexels,
 		finish: func(_ recipe, img *image.NRGBA) (*raster.Texture, error) { return raster.NewTexture(img), nil },
 	})
 	if err != nil {

@@ -26,23 +26,28 @@ import (
 type recipe struct {
 	path    string
 	normal  bool
+	gloss   float32 // if positive, the smoothness that the texture's green multiplies; the result is a roughness
 	palette string
 	row     float32
 	blend   scene.BlendMode // to be baked in
 	terrain *scene.Terrain
 }
 
+// recipes are the textures that one material shows.
+type recipes struct{ base, normal, glow, roughness recipe }
+
 // textureForm is what an output wants of its textures.
 type textureForm[T any] struct {
 	texels, textureTexels int  // the budget of all, and of one
 	bakesBlend            bool // the output cannot add or multiply
+	mapsRoughness         bool
 	finish                func(recipe, *image.NRGBA) (*T, error)
 }
 
 // textures holds the textures of a subject's materials.
 type textures[T any] struct {
 	*library
-	uses   map[*scene.Material]struct{ base, normal, glow recipe }
+	uses   map[*scene.Material]recipes
 	loaded map[recipe]*T // without those that could not be made
 }
 
@@ -65,17 +70,20 @@ func loadTextures[T any](ctx context.Context, s *subject, options Options, form 
 			files: options.Files, paths: map[string]string{}, layers: map[string]func() *image.NRGBA{},
 			memory: semaphore.NewWeighted(decodeBytes), outcomes: map[string]error{}, reduced: map[string]bool{},
 		},
-		uses: map[*scene.Material]struct{ base, normal, glow recipe }{}, loaded: map[recipe]*T{},
+		uses: map[*scene.Material]recipes{}, loaded: map[recipe]*T{},
 	}
-	var recipes []recipe
+	var all []recipe
 	present, seen := 0, map[recipe]bool{{}: true}
 	for _, m := range s.materials {
 		use := t.uses[m]
 		use.base, use.normal, use.glow = t.plan(ctx, m, form.bakesBlend)
+		if form.mapsRoughness {
+			use.roughness = t.planRoughness(m)
+		}
 		t.uses[m] = use
-		for _, r := range []recipe{use.base, use.normal, use.glow} {
+		for _, r := range []recipe{use.base, use.normal, use.glow, use.roughness} {
 			if !seen[r] {
-				seen[r], recipes = true, append(recipes, r)
+				seen[r], all = true, append(all, r)
 				if t.outcomes[r.path] == nil {
 					present++
 				}
@@ -83,14 +91,14 @@ func loadTextures[T any](ctx context.Context, s *subject, options Options, form 
 		}
 	}
 	t.limit = min(max(form.texels/max(present, 1), 1), form.textureTexels)
-	results, failures := make([]*T, len(recipes)), make([]error, len(recipes))
-	err := parallel.For(ctx, options.Workers, len(recipes), func(_, i int) {
-		t.cook(ctx, recipes[i], func(img *image.NRGBA) { results[i], failures[i] = form.finish(recipes[i], img) })
+	results, failures := make([]*T, len(all)), make([]error, len(all))
+	err := parallel.For(ctx, options.Workers, len(all), func(_, i int) {
+		t.cook(ctx, all[i], func(img *image.NRGBA) { results[i], failures[i] = form.finish(all[i], img) })
 	})
 	if err := errors.Join(append(failures, err)...); err != nil {
 		return nil, err
 	}
-	for i, r := range recipes {
+	for i, r := range all {
 		t.loaded[r] = results[i]
 	}
 	t.account(s)
@@ -119,6 +127,15 @@ func (l *library) plan(ctx context.Context, m *scene.Material, bakesBlend bool) 
 		glow.path = l.resolve(m.Textures.Glow)
 	}
 	return base, normal, glow
+}
+
+// planRoughness returns the recipe of a material whose file gives a smoothness. That only scales the green of its
+// specular map, and is 1 even for bricks, which without the map would be mirrors.
+func (l *library) planRoughness(m *scene.Material) recipe {
+	if m.File == "" || m.Unlit || m.Glass || m.Smoothness <= 0 || m.Textures.Specular == "" {
+		return recipe{}
+	}
+	return recipe{path: l.resolve(m.Textures.Specular), gloss: clamp(m.Smoothness, 0, 1)}
 }
 
 // resolve returns one path for all spellings of a texture's name, and "" for a blank one.

@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"slices"
 	"testing"
+	"testing/fstest"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -132,6 +133,17 @@ func TestPlacement(t *testing.T) {
 	for id, want := range map[esm.FormID]mgl32.Vec3{0x901: {10, 18, 30}, 0x902: {0, 0, 1}, 0x903: {0, 1, 0}, 0x904: {1, 0, 0}} {
 		wantPoint(t, id.String(), component(l.world, l.world.Globals, below(t, l.world, id, "Tile")).Point(mgl32.Vec3{1, 0, 0}), want)
 	}
+}
+
+func TestOblivionKeepsTheRootTransform(t *testing.T) {
+	dir := t.TempDir()
+	plugin := et.Plugin{Game: game.Oblivion, Flags: 1}.Bytes(et.Top("STAT", static(0x800, "tile.nif")), et.Interiors(et.Interior(0x900, "Room", refAt(0x901, 0x800))))
+	if err := os.CopyFS(dir, fstest.MapFS{"Test.esm": {Data: plugin}, "meshes/tile.nif": {Data: tileFile()}}); err != nil {
+		t.Fatal(err)
+	}
+	l := openLoader(t, datadir.Options{Data: dir, Game: game.Oblivion})
+	mustLoad(t, l, 0x900, LoadOptions{})
+	wantPoint(t, "the tile", component(l.world, l.world.Globals, below(t, l.world, 0x901, "Tile")).Translation, mgl32.Vec3{500, 0, 0})
 }
 
 func TestEnableStateMarkersAndAlternateTextures(t *testing.T) {

@@ -159,7 +159,7 @@ func (c *converter) bone(shape nif.Shape, source nif.Bone) Bone {
 		c.warnf(WarnBadNumbers, "bone %q: its bind transform is not finite", bone.Name)
 		bone.InverseBind = mgl32.Ident4()
 	}
-	if bone.Node != nif.NoNode {
+	if bone.Node != nif.NoNode && !c.lacksRotation(shape, bone.Node) {
 		return bone
 	}
 	// A bone that the file only names gets a node where it stood when the mesh was bound.
@@ -168,6 +168,10 @@ func (c *converter) bone(shape nif.Shape, source nif.Bone) Bone {
 		rest.Translation = place.Col(3).Vec3()
 		rest.Rotation, rest.Scale, _ = decompose(place.Mat3())
 	}
+	if bone.Node != nif.NoNode {
+		c.model.Nodes[bone.Node].Local.Rotation = rest.Rotation
+		return bone
+	}
 	if len(c.model.Nodes) >= maxNodes {
 		bone.Node, bone.InverseBind = shape.Index, mgl32.Ident4()
 		return bone
@@ -175,4 +179,13 @@ func (c *converter) bone(shape nif.Shape, source nif.Bone) Bone {
 	bone.Node = len(c.model.Nodes)
 	c.model.Nodes = append(c.model.Nodes, Node{Name: cmp.Or(bone.Name, "bone"), Parent: shape.Index, Block: -1, Local: rest})
 	return bone
+}
+
+// lacksRotation reports whether a bone is one of a Fallout 4 FaceGen head, whose file gives it a position alone.
+// The game takes the rest from the skeleton; without one, the head would lie on its side.
+func (c *converter) lacksRotation(shape nif.Shape, bone int) bool {
+	node := &c.model.Nodes[bone]
+	source := block.As[block.NiNode](c.file.Block(node.Block))
+	return c.file.Header.Game() == game.Fallout4 && shape.Parent != nif.NoNode && c.model.Nodes[shape.Parent].Name == "BSFaceGenNiNodeSkinned" &&
+		node.Local.Rotation == mgl32.QuatIdent() && source != nil && len(source.Children) == 0
 }

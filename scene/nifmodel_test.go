@@ -164,3 +164,19 @@ func FuzzModelFromNIF(f *testing.F) {
 		}
 	})
 }
+
+func TestFaceGenBonesGetTheirRotation(t *testing.T) {
+	b := niftest.New(game.Fallout4)
+	head, neck := b.Node(0, "Head", block.Vec3{}), b.Node(0, "Neck", block.Vec3{})
+	b.Skin(b.Quad(b.Node(0, "BSFaceGenNiNodeSkinned", block.Vec3{}), "Eyes", "a.dds"), head, neck)
+	binds := b.Blocks[len(b.Blocks)-1].(*block.BSSkinBoneData).Bones
+	for i := range binds {
+		binds[i].Transform.Rotation = block.Mat3{{0, 0, 1}, {0, 1, 0}, {-1, 0, 0}}
+	}
+	model := converted(t, b, nil)
+	eyes := nodeCalled(model, "Eyes")
+	positions, _ := eyes.Mesh.Deform(nil, eyes.Skin.Palette(model.Globals()))
+	for i, at := range positions {
+		wantPoint(t, "a corner", at, eyes.Mesh.Positions[i])
+	}
+}

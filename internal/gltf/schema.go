@@ -87,6 +87,8 @@ type PBR struct {
 	BaseColorTexture *TextureInfo `json:"baseColorTexture,omitempty"`
 	MetallicFactor   float32      `json:"metallicFactor"`
 	RoughnessFactor  float32      `json:"roughnessFactor"`
+
+	MetallicRoughnessTexture *TextureInfo `json:"metallicRoughnessTexture,omitempty"`
 }
 
 // MaterialExtensions holds the extensions of a [Material], each absent when zero.
