@@ -64,6 +64,7 @@ func CompareBaseline(ctx context.Context, path string, baseline *Baseline, opts 
 			}
 			return nil
 		})
+		baseline.stats.CountAlike(total.Types)
 		return object{meshesKey: objectOf(total)}, err
 	})
 	if ctx.Err() != nil {

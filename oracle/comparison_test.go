@@ -7,6 +7,7 @@ import (
 
 	"github.com/byrokit/byrokit/bsa"
 	"github.com/byrokit/byrokit/game"
+	"github.com/byrokit/byrokit/nif"
 	"github.com/byrokit/byrokit/oracle"
 )
 
@@ -34,5 +35,20 @@ func TestAnEmptyBaselineOfAnEmptyFolderDoesNotPass(t *testing.T) {
 	baseline := must(oracle.ReadBaseline(strings.NewReader("# table\ttotal=0\n")))
 	if result := must(oracle.CompareBaseline(t.Context(), t.TempDir(), baseline, oracle.CrosscheckOptions{})); result.OK() {
 		t.Errorf("got %+v", result)
+	}
+}
+
+func TestABaselineMayShareARowAmongControllers(t *testing.T) {
+	dir := files{"a.nif": meshOf(nif.VersionOf(game.Fallout3), "NiTransformController", "NiVisController", "BSFrustumFOVController")}.folder(t)
+	for rows, want := range map[string]bool{
+		"NiSingleInterpController\t3\t0": true,
+		"NiSingleInterpController\t1\t0\nNiTransformController\t1\t0\nNiVisController\t1\t0": true,
+		"NiSingleInterpController\t2\t0\nNiVisController\t1\t0":                              false,
+		"NiSingleInterpController\t1\t0":                                                     false,
+	} {
+		baseline := must(oracle.ReadBaseline(strings.NewReader("# table\ttotal=1\n" + rows)))
+		if result := must(oracle.CompareBaseline(t.Context(), dir, baseline, oracle.CrosscheckOptions{})); result.OK() != want {
+			t.Errorf("%q: got %q", rows, summary(result))
+		}
 	}
 }

@@ -69,6 +69,20 @@ func TypeName(blockType string) string {
 	return blockType
 }
 
+// CountAlike moves counts, which are by TypeName, into the rows that a table has for them. The stored baselines are
+// from an engine that had no rows of their own for four controllers.
+func (s Stats) CountAlike(counts map[string]int) {
+	const shared = "NiSingleInterpController"
+	later := []string{"NiAlphaController", "NiKeyframeController", "NiTransformController", "NiVisController"}
+	if s.Parsed[shared] == 0 || slices.ContainsFunc(later, func(name string) bool { return s.Parsed[name] > 0 }) {
+		return
+	}
+	for _, name := range later {
+		counts[shared] += counts[name]
+		delete(counts, name)
+	}
+}
+
 // Lacks reports whether a block type is one that we read and the engine does not.
 func Lacks(blockType string) bool {
 	return slices.Contains([]string{
