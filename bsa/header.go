@@ -68,15 +68,15 @@ type Content uint16
 
 // The kinds of content.
 const (
-	Meshes Content = 1 << iota
-	Textures
-	Menus
-	Sounds
-	Voices
-	Shaders
-	Trees
-	Fonts
-	Misc
+	ContentMeshes Content = 1 << iota
+	ContentTextures
+	ContentMenus
+	ContentSounds
+	ContentVoices
+	ContentShaders
+	ContentTrees
+	ContentFonts
+	ContentMisc
 )
 
 // Names returns a word for each known kind that is set, lowest first.

@@ -60,7 +60,7 @@ func (p *plan) chooseFormat(context.Context) error {
 	}
 	if other < 0 && p.opts.Format != BA2General {
 		p.header = kinds.textures
-	} else if i := slices.IndexFunc(p.files, func(f *source) bool { return f.isDDS() && f.content() == Textures }); i >= 0 {
+	} else if i := slices.IndexFunc(p.files, func(f *source) bool { return f.isDDS() && f.content() == ContentTextures }); i >= 0 {
 		p.found.addf(WarnTextureInGeneral, diag.NoOffset, "%q is in a general archive; %s expects textures in an archive of their own",
 			p.files[i].path, p.opts.Game.Title())
 	}
@@ -257,21 +257,21 @@ func (p *plan) describeBSA() {
 			h.Flags |= FlagRetainNames
 		}
 	}
-	if h.Content&Meshes != 0 {
+	if h.Content&ContentMeshes != 0 {
 		h.Flags |= FlagRetainStrings
 	}
-	if h.Content&Sounds != 0 {
+	if h.Content&ContentSounds != 0 {
 		h.Flags |= FlagRetainNames
 	}
 	// Skyrim Special Edition crashes on an uncompressed texture with an embedded name.
-	if h.Content == Textures && h.Version == 104 && longest <= 255 {
+	if h.Content == ContentTextures && h.Version == 104 && longest <= 255 {
 		h.Flags |= FlagEmbeddedNames
 	}
-	if oblivionOnly := Menus | Shaders | Fonts; h.Version != 103 && h.Content&oblivionOnly != 0 {
-		h.Content = h.Content&^oblivionOnly | Misc
+	if oblivionOnly := ContentMenus | ContentShaders | ContentFonts; h.Version != 103 && h.Content&oblivionOnly != 0 {
+		h.Content = h.Content&^oblivionOnly | ContentMisc
 	}
 	if h.Version == 105 {
-		h.Content &^= Misc
+		h.Content &^= ContentMisc
 	}
 }
 
@@ -289,17 +289,18 @@ func (p *plan) folders(yield func([]*source) bool) {
 	}
 }
 
-var contentByFolder = map[string]Content{"meshes": Meshes, "textures": Textures, "sound": Sounds | Voices}
+var contentByFolder = map[string]Content{"meshes": ContentMeshes, "textures": ContentTextures, "sound": ContentSounds | ContentVoices}
 
 var contentByExtension = map[string]Content{
-	".nif": Meshes, ".kf": Meshes, ".kfm": Meshes, ".hkx": Meshes, ".bto": Meshes, ".btr": Meshes, ".btt": Meshes, ".lod": Meshes, ".dtl": Meshes,
-	".dds": Textures,
-	".xml": Menus | Misc,
-	".wav": Sounds, ".xwm": Sounds, ".wem": Sounds, ".fuz": Sounds | Voices,
-	".lip": Voices, ".mp3": Voices, ".ogg": Voices,
-	".sdp": Shaders, ".txt": Shaders, ".htm": Shaders, ".bat": Shaders, ".scc": Shaders,
-	".spt": Trees,
-	".fnt": Fonts, ".tex": Fonts,
+	".nif": ContentMeshes, ".kf": ContentMeshes, ".kfm": ContentMeshes, ".hkx": ContentMeshes,
+	".bto": ContentMeshes, ".btr": ContentMeshes, ".btt": ContentMeshes, ".lod": ContentMeshes, ".dtl": ContentMeshes,
+	".dds": ContentTextures,
+	".xml": ContentMenus | ContentMisc,
+	".wav": ContentSounds, ".xwm": ContentSounds, ".wem": ContentSounds, ".fuz": ContentSounds | ContentVoices,
+	".lip": ContentVoices, ".mp3": ContentVoices, ".ogg": ContentVoices,
+	".sdp": ContentShaders, ".txt": ContentShaders, ".htm": ContentShaders, ".bat": ContentShaders, ".scc": ContentShaders,
+	".spt": ContentTrees,
+	".fnt": ContentFonts, ".tex": ContentFonts,
 }
 
 func (f *source) content() Content {
@@ -309,11 +310,11 @@ func (f *source) content() Content {
 	if _, extension := splitExtension(f.key); contentByExtension[extension] != 0 {
 		return contentByExtension[extension]
 	}
-	return Misc
+	return ContentMisc
 }
 
 // isAudio reports whether the game streams the file, which it cannot do from compressed data.
 func (f *source) isAudio() bool {
 	_, extension := splitExtension(f.key)
-	return (f.content()|contentByExtension[extension])&(Sounds|Voices) != 0
+	return (f.content()|contentByExtension[extension])&(ContentSounds|ContentVoices) != 0
 }

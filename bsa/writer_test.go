@@ -192,15 +192,15 @@ func TestPackChoosesKindFlagsAndContent(t *testing.T) {
 		flags   bsa.Flags
 		content bsa.Content
 	}{
-		{game.Oblivion, "meshes/a.nif", "BSA v103", bsa.Zlib, packed | bsa.FlagRetainStrings, bsa.Meshes},
-		{game.Oblivion, "textures/a.dds", "BSA v103", bsa.Zlib, packed, bsa.Textures},
-		{game.Oblivion, "fonts/a.fnt", "BSA v103", bsa.Zlib, packed, bsa.Fonts},
-		{game.Fallout3, "trees/a.spt", "BSA v104", bsa.Zlib, packed, bsa.Trees},
-		{game.FalloutNV, "textures/a.dds", "BSA v104", bsa.Zlib, packed | bsa.FlagEmbeddedNames, bsa.Textures},
-		{game.Skyrim, "scripts/a.pex", "BSA v104", bsa.Zlib, packed | bsa.FlagRetainNames, bsa.Misc},
+		{game.Oblivion, "meshes/a.nif", "BSA v103", bsa.Zlib, packed | bsa.FlagRetainStrings, bsa.ContentMeshes},
+		{game.Oblivion, "textures/a.dds", "BSA v103", bsa.Zlib, packed, bsa.ContentTextures},
+		{game.Oblivion, "fonts/a.fnt", "BSA v103", bsa.Zlib, packed, bsa.ContentFonts},
+		{game.Fallout3, "trees/a.spt", "BSA v104", bsa.Zlib, packed, bsa.ContentTrees},
+		{game.FalloutNV, "textures/a.dds", "BSA v104", bsa.Zlib, packed | bsa.FlagEmbeddedNames, bsa.ContentTextures},
+		{game.Skyrim, "scripts/a.pex", "BSA v104", bsa.Zlib, packed | bsa.FlagRetainNames, bsa.ContentMisc},
 		{game.SkyrimSE, "scripts/a.pex", "BSA v105", bsa.LZ4Frame, packed | bsa.FlagRetainNames, 0},
-		{game.SkyrimSE, "textures/a.dds", "BSA v105", bsa.LZ4Frame, packed, bsa.Textures},
-		{game.SkyrimSE, "sound/voice/a.fuz", "BSA v105", bsa.LZ4Frame, base | bsa.FlagRetainNames, bsa.Sounds | bsa.Voices},
+		{game.SkyrimSE, "textures/a.dds", "BSA v105", bsa.LZ4Frame, packed, bsa.ContentTextures},
+		{game.SkyrimSE, "sound/voice/a.fuz", "BSA v105", bsa.LZ4Frame, base | bsa.FlagRetainNames, bsa.ContentSounds | bsa.ContentVoices},
 		{game.Fallout4, "meshes/a.nif", "general BA2 v1", bsa.Zlib, 0, 0},
 		{game.Fallout4, "textures/a.DDS", "texture BA2 v1", bsa.Zlib, 0, 0},
 		{game.Starfield, "meshes/a.nif", "general BA2 v2", bsa.Zlib, 0, 0},
