@@ -320,3 +320,12 @@ func TestAnIdleParserDoesNotHoldItsLastFile(t *testing.T) {
 	}
 	runtime.KeepAlive(&p)
 }
+
+func TestAFloodOfLinksIsRefused(t *testing.T) {
+	b := niftest.New(game.Skyrim)
+	b.Add(&block.NiNode{Children: slices.Repeat([]block.Ref[block.NiAVObject]{block.To[block.NiAVObject](0)}, 300_000)})
+	b.Add(&block.NiBinaryExtraData{Data: make([]byte, 2<<20)})
+	if _, err := nif.Parse(b.Encode()); !errors.Is(err, block.ErrTooLarge) || !strings.Contains(err.Error(), "links") {
+		t.Error(err)
+	}
+}

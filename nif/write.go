@@ -17,6 +17,9 @@ func (f *File) Bytes() ([]byte, error) {
 		return nil, diag.Unsupportedf("writing NIF version %v with user version %d and stream version %d", l.File, l.User, l.Stream)
 	}
 	e := block.NewEncoder(f.Header.Version, f.table)
+	if n := len(f.Spans); n > 0 {
+		e.Grow(int(f.Spans[n-1].Offset + f.Spans[n-1].Size))
+	}
 	t := tables{types: make([]string, len(f.Blocks)), sizes: make([]uint32, len(f.Blocks))}
 	for i, b := range f.Blocks {
 		size, err := e.Encode(b)

@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"io"
-	"maps"
 	"slices"
 	"strings"
 
@@ -56,10 +55,18 @@ func entryKey(raw string) string {
 
 // describeEntries hashes the entries in stored order. The error is that of the first one that fails.
 func describeEntries(ctx context.Context, f *file, byKey map[string]bsa.Entry) (map[string]entryFacts, error) {
-	keys := slices.SortedFunc(maps.Keys(byKey), func(a, b string) int { return byKey[a].Index() - byKey[b].Index() })
-	entries := make([]bsa.Entry, len(keys))
-	for i, key := range keys {
-		entries[i] = byKey[key]
+	type keyed struct {
+		key   string
+		entry bsa.Entry
+	}
+	order := make([]keyed, 0, len(byKey))
+	for key, entry := range byKey {
+		order = append(order, keyed{key, entry})
+	}
+	slices.SortFunc(order, func(a, b keyed) int { return a.entry.Index() - b.entry.Index() })
+	entries := make([]bsa.Entry, len(order))
+	for i := range order {
+		entries[i] = order[i].entry
 	}
 	type result struct {
 		facts entryFacts
@@ -76,7 +83,7 @@ func describeEntries(ctx context.Context, f *file, byKey map[string]bsa.Entry) (
 			if r.err != nil {
 				return nil, &bsa.EntryError{Entry: entries[start+i], Err: r.err}
 			}
-			described[keys[start+i]] = r.facts
+			described[order[start+i].key] = r.facts
 		}
 	}
 	return described, nil

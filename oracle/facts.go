@@ -149,6 +149,7 @@ func WriteFacts(w io.Writer, facts ...Facts) error {
 // factText spells bytes from a file as facts do: each byte is one code point.
 func factText(raw string) string {
 	var out strings.Builder
+	out.Grow(len(raw))
 	for i := range len(raw) {
 		out.WriteRune(rune(raw[i]))
 	}

@@ -259,8 +259,11 @@ func hashFloats[T any](items []T, components func(*T) []float32) string {
 	return hashBytes(raw)
 }
 
-// hashTriangles does not depend on the order of the triangles or on the corner that each starts at.
+// hashTriangles does not depend on the order of the triangles or on the corner that each starts at. It returns "" for none.
 func hashTriangles(triangles []block.Triangle) string {
+	if len(triangles) == 0 {
+		return ""
+	}
 	keys := make([]uint64, len(triangles))
 	for i, t := range triangles {
 		first := slices.Index(t[:], slices.Min(t[:]))

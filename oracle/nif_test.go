@@ -79,3 +79,16 @@ func TestErrorsSayEachThingOnce(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestAShapeWithoutTrianglesHasNoHashOfThem(t *testing.T) {
+	b := niftest.New(game.SkyrimSE)
+	b.Blocks[b.Quad(0, "Points", "")].(*block.BSTriShape).Triangles = nil
+	var line string
+	err := oracle.Gather(t.Context(), savedMesh(t, b), oracle.Options{}, func(facts oracle.Facts) error {
+		line = string(must(facts.MarshalJSON()))
+		return nil
+	})
+	if err != nil || !strings.Contains(line, `"triangles":0`) || strings.Contains(line, "triangles_sha256") {
+		t.Error(line, err)
+	}
+}

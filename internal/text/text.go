@@ -6,7 +6,6 @@ import (
 	"iter"
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -28,7 +27,7 @@ func Escape(s string) string {
 	return out.String()
 }
 
-func unsafe(r rune) bool { return !unicode.IsGraphic(r) }
+func unsafe(r rune) bool { return !strconv.IsGraphic(r) }
 
 // Fold returns s with A to Z in lower case and every other byte as it is, which is how the games compare names.
 func Fold(s string) string {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/byrokit/byrokit/diag"
@@ -104,6 +105,9 @@ func NewEncoder(v Version, table *StringTable) *Encoder {
 	}
 	return &Encoder{stream{Version: v, writing: true, out: newTableWriter(table)}}
 }
+
+// Grow makes room for n more bytes of blocks.
+func (e *Encoder) Grow(n int) { e.s.data = slices.Grow(e.s.data, n) }
 
 // Encode adds a block and returns its size. After an error the encoder is of no more use.
 func (e *Encoder) Encode(b Block) (size int, err error) {

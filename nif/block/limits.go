@@ -11,6 +11,9 @@ const (
 	// times as long.
 	maxText = 8 << 20
 
+	// maxLinks bounds the links in all the lists of a file, such as those of children and bones.
+	maxLinks = 1 << 18
+
 	// maxFields bounds what Fields lists of one block. An array of numbers or vectors counts once.
 	maxFields = 1 << 20
 

@@ -69,7 +69,7 @@ func ptrs[T any](s *stream, p *[]Ref[T]) { linkArray(s, p, count[uint32](s, len(
 func linkArray[T any](s *stream, p *[]Ref[T], n int, weak bool) {
 	if s.writing {
 		expect(s, p, n)
-	} else if s.holds(n, 4) && s.spend(n*linkCost) {
+	} else if s.holds(n, 4) && s.spendLinks(n) {
 		*p = alloc[Ref[T]](s, n)
 	}
 	for i := range *p {
@@ -79,6 +79,14 @@ func linkArray[T any](s *stream, p *[]Ref[T], n int, weak bool) {
 
 // linkCost is the memory that recording a link takes, with room for the list to grow.
 const linkCost = 96
+
+// spendLinks is spend for a list of n links.
+func (s *stream) spendLinks(n int) bool {
+	if s.listedLinks += n; s.listedLinks > maxLinks {
+		s.failf("%w: their lists hold more than %d links", ErrTooLarge, maxLinks)
+	}
+	return s.spend(n * linkCost)
+}
 
 func link[T any](s *stream, r *Ref[T], weak bool) {
 	offset := s.offset()

@@ -33,10 +33,11 @@ type stream struct {
 	spellings []spelling
 	turn      uint32 // how many values with more than one spelling the block has coded
 
-	arena     arena
-	budget    int
-	textBytes int              // read so far
-	trace     map[fieldKey]int // the offset of each field written, if wanted
+	arena       arena
+	budget      int
+	listedLinks int              // read so far
+	textBytes   int              // read so far
+	trace       map[fieldKey]int // the offset of each field written, if wanted
 }
 
 func (s *stream) offset() int {
