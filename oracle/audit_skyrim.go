@@ -32,10 +32,10 @@ func AuditSkyrim(ctx context.Context, install *datadir.Install, opts Options) (*
 		}
 	}
 	a.listShaderTypes()
-	if g := install.Game(); g != game.Unknown {
-		a.test("game", g == game.Skyrim || g == game.SkyrimSE, "%s", g.Title())
-	}
 	if report := a.inspect(ctx); report != nil {
+		if g := install.Game(); len(report.Plugins) > 0 {
+			a.test("game", g == game.Skyrim || g == game.SkyrimSE, "%s", g.Title())
+		}
 		a.seePlugins(ctx, report)
 		a.seeRecords(ctx, report.Order)
 		a.seeCells(ctx, report.Order)

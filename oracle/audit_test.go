@@ -201,3 +201,11 @@ func ExampleAuditSpeedTree() {
 	fmt.Println(row.Verdict, row.Count, "of", row.Total, row.Unit)
 	// Output: pass 2 of 2 TREE records with a .spt model
 }
+
+func TestNamingTheGameIsNoPass(t *testing.T) {
+	install := must(datadir.Open(datadir.Options{Data: t.TempDir(), Game: game.SkyrimSE}))
+	defer install.Close()
+	if audit := must(oracle.AuditSkyrim(t.Context(), install, oracle.Options{})); audit.Verdicts.Pass != 0 {
+		t.Errorf("an empty folder gave %v", audit.Verdicts)
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -199,6 +200,12 @@ func (s *censusScope) files(ctx context.Context, paths []string, format Format) 
 	loaded := map[string]bool{}
 	for _, archive := range s.install.FS().Archives() {
 		loaded[filepath.Clean(archive.Path)] = format != FormatPlugin
+	}
+	// What the install would load and cannot read is among the skipped files.
+	for _, err := range s.install.Errors() {
+		if failed, ok := errors.AsType[*fs.PathError](err); ok {
+			loaded[filepath.Clean(failed.Path)] = (promised(failed.Path) == FormatPlugin) == (format == FormatPlugin)
+		}
 	}
 	if format == FormatPlugin {
 		report, err := s.install.Inspect(ctx)

@@ -162,3 +162,16 @@ func ExampleTakeCensus() {
 	// DemoMaple 1 of 2
 	// DemoOak 1 of 2
 }
+
+func TestCensusCountsWhatAnInstallCannotRead(t *testing.T) {
+	town := files(installtest.Town())
+	town["Junk.esp"], town["Patch.bsa"] = []byte("not a plugin at all, but long enough"), []byte("BSA\x00")
+	install := must(datadir.Open(datadir.Options{Data: town.folder(t), Game: game.SkyrimSE}))
+	defer install.Close()
+	for subject, want := range map[string]string{"CELL.EDID": "Junk.esp", "NiNode": "Patch.bsa"} {
+		census := must(oracle.TakeCensus(t.Context(), nil, oracle.CensusQuery{Subject: subject}, oracle.Options{Install: install}))
+		if census.SkippedFiles != 1 || !strings.HasSuffix(census.Skipped[0].File, want) {
+			t.Errorf("%s: skipped %v, want %s", subject, census.Skipped, want)
+		}
+	}
+}
