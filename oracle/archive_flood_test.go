@@ -39,3 +39,12 @@ func TestMeshesShareABoundedMemory(t *testing.T) {
 		t.Error("the room was not given back")
 	}
 }
+
+func TestAWorkerDoesNotKeepALargeMesh(t *testing.T) {
+	s := newSweep(Options{})
+	f := &file{size: maxKeptMesh + 1, format: FormatMesh, sweep: s, workers: s.workers}
+	defer f.release()
+	if room, err := f.room(); err != nil || len(room) != maxKeptMesh+1 || f.reserved == 0 || f.worker().buffer != nil {
+		t.Errorf("%d bytes, %d reserved, %d kept: %v", len(room), f.reserved, cap(f.worker().buffer), err)
+	}
+}

@@ -81,6 +81,8 @@ func (f *file) room() ([]byte, error) {
 	switch w := f.worker(); {
 	case f.size > maxWholeFile:
 		return nil, diag.Unsupportedf("a file of %d bytes; the limit for this format is %d MiB", f.size, maxWholeFile>>20)
+	case f.size <= maxKeptBuffer && f.size > maxKeptMesh && f.format == FormatMesh:
+		f.reserveMesh()
 	case f.size <= maxKeptBuffer:
 		w.buffer = slices.Grow(w.buffer[:0], int(f.size))
 		return w.buffer[:f.size], nil

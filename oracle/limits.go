@@ -16,6 +16,8 @@ const (
 	// maxMeshMemory bounds what the meshes being read at one time may decode to. Package block lets a mesh take
 	// meshMemoryPerByte times its size, up to maxOneMesh. A mesh under minCountedMesh does not wait for room.
 	maxMeshMemory, maxOneMesh, meshMemoryPerByte, minCountedMesh = 224 << 20, 160 << 20, 64, 64 << 10
+	// maxKeptMesh is the largest mesh that is read and decoded into memory that its worker keeps.
+	maxKeptMesh = 4 << 20
 	// maxFactsLine bounds one line of a facts file. An archive of 500,000 entries needs about 90 MiB.
 	maxFactsLine = 128 << 20
 	// maxBaseline bounds a table of the engine's, which has a row for each of some 300 block types.

@@ -82,7 +82,9 @@ func parseMesh(f *file) (*nif.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	f.reserveMesh()
+	if f.reserveMesh(); f.size > maxKeptMesh {
+		return nif.Parse(data)
+	}
 	return f.worker().meshes.Parse(data)
 }
 
