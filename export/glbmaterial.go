@@ -19,8 +19,9 @@ type pngFile struct {
 }
 
 func (b *builder) addMaterials(ctx context.Context, options Options) error {
+	const texelBytes = 4 // the geometry is in memory too, and takes from the budget
 	t, err := loadTextures(ctx, b.subject, options, textureForm[pngFile]{
-		texels: fileTexels, textureTexels: fileTextureTexels, bakesBlend: true, mapsRoughness: true, finish: encodeTexture,
+		texels: max(fileTexels-int(b.doc.Size()/texelBytes), fileTexels/16), textureTexels: fileTextureTexels, bakesBlend: true, mapsRoughness: true, finish: encodeTexture,
 	})
 	if err != nil {
 		return err

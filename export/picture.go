@@ -7,6 +7,7 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"runtime/debug"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
@@ -50,6 +51,9 @@ func Image(ctx context.Context, model *scene.Model, options Options) (*image.RGB
 	})
 	if err != nil {
 		return nil, nil, err
+	}
+	if width*height > largePicture {
+		debug.FreeOSMemory() // what decoding left behind must not lie beside the picture
 	}
 	options.Width, options.Height = width, height
 	st := &stage{subject: s, textures: t, surfaces: map[*scene.Material]*raster.Surface{}, colors: map[colorUse][][4]uint8{}}

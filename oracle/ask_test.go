@@ -88,8 +88,10 @@ func TestWrongExtraction(t *testing.T) {
 	dir := files{"a.bsa": files{"a/b.txt": []byte("right")}.archive(t, bsa.PackOptions{Game: game.SkyrimSE})}.folder(t)
 	_, result := askAndCompare(t, map[string]string{"bsa_extract_one": `printf wrong > "$3"`}, dir, oracle.EngineOptions{})
 	wantDifferences(t, result, "a.bsa /entries/a/b.txt/sha256 []")
-	_, result = askAndCompare(t, map[string]string{"bsa_extract_one": `echo "not found" >&2`}, dir, oracle.EngineOptions{})
-	wantDifferences(t, result, "a.bsa /entries/a/b.txt/failures/bsa_extract_one []")
+	for _, script := range []string{`echo "not found" >&2`, `mkfifo "$3"`} {
+		_, result = askAndCompare(t, map[string]string{"bsa_extract_one": script}, dir, oracle.EngineOptions{})
+		wantDifferences(t, result, "a.bsa /entries/a/b.txt/failures/bsa_extract_one []")
+	}
 }
 
 func TestSampleIsBoundedAndRepeatable(t *testing.T) {

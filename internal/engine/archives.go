@@ -53,9 +53,12 @@ func (e *Engine) Extract(ctx context.Context, p Program, file, entry string, rea
 	} else if out.exit != nil {
 		return out.crash()
 	}
+	if info, err := os.Stat(target); err != nil || !info.Mode().IsRegular() { // opening a pipe would wait for ever
+		return fmt.Errorf("wrote no file: %s", out.lastWords())
+	}
 	written, err := os.Open(target)
 	if err != nil {
-		return fmt.Errorf("wrote no file: %s", out.lastWords())
+		return err
 	}
 	defer written.Close()
 	return read(written)
