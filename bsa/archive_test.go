@@ -328,18 +328,35 @@ func TestABombIsStreamedAndNeverHeld(t *testing.T) {
 	block := slices.Concat([]byte{0x1F, 0, 1, 0}, bytes.Repeat([]byte{255}, (size-25)/255), []byte{(size - 25) % 255, 0x50, 0, 0, 0, 0, 0})
 	data := patched(patched(rawBA2(3, rawFile{path: "bomb", stored: block}), 32, uint32(3)), 60, uint32(len(block)), uint32(size))
 	e := open(t, data).Entry(0)
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
 	if _, err := e.ReadAll(nil); !errors.Is(err, errors.ErrUnsupported) {
 		t.Errorf("read whole: %v", err)
 	}
-	if n, err := e.WriteTo(io.Discard); n != size || err != nil {
+	before := liveHeap()
+	var watcher heapWatcher
+	if n, err := e.WriteTo(&watcher); n != size || err != nil {
 		t.Errorf("streamed %d bytes: %v", n, err)
 	}
-	runtime.ReadMemStats(&after)
-	if spent := after.TotalAlloc - before.TotalAlloc; spent > 100<<20 { // the race detector makes pools drop buffers
-		t.Errorf("allocated %d bytes", spent)
+	if held := watcher.most - before; held > 16<<20 {
+		t.Errorf("held %d bytes", held)
 	}
+}
+
+// heapWatcher discards what is written, and looks at the live heap after each 32 MiB. A count of allocations would
+// not do, because the race detector makes pools drop their buffers at random.
+type heapWatcher struct{ unwatched, most int64 }
+
+func (w *heapWatcher) Write(p []byte) (int, error) {
+	if w.unwatched += int64(len(p)); w.unwatched >= 32<<20 {
+		w.unwatched, w.most = 0, max(w.most, liveHeap())
+	}
+	return len(p), nil
+}
+
+func liveHeap() int64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return int64(stats.HeapAlloc)
 }
 
 func TestSharingIsFineUntilItMakesABomb(t *testing.T) {

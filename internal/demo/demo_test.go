@@ -5,12 +5,16 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
 
 	"github.com/byrokit/byrokit/internal/corpus"
 )
 
 func TestCommittedFilesAreCurrent(t *testing.T) {
+	if runtime.GOARCH != "amd64" {
+		t.Skip("the files are made on amd64; other processors fuse multiplications and additions, and round differently")
+	}
 	files, err := Files(t.Context())
 	if err != nil {
 		t.Fatal(err)
