@@ -119,12 +119,15 @@ func (b *bank[T]) prune() {
 	b.sources, b.settled = slices.DeleteFunc(b.sources, func(s source[T]) bool { return s.layer.ended }), false
 }
 
-// settle orders the sources. Of a clip's channels for one slot, the last stays.
+// settle orders the sources. Of a clip's channels for one slot, the last of the highest priority stays.
 func (b *bank[T]) settle() {
 	slices.SortStableFunc(b.sources, func(x, y source[T]) int { return x.slot.compare(y.slot) })
 	kept := b.sources[:0]
 	for _, s := range b.sources {
 		if n := len(kept) - 1; n >= 0 && kept[n].slot == s.slot && kept[n].layer == s.layer {
+			if s.priority < kept[n].priority {
+				continue
+			}
 			kept = kept[:n]
 		}
 		kept = append(kept, s)

@@ -3,6 +3,7 @@ package anim
 import "github.com/go-gl/mathgl/mgl32"
 
 // Clip is one animation. It must not be changed once it is in a [Registry].
+// Where several of its channels drive one value, the last of the highest priority counts.
 type Clip struct {
 	Name        string
 	Start, Stop float32 // the part of the curves' time that is played

@@ -123,8 +123,8 @@ func TestEuler(t *testing.T) {
 }
 
 func TestColoursAndSwitches(t *testing.T) {
-	colour := Keyed(Linear, []Key[mgl32.Vec4]{{Value: mgl32.Vec4{1, 0, 0, 1}}, {Time: 2, Value: mgl32.Vec4{0, 1, 1, 0}}})
-	if got := colour.At(0.5); got != (mgl32.Vec4{0.75, 0.25, 0.25, 0.75}) {
+	colour := Keyed(Linear, []Key[mgl32.Vec3]{{Value: mgl32.Vec3{1, 0, 0}}, {Time: 2, Value: mgl32.Vec3{0, 1, 1}}})
+	if got := colour.At(0.5); got != (mgl32.Vec3{0.75, 0.25, 0.25}) {
 		t.Errorf("colour %v", got)
 	}
 	on := Keyed(Linear, []Key[bool]{{Value: true}, {Time: 1}})

@@ -55,7 +55,11 @@ func (l *Layer) Time() float32 { return l.head.time() }
 // Seek goes to a time of the clip's curves, which is wrapped or clamped by its cycle. No text key on the way fires
 // and no root motion results.
 func (l *Layer) Seek(t float32) {
-	l.head.seek(tame(t) - l.head.start)
+	offset := tame(t) - l.head.start
+	if l.head.cycle == Clamp {
+		offset = max(offset, 0) // only a clip's phase makes it wait
+	}
+	l.head.seek(offset)
 	l.placed = true
 }
 

@@ -391,3 +391,19 @@ func BenchmarkBlend(b *testing.B) {
 		})
 	}
 }
+
+func TestSeekingBeforeAClampedClipStartsItAtOnce(t *testing.T) {
+	s := stackOf(&Clip{Start: 10, Stop: 14, Cycle: Clamp, TextKeys: []TextKey{{10, "S"}}})
+	l := s.Play(1, 0)
+	s.Advance(9)
+	l.Seek(0)
+	if got := fired(s, 1); got != "S" || l.Time() != 11 {
+		t.Errorf("fired %q, and is at %v", got, l.Time())
+	}
+}
+
+func TestRivalChannelsOfOneClip(t *testing.T) {
+	s := stackOf(&Clip{Transforms: slices.Concat(sized(2, 5).Transforms, sized(3, 5).Transforms, sized(4, 1).Transforms)})
+	s.Play(1, 0)
+	checkScales(t, s, 3, 3)
+}

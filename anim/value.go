@@ -7,9 +7,9 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// Value lists what a [Curve] can carry: a number, a position or RGB colour, an RGBA colour, a rotation, or a switch.
+// Value lists what a [Curve] can carry: a number, a position or RGB colour, a rotation, or a switch.
 type Value interface {
-	float32 | mgl32.Vec3 | mgl32.Vec4 | mgl32.Quat | bool
+	float32 | mgl32.Vec3 | mgl32.Quat | bool
 }
 
 // vector is the form in which every value is interpolated. A rotation is w, x, y, z.
@@ -22,8 +22,6 @@ func toVector[T Value](value T) vector {
 		return vector{float64(v)}
 	case mgl32.Vec3:
 		return vector{float64(v[0]), float64(v[1]), float64(v[2])}
-	case mgl32.Vec4:
-		return vector{float64(v[0]), float64(v[1]), float64(v[2]), float64(v[3])}
 	case mgl32.Quat:
 		return vector{float64(v.W), float64(v.V[0]), float64(v.V[1]), float64(v.V[2])}
 	case bool:
@@ -41,8 +39,6 @@ func fromVector[T Value](v vector) (value T) {
 		*p = narrow(v[0])
 	case *mgl32.Vec3:
 		*p = mgl32.Vec3{narrow(v[0]), narrow(v[1]), narrow(v[2])}
-	case *mgl32.Vec4:
-		*p = mgl32.Vec4{narrow(v[0]), narrow(v[1]), narrow(v[2]), narrow(v[3])}
 	case *mgl32.Quat:
 		v = unit(v)
 		*p = mgl32.Quat{W: float32(v[0]), V: mgl32.Vec3{float32(v[1]), float32(v[2]), float32(v[3])}}
@@ -57,7 +53,7 @@ func width[T Value]() int {
 	switch any(*new(T)).(type) {
 	case mgl32.Vec3:
 		return 3
-	case mgl32.Vec4, mgl32.Quat:
+	case mgl32.Quat:
 		return 4
 	}
 	return 1

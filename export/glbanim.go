@@ -69,8 +69,9 @@ func (b *builder) afford(values int) bool {
 }
 
 func (t *take) addTransforms() {
-	// glTF allows one channel for each value, so the highest priority has it.
+	// glTF allows one channel for each value, so the last of the highest priority has it.
 	channels := slices.Clone(t.clip.Transforms)
+	slices.Reverse(channels)
 	slices.SortStableFunc(channels, func(a, b anim.TransformChannel) int { return cmp.Compare(b.Priority, a.Priority) })
 	for _, c := range channels {
 		i, ok := t.rig.Find(c.Node)
@@ -105,7 +106,9 @@ func addCurve[T anim.Value](t *take, target nodePath, curve anim.Curve[T], put f
 func (t *take) addMorphs() (others int) {
 	curves := map[int][]anim.Curve[float32]{}
 	var shapes []int
-	for _, c := range t.clip.Floats {
+	channels := slices.Clone(t.clip.Floats)
+	slices.SortStableFunc(channels, func(a, b anim.Channel[float32]) int { return cmp.Compare(a.Priority, b.Priority) })
+	for _, c := range channels {
 		if c.Target.Property != anim.MorphWeight {
 			others++
 			continue

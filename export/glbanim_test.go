@@ -53,12 +53,13 @@ func TestAnimationsAgreeWithTheProcessor(t *testing.T) {
 	}
 	clip := anim.Clip{
 		Name: "Open", Start: 0.5, Stop: 2.5, Frequency: 2,
-		Transforms: []anim.TransformChannel{{Node: door, Scale: anim.Fixed[float32](9)}, {
+		Transforms: []anim.TransformChannel{{Node: door, Priority: 1, Scale: anim.Fixed[float32](9)}, {
 			Node: door, Priority: 1, Scale: numbers(anim.Constant, 1, 2, 3), Rotation: anim.Euler(nil, nil, numbers(anim.Linear, 0, 5, 6)),
 			Translation: anim.Keyed(anim.TBC, []anim.Key[mgl32.Vec3]{{}, {Time: 1, Value: mgl32.Vec3{1, 2, 3}}, {Time: 3}}),
-		}},
+		}, {Node: door, Scale: anim.Fixed[float32](8)}},
 		Floats: []anim.Channel[float32]{
-			{Node: door, Target: anim.Target{Property: anim.MorphWeight, Index: -1, Name: "Bulge"}, Curve: numbers(anim.Linear, 0, 1, 0)},
+			{Node: door, Target: anim.Target{Property: anim.MorphWeight, Index: -1, Name: "Bulge"}, Priority: 1, Curve: numbers(anim.Linear, 0, 1, 0)},
+			{Node: door, Target: anim.Target{Property: anim.MorphWeight, Index: -1, Name: "Bulge"}, Curve: anim.Fixed[float32](7)},
 			{Node: door, Target: anim.Target{Property: anim.Alpha}, Curve: numbers(anim.Linear, 0, 1)},
 		},
 	}
@@ -89,6 +90,18 @@ func TestAnimationsAgreeWithTheProcessor(t *testing.T) {
 				t.Errorf("at %v of %v s the rotation is %v, want %v", seconds, length, turn, q)
 			}
 		}
+	}
+}
+
+func TestAnimationsPastTheLimitAreLeftOut(t *testing.T) {
+	curve := anim.Keyed(anim.TBC, []anim.Key[float32]{{Value: 1}, {Time: 1e6, Value: 2}})
+	clip := &anim.Clip{Stop: 1e6, Transforms: []anim.TransformChannel{{Node: anim.Node{Name: "Door"}, Scale: curve}}}
+	model := modelOf(placed(wall(), painted(1, 0, 0), 1, mgl32.Vec3{}))
+	model.Nodes[0].Name, model.Clips.Sequences = "Door", slices.Repeat([]*anim.Clip{clip}, 10000)
+	d, report := write(t, model, export.Options{})
+	if len(d.Animations) < 100 || len(d.Animations) > 300 || report.Animations != len(d.Animations) ||
+		!slices.ContainsFunc(report.Warnings, func(w diag.Warning) bool { return w.Code == export.WarnAnimationLimit }) {
+		t.Errorf("%d animations: %+v", len(d.Animations), report)
 	}
 }
 

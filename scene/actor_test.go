@@ -137,6 +137,56 @@ func TestAMissingPartIsNamedAndTheRestAppears(t *testing.T) {
 	}
 }
 
+func TestACreatureIdlesFromEachUsualPlace(t *testing.T) {
+	skeleton, kf := niftest.New(game.Fallout3), niftest.New(game.Fallout3)
+	skeleton.Node(skeleton.Node(0, "Hip", block.Vec3{0, 0, 50}), "Spine", block.Vec3{0, 0, 10})
+	crouch := block.ControlledBlock{Names: block.ControlledNames[string]{Node: "Hip", ControllerType: "NiTransformController"}}
+	crouch.Interpolator.Set(kf.Add(&block.NiTransformInterpolator{Value: block.Pose{Translation: block.Vec3{0, 0, 25}, Rotation: mgl32.QuatIdent(), Scale: 1}}))
+	kf.Add(&block.NiControllerSequence{Frequency: 1, StopTime: 1, Controlled: []block.ControlledBlock{crouch}})
+	for idle, height := range map[string]float32{"Idle.kf": 25, "MTIdle.kf": 25, "Locomotion/mtidle.kf": 25, "walk.kf": 50} {
+		l := loaderFor(t, game.Fallout3, map[string][]byte{
+			"meshes/rat/skeleton.nif": skeleton.Encode(), "meshes/rat/body.nif": limbFile("Body", "Hip", "Spine", 0), "meshes/rat/" + idle: kf.Encode(),
+		}, et.Top("CREA", et.Record("CREA", 0x800, et.Text("MODL", `Rat\Skeleton.NIF`), et.Text("NIFZ", "Body.NIF"), et.Sub("BNAM", 2.0))),
+			et.Interiors(et.Interior(0x900, "Den", et.Record("ACRE", 0x901, et.Sub("NAME", 0x800), et.Sub("DATA", [6]float32{100})))))
+		if report := mustLoad(t, l, 0x900, LoadOptions{}); report.Actors != 1 || len(report.MissingParts)+len(report.Broken) > 0 {
+			t.Fatalf("%s: %+v", idle, report)
+		}
+		l.world.Step(time.Second / 2)
+		m := l.world.Snapshot("")
+		wantPoint(t, "the body with "+idle, skinnedPositions(m, nodeCalled(m, "Body"))[0], mgl32.Vec3{100, 0, 2 * height})
+	}
+}
+
+func TestRecordsGiveBareSkinItsTextures(t *testing.T) {
+	job := newLoad(loaderOf(t, map[string][]byte{},
+		et.Top("TXST", et.Record("TXST", 0x800, et.Text("TX00", "scales.dds"), et.Text("TX01", "scales_msn.dds")))), nil, LoadOptions{})
+	m := &Model{Nodes: []Node{{Mesh: &Mesh{}, Material: &Material{ModelSpaceNormals: true}}, {Mesh: &Mesh{}, Material: &Material{}}}}
+	for _, c := range []struct {
+		piece piece
+		want  [4]string // the colour and normals of the skin, and then of the cloth
+	}{
+		{piece{Part: datadir.Part{TextureSet: 0x800}}, [4]string{"scales.dds", "scales_msn.dds"}},
+		{piece{Part: datadir.Part{TextureSet: 0x800}, kind: headPiece}, [4]string{"scales.dds", "scales_msn.dds", "scales.dds", "scales_msn.dds"}},
+		{piece{Part: datadir.Part{Texture: "fur.dds"}, kind: bodyPiece}, [4]string{"fur.dds", "", "fur.dds"}},
+		{piece{Part: datadir.Part{TextureSet: 0x801}}, [4]string{}}, // which also shows that the shared model is as it was
+	} {
+		nodes := job.reskinned(m, c.piece).Nodes
+		skin, cloth := nodes[0].Material.Textures, nodes[1].Material.Textures
+		if got := [4]string{skin.BaseColor, skin.Normal, cloth.BaseColor, cloth.Normal}; got != c.want {
+			t.Errorf("%q, want %q", got, c.want)
+		}
+	}
+}
+
+func TestNoBoneIsDrawnUpFromAWalkingRoot(t *testing.T) {
+	m := &Model{Nodes: []Node{
+		{Name: "Bip01", Parent: NoNode, Local: movedBy(0, 30, 0)}, {Name: "Bip01 NonAccum", Local: movedBy(0, 0, 68)}, {Parent: 1, Local: movedBy(0, 0, 6)},
+	}}
+	if spikes := m.WithBoneShapes().Nodes[3:]; len(spikes) != 1 || spikes[0].Parent != 1 {
+		t.Errorf("%+v", spikes)
+	}
+}
+
 func TestWhichPartitionsAreHidden(t *testing.T) {
 	all := []uint16{0, 3, 30, 31, 32, 103, 130, 131, 141, 203, 230, 1000}
 	for g, want := range map[game.Game][]uint16{game.SkyrimSE: {30, 31, 130, 131, 230}, game.Fallout4: {30, 31}, game.Fallout3: {103, 130, 131, 141, 203, 230}} {

@@ -15,7 +15,7 @@ import (
 type Animator struct {
 	// Stack plays sequences, and any other clip of [World.Clips]. It keeps root motion in the pose, except for an actor.
 	Stack *anim.Stack
-	// Ambient plays the model's ambient clips. Where both drive a value, Stack wins.
+	// Ambient plays the model's ambient clips. Where both drive a value, Stack wins; a node's transform is one value.
 	Ambient *anim.Stack
 
 	puppet

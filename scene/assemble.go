@@ -2,6 +2,7 @@ package scene
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -230,8 +231,9 @@ func (m *Model) WithBoneShapes() *Model {
 	globals := m.Globals()
 	for _, node := range m.Nodes {
 		// Whatever hangs from the origin is a body's root or a helper, such as a camera, and is joined to it by no bone.
+		// Root motion carries that origin along, as the parent of a NonAccum node.
 		tip := node.Local.Translation
-		if node.Parent == NoNode || tip.Len() < 0.1 || globals[node.Parent].Translation.Len() < 0.1 {
+		if node.Parent == NoNode || tip.Len() < 0.1 || globals[node.Parent].Translation.Len() < 0.1 || strings.HasSuffix(node.Name, nonAccum) {
 			continue
 		}
 		u := perpendicular(tip.Normalize()).Mul(min(tip.Len()/10, 1.5))

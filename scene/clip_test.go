@@ -224,6 +224,17 @@ func TestFreeStandingControllers(t *testing.T) {
 	}
 }
 
+func TestABonesControllerWithoutKeysDoesNotPoseIt(t *testing.T) {
+	f := ambientFile()
+	before := len(f.clips(t).Ambient)
+	controller := &block.NiTransformController{}
+	controller.Interpolator = put[block.NiInterpolator](f, &block.NiTransformInterpolator{Value: block.Pose{Translation: block.Vec3{6, 0, 0}, Scale: 1}})
+	f.attach(&f.node("Spine").NiObjectNET, controller).StopTime = 37
+	if after := len(f.clips(t).Ambient); after != before {
+		t.Errorf("%d ambient clips, want %d", after, before)
+	}
+}
+
 func TestMorrowindControllers(t *testing.T) {
 	f := clipFile{nif.New(clipMorrowind)}
 	n := &f.node("N").NiObjectNET

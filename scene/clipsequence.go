@@ -61,13 +61,16 @@ func (b *clipBuilder) addSequence(s *block.NiControllerSequence) {
 	b.Sequences = append(b.Sequences, clip)
 }
 
+// nonAccum ends the name of an accumulation root's child, which has the rest of the body's movement.
+const nonAccum = " NonAccum"
+
 // groundRoot holds an actor's accumulation root at the origin where a clip leaves it alone and moves its NonAccum child.
 // A skeleton has the body's height and facing on the root and a clip has them on the child, so they would count twice.
 func groundRoot(clip *anim.Clip) {
 	find := func(name string) int {
 		return slices.IndexFunc(clip.Transforms, func(c anim.TransformChannel) bool { return c.Node.Name == name })
 	}
-	child, i := find(clip.Root.Name+" NonAccum"), find(clip.Root.Name)
+	child, i := find(clip.Root.Name+nonAccum), find(clip.Root.Name)
 	if child < 0 {
 		return
 	}
@@ -203,8 +206,7 @@ func (b *clipBuilder) addObject(index int, object *block.NiAVObject) {
 func (b *clipBuilder) addAmbient(index int, controller block.Block) {
 	base := block.As[block.NiTimeController](controller)
 	timing := controllerTiming(base)
-	// Every bone of a skeleton has a controller without keys, which is there for sequences to take over.
-	if !base.Active() || !timing.valid() && block.As[block.NiTransformController](controller) != nil {
+	if !base.Active() || b.awaitsSequence(controller, timing) {
 		return
 	}
 	if !timing.valid() {
@@ -223,6 +225,17 @@ func (b *clipBuilder) addAmbient(index int, controller block.Block) {
 		timing.apply(clip)
 		b.ambient[timing], b.Ambient = clip, append(b.Ambient, clip)
 	}
+}
+
+// awaitsSequence recognises the controller without keys that each bone of a skeleton has for sequences to take over.
+// Its fixed pose can be stale: in Fallout 3's human skeleton, the spine's is relative to another parent.
+func (b *clipBuilder) awaitsSequence(controller block.Block, timing clipTiming) bool {
+	c := block.As[block.NiTransformController](controller)
+	if c == nil {
+		return false
+	}
+	fixed, ok := b.file.Block(c.Interpolator.Index()).(*block.NiTransformInterpolator)
+	return !timing.valid() || ok && nif.Get(b.file, fixed.Data) == nil
 }
 
 // finishAmbient gives the text keys on the nodes to the fullest ambient clip, which is the timeline that they describe.

@@ -44,15 +44,20 @@ func openLoader(tb testing.TB, options datadir.Options) *Loader {
 // loaderOf returns a loader of a Data folder that holds the files, and a plugin of the groups.
 func loaderOf(t *testing.T, files map[string][]byte, groups ...et.Node) *Loader {
 	t.Helper()
+	return loaderFor(t, game.SkyrimSE, files, groups...)
+}
+
+func loaderFor(t *testing.T, g game.Game, files map[string][]byte, groups ...et.Node) *Loader {
+	t.Helper()
 	dir := t.TempDir()
-	files["Test.esm"] = et.Plugin{Flags: 1}.Bytes(groups...)
+	files["Test.esm"] = et.Plugin{Game: g, Flags: 1}.Bytes(groups...)
 	for name, data := range files {
 		path := filepath.Join(dir, name)
 		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, data, 0o644)); err != nil {
 			t.Fatal(err)
 		}
 	}
-	return openLoader(t, datadir.Options{Data: dir, Game: game.SkyrimSE})
+	return openLoader(t, datadir.Options{Data: dir, Game: g})
 }
 
 func mustLoad(tb testing.TB, l *Loader, cell esm.FormID, options LoadOptions) *LoadReport {

@@ -35,7 +35,7 @@ func timeFlag(command *cobra.Command, to **time.Duration) {
 		const longest = 1e9
 		seconds, err := strconv.ParseFloat(strings.TrimSuffix(strings.TrimSpace(given), "s"), 64)
 		if err != nil || !(seconds >= 0 && seconds <= longest) {
-			return nil, errors.New("want a number of seconds that is not negative, such as 0.5")
+			return nil, errors.New("want a number of seconds from 0 to a billion, such as 0.5")
 		}
 		return new(time.Duration(seconds * float64(time.Second))), nil
 	})
@@ -120,6 +120,8 @@ func (a *app) rigged(model *scene.Model, in *input, flags *exportFlags, files *d
 		skeleton, err := scene.ModelFromNIF(file, scene.ModelOptions{Name: filepath.Base(f.skeleton), Files: files, CodePage: page})
 		switch {
 		case err != nil:
+		case onlyClips(skeleton):
+			return errors.New("it is an animation and not a skeleton; name it with --anim")
 		case onlyClips(model):
 			model = skeleton.WithClips(model.Clips)
 		default:
@@ -197,6 +199,10 @@ func (a *app) posedMesh(model *scene.Model, in *input, flags *exportFlags, files
 	}
 	if err != nil {
 		return nil, err
+	}
+	if flags.pose.skeleton == "" && slices.ContainsFunc(model.Nodes, func(n scene.Node) bool { return n.Skin != nil }) &&
+		slices.ContainsFunc(model.Warnings, func(w diag.Warning) bool { return w.Code == scene.WarnClipUnbound }) {
+		a.notef("a mesh without its whole skeleton is torn apart by an animation; name one with --skeleton")
 	}
 	if flags.pose.time != nil && len(model.Clips.Sequences)+len(model.Clips.Ambient) == 0 {
 		a.notef("the mesh has no animation, so --time changes nothing; name one with --anim")
