@@ -12,7 +12,7 @@ const (
 	// largePicture is the number of pixels from which a picture is a large share of the memory.
 	largePicture = 16 << 20
 	// maxGeometryBytes bounds the vertices and indices of a glTF file, where instances are shared.
-	maxGeometryBytes = 256 << 20
+	maxGeometryBytes = 144 << 20
 
 	// maxAnimationValues bounds the numbers in a file's animations, where each channel counts for channelValues more.
 	maxAnimationValues = 16 << 20

@@ -3,6 +3,7 @@ package scene
 // Limits on one model, far above what the games ship. Package nif bounds its nodes, vertices and triangles.
 const (
 	maxNodes           = 1 << 18 // with the bones that a file only names
+	maxShapes          = 1 << 14 // each takes some KiB beyond its vertices, here and again in a glTF file
 	maxMorphOffsets    = 8 << 20
 	morphOverhead      = 16   // what a target counts for beside its offsets
 	maxAmbientClips    = 1024 // that play

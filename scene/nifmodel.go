@@ -65,6 +65,9 @@ func ModelFromNIF(file *nif.File, options ModelOptions) (*Model, error) {
 	if err := cmp.Or(file.Damage(), err); err != nil {
 		return nil, err
 	}
+	if len(source.Shapes) > maxShapes {
+		return nil, diag.Unsupportedf("a model of %d shapes; the limit is %d", len(source.Shapes), maxShapes)
+	}
 	c := newConverter(file, options)
 	c.model.Warnings = append(append(c.model.Warnings, file.Warnings...), source.Warnings...)
 	c.model.Nodes = make([]Node, len(source.Nodes))
