@@ -59,8 +59,11 @@ func (tx *Tx) release(mark int, sound bool) {
 				r.writing, r.loops = false, 0
 			}
 		}
-		if h.locked {
-			h.unlock()
+		// Both cases are spelt out, because request.unlock is too large to be inlined and this is every scope's path.
+		if h.locked && h.write {
+			h.lock.mutex.Unlock()
+		} else if h.locked {
+			h.lock.mutex.RUnlock()
 		}
 	}
 	tx.holds = tx.holds[:mark]

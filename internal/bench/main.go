@@ -18,9 +18,9 @@ import (
 )
 
 type settings struct {
-	inputs, peers, only string
-	rounds              int
-	scratch, byrokit    string
+	inputs, peers, only    string
+	rounds                 int
+	scratch, byrokit, self string
 }
 
 func main() {
@@ -37,7 +37,10 @@ func run() (err error) {
 	pflag.StringVar(&s.only, "only", "", "time only the work whose name holds this `TEXT`")
 	pflag.IntVar(&s.rounds, "rounds", 11, "how many times each program runs")
 	pflag.Parse()
-	if pflag.NArg() == 2 {
+	// With arguments, this is a child that the benchmark has started.
+	if pflag.Arg(0) == "split" {
+		return writeFrames(pflag.Arg(1), pflag.Arg(2))
+	} else if pflag.NArg() > 0 {
 		return runInProcess(pflag.Arg(0), pflag.Arg(1))
 	}
 	if s.inputs == "" || s.rounds < 1 {
