@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/byrokit/byrokit/bsa"
 	"github.com/byrokit/byrokit/internal/engine"
 	"github.com/byrokit/byrokit/internal/text"
 )
@@ -91,6 +90,6 @@ func countMeshesIn(ctx context.Context, f *file, q *quirks) *meshCounts {
 	if err != nil {
 		return nil // its meshes are missing from the totals, which then differ
 	}
-	meshes := slices.DeleteFunc(entriesSeen(archive, q).entries, func(e bsa.Entry) bool { return !hasExtension(e, ".nif") })
+	meshes := entriesSeen(archive, q).meshes()
 	return new(countArchivedMeshes(ctx, f, meshes, q))
 }

@@ -141,7 +141,7 @@ func archiveAsAsked(ctx context.Context, f *file, theirs object, q *quirks) (obj
 		}
 	}
 	ours := objectOf(archiveFacts{Version: archive.Header().Version, EntryCount: len(seen.entries), Entries: entries})
-	meshes := slices.DeleteFunc(slices.Clone(seen.entries), func(e bsa.Entry) bool { return !hasExtension(e, ".nif") })
+	meshes := seen.meshes()
 	if theirs["nif_entries"] != nil {
 		overlay(ours, objectOf(newListingFacts(namesOf(meshes, q))))
 	}
@@ -184,6 +184,11 @@ func (s seenEntries) instead(e bsa.Entry) bsa.Entry {
 		return other
 	}
 	return e
+}
+
+// meshes returns the entries that the engine's programs take for meshes.
+func (s seenEntries) meshes() []bsa.Entry {
+	return slices.DeleteFunc(slices.Clone(s.entries), func(e bsa.Entry) bool { return !hasExtension(e, ".nif") })
 }
 
 func entriesSeen(archive *bsa.Archive, q *quirks) seenEntries {

@@ -3,9 +3,7 @@ package oracle
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"encoding/binary"
-	"encoding/hex"
 	"path/filepath"
 
 	"github.com/byrokit/byrokit/datadir"
@@ -42,8 +40,7 @@ func describeOrder(ctx context.Context, install *datadir.Install) Facts {
 		for form := range plugin.Forms() {
 			ids = binary.LittleEndian.AppendUint32(ids, uint32(form.ID))
 		}
-		sum := sha256.Sum256(ids)
-		facts.Plugins[plugin.Name] = slotFacts{Slot: plugin.Slot, FormIDsSHA256: hex.EncodeToString(sum[:])}
+		facts.Plugins[plugin.Name] = slotFacts{Slot: plugin.Slot, FormIDsSHA256: hashBytes(ids)}
 	}
 	for cell := range order.Forms("CELL") {
 		facts.Cells[cell.ID] = cellFacts{References: datadir.CountReferences(order, cell.ID)}
