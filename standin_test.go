@@ -11,10 +11,10 @@ import (
 	"testing"
 
 	"github.com/byrokit/byrokit/game"
-	"github.com/byrokit/byrokit/internal/esmtest"
-	"github.com/byrokit/byrokit/internal/installtest"
-	"github.com/byrokit/byrokit/internal/niftest"
-	"github.com/byrokit/byrokit/internal/spttest"
+	"github.com/byrokit/byrokit/internal/testkit/esmtest"
+	"github.com/byrokit/byrokit/internal/testkit/installtest"
+	"github.com/byrokit/byrokit/internal/testkit/niftest"
+	"github.com/byrokit/byrokit/internal/testkit/spttest"
 )
 
 // TestMain lets a copy of the test program stand in for the engine's bsa_list.

@@ -11,8 +11,8 @@ import (
 
 	"github.com/byrokit/byrokit/bgsm"
 	"github.com/byrokit/byrokit/diag"
-	"github.com/byrokit/byrokit/internal/bgsmtest"
-	"github.com/byrokit/byrokit/internal/corpus"
+	"github.com/byrokit/byrokit/internal/testkit/bgsmtest"
+	"github.com/byrokit/byrokit/internal/testkit/corpus"
 )
 
 func parse(t *testing.T, data []byte) *bgsm.Material {

@@ -15,7 +15,7 @@ import (
 	"github.com/byrokit/byrokit/bsa"
 	"github.com/byrokit/byrokit/codepage"
 	"github.com/byrokit/byrokit/diag"
-	"github.com/byrokit/byrokit/internal/corpus"
+	"github.com/byrokit/byrokit/internal/testkit/corpus"
 )
 
 type archiveFacts struct {

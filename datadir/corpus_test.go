@@ -7,7 +7,7 @@ import (
 	"github.com/byrokit/byrokit/datadir"
 	"github.com/byrokit/byrokit/esm"
 	"github.com/byrokit/byrokit/game"
-	"github.com/byrokit/byrokit/internal/corpus"
+	"github.com/byrokit/byrokit/internal/testkit/corpus"
 )
 
 func openMod(t *testing.T, language esm.Language, path string) (*datadir.Install, *esm.LoadOrder) {

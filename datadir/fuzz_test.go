@@ -9,7 +9,7 @@ import (
 
 	"github.com/byrokit/byrokit/esm"
 	"github.com/byrokit/byrokit/game"
-	"github.com/byrokit/byrokit/internal/installtest"
+	"github.com/byrokit/byrokit/internal/testkit/installtest"
 )
 
 // FuzzText gives the same bytes to the readers of plugin lists, ini files and Steam's files.

@@ -11,8 +11,8 @@ import (
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/esm"
 	"github.com/byrokit/byrokit/game"
-	"github.com/byrokit/byrokit/internal/esmtest"
-	"github.com/byrokit/byrokit/internal/installtest"
+	"github.com/byrokit/byrokit/internal/testkit/esmtest"
+	"github.com/byrokit/byrokit/internal/testkit/installtest"
 )
 
 type files = installtest.Files

@@ -16,8 +16,8 @@ import (
 	"github.com/byrokit/byrokit/datadir"
 	"github.com/byrokit/byrokit/esm"
 	"github.com/byrokit/byrokit/game"
-	"github.com/byrokit/byrokit/internal/esmtest"
-	"github.com/byrokit/byrokit/internal/installtest"
+	"github.com/byrokit/byrokit/internal/testkit/esmtest"
+	"github.com/byrokit/byrokit/internal/testkit/installtest"
 )
 
 const sseList = "AppData/Local/Skyrim Special Edition/Plugins.txt"

@@ -14,9 +14,9 @@ import (
 	"testing"
 
 	"github.com/byrokit/byrokit/dds"
-	"github.com/byrokit/byrokit/internal/corpus"
 	"github.com/byrokit/byrokit/internal/ddsheader"
-	"github.com/byrokit/byrokit/internal/ddstest"
+	"github.com/byrokit/byrokit/internal/testkit/corpus"
+	"github.com/byrokit/byrokit/internal/testkit/ddstest"
 )
 
 // noiseCases hold the start of the SHA-256 of the RGBA pixels that Pillow 13.0 decodes from each noiseTexture.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/byrokit/byrokit/esm"
 	"github.com/byrokit/byrokit/game"
-	et "github.com/byrokit/byrokit/internal/esmtest"
+	et "github.com/byrokit/byrokit/internal/testkit/esmtest"
 )
 
 // benchPlugin has 10,000 statics, 100 cells of 1,000 references, and 200 compressed lands.

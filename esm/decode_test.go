@@ -6,7 +6,7 @@ import (
 
 	"github.com/byrokit/byrokit/esm"
 	"github.com/byrokit/byrokit/game"
-	et "github.com/byrokit/byrokit/internal/esmtest"
+	et "github.com/byrokit/byrokit/internal/testkit/esmtest"
 )
 
 // In the plugin of a recordCase, the raw ID link is the runtime ID linked.

@@ -7,7 +7,7 @@ import (
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/esm"
 	"github.com/byrokit/byrokit/game"
-	et "github.com/byrokit/byrokit/internal/esmtest"
+	et "github.com/byrokit/byrokit/internal/testkit/esmtest"
 )
 
 func wantDiagnosis(t *testing.T, err error) {

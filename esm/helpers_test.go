@@ -8,7 +8,7 @@ import (
 
 	"github.com/byrokit/byrokit/esm"
 	"github.com/byrokit/byrokit/game"
-	et "github.com/byrokit/byrokit/internal/esmtest"
+	et "github.com/byrokit/byrokit/internal/testkit/esmtest"
 )
 
 var origin [3]float32

@@ -9,7 +9,7 @@ import (
 
 	"github.com/byrokit/byrokit/esm"
 	"github.com/byrokit/byrokit/game"
-	et "github.com/byrokit/byrokit/internal/esmtest"
+	et "github.com/byrokit/byrokit/internal/testkit/esmtest"
 )
 
 func resolves(t *testing.T, p *esm.Plugin, want map[esm.FormID]esm.FormID) {

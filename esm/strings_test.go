@@ -9,7 +9,7 @@ import (
 	"github.com/byrokit/byrokit/codepage"
 	"github.com/byrokit/byrokit/esm"
 	"github.com/byrokit/byrokit/game"
-	et "github.com/byrokit/byrokit/internal/esmtest"
+	et "github.com/byrokit/byrokit/internal/testkit/esmtest"
 )
 
 func TestStringTables(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/byrokit/byrokit/export"
-	"github.com/byrokit/byrokit/internal/niftest"
+	"github.com/byrokit/byrokit/internal/testkit/niftest"
 	"github.com/byrokit/byrokit/nif"
 	"github.com/byrokit/byrokit/scene"
 )

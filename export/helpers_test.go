@@ -15,8 +15,8 @@ import (
 
 	"github.com/byrokit/byrokit/datadir"
 	"github.com/byrokit/byrokit/export"
-	"github.com/byrokit/byrokit/internal/ddstest"
 	"github.com/byrokit/byrokit/internal/gltf"
+	"github.com/byrokit/byrokit/internal/testkit/ddstest"
 	"github.com/byrokit/byrokit/scene"
 )
 

@@ -13,7 +13,7 @@ import (
 	"github.com/byrokit/byrokit/datadir"
 	"github.com/byrokit/byrokit/ecs"
 	"github.com/byrokit/byrokit/export"
-	"github.com/byrokit/byrokit/internal/corpus"
+	"github.com/byrokit/byrokit/internal/testkit/corpus"
 	"github.com/byrokit/byrokit/scene"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/byrokit/byrokit/facegen"
-	"github.com/byrokit/byrokit/internal/facegentest"
+	"github.com/byrokit/byrokit/internal/testkit/facegentest"
 )
 
 var headTRI = facegentest.TRI()

@@ -11,8 +11,8 @@ import (
 
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/facegen"
-	"github.com/byrokit/byrokit/internal/corpus"
-	"github.com/byrokit/byrokit/internal/facegentest"
+	"github.com/byrokit/byrokit/internal/testkit/corpus"
+	"github.com/byrokit/byrokit/internal/testkit/facegentest"
 )
 
 func must[T any](v T, err error) T {

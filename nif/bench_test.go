@@ -4,7 +4,7 @@ import (
 	"os"
 	"testing"
 
-	"github.com/byrokit/byrokit/internal/corpus"
+	"github.com/byrokit/byrokit/internal/testkit/corpus"
 	"github.com/byrokit/byrokit/nif"
 )
 

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/byrokit/byrokit/internal/niftest"
+	"github.com/byrokit/byrokit/internal/testkit/niftest"
 	"github.com/byrokit/byrokit/nif"
 	"github.com/byrokit/byrokit/nif/block"
 )

@@ -12,7 +12,7 @@ import (
 
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/game"
-	"github.com/byrokit/byrokit/internal/niftest"
+	"github.com/byrokit/byrokit/internal/testkit/niftest"
 	"github.com/byrokit/byrokit/nif"
 	"github.com/byrokit/byrokit/nif/block"
 )

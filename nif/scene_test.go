@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/byrokit/byrokit/game"
-	"github.com/byrokit/byrokit/internal/niftest"
+	"github.com/byrokit/byrokit/internal/testkit/niftest"
 	"github.com/byrokit/byrokit/nif"
 	"github.com/byrokit/byrokit/nif/block"
 )

@@ -13,8 +13,8 @@ import (
 
 	"github.com/byrokit/byrokit/bsa"
 	"github.com/byrokit/byrokit/game"
-	"github.com/byrokit/byrokit/internal/esmtest"
-	"github.com/byrokit/byrokit/internal/spttest"
+	"github.com/byrokit/byrokit/internal/testkit/esmtest"
+	"github.com/byrokit/byrokit/internal/testkit/spttest"
 	"github.com/byrokit/byrokit/oracle"
 )
 

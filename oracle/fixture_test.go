@@ -12,7 +12,7 @@ import (
 
 	"github.com/byrokit/byrokit/bsa"
 	"github.com/byrokit/byrokit/game"
-	"github.com/byrokit/byrokit/internal/esmtest"
+	"github.com/byrokit/byrokit/internal/testkit/esmtest"
 	"github.com/byrokit/byrokit/nif"
 	"github.com/byrokit/byrokit/nif/block"
 	"github.com/byrokit/byrokit/oracle"

@@ -10,11 +10,11 @@ import (
 
 	"github.com/byrokit/byrokit/datadir"
 	"github.com/byrokit/byrokit/game"
-	"github.com/byrokit/byrokit/internal/bgsmtest"
-	"github.com/byrokit/byrokit/internal/corpus"
-	"github.com/byrokit/byrokit/internal/ddstest"
-	"github.com/byrokit/byrokit/internal/esmtest"
-	"github.com/byrokit/byrokit/internal/installtest"
+	"github.com/byrokit/byrokit/internal/testkit/bgsmtest"
+	"github.com/byrokit/byrokit/internal/testkit/corpus"
+	"github.com/byrokit/byrokit/internal/testkit/ddstest"
+	"github.com/byrokit/byrokit/internal/testkit/esmtest"
+	"github.com/byrokit/byrokit/internal/testkit/installtest"
 	"github.com/byrokit/byrokit/oracle"
 )
 

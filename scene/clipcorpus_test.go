@@ -10,7 +10,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/byrokit/byrokit/anim"
-	"github.com/byrokit/byrokit/internal/corpus"
+	"github.com/byrokit/byrokit/internal/testkit/corpus"
 	"github.com/byrokit/byrokit/scene"
 )
 

@@ -20,9 +20,9 @@ import (
 	"github.com/byrokit/byrokit/ecs"
 	"github.com/byrokit/byrokit/esm"
 	"github.com/byrokit/byrokit/game"
-	"github.com/byrokit/byrokit/internal/corpus"
-	et "github.com/byrokit/byrokit/internal/esmtest"
-	"github.com/byrokit/byrokit/internal/niftest"
+	"github.com/byrokit/byrokit/internal/testkit/corpus"
+	et "github.com/byrokit/byrokit/internal/testkit/esmtest"
+	"github.com/byrokit/byrokit/internal/testkit/niftest"
 	"github.com/byrokit/byrokit/nif/block"
 	"github.com/byrokit/byrokit/spt"
 )

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/byrokit/byrokit/internal/corpus"
-	"github.com/byrokit/byrokit/internal/spttest"
+	"github.com/byrokit/byrokit/internal/testkit/corpus"
+	"github.com/byrokit/byrokit/internal/testkit/spttest"
 	"github.com/byrokit/byrokit/spt"
 )
 

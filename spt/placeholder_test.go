@@ -4,7 +4,7 @@ import (
 	"math"
 	"testing"
 
-	"github.com/byrokit/byrokit/internal/spttest"
+	"github.com/byrokit/byrokit/internal/testkit/spttest"
 	"github.com/byrokit/byrokit/spt"
 )
 

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/byrokit/byrokit/diag"
-	"github.com/byrokit/byrokit/internal/spttest"
+	"github.com/byrokit/byrokit/internal/testkit/spttest"
 	"github.com/byrokit/byrokit/spt"
 )
 

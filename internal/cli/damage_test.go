@@ -19,8 +19,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/byrokit/byrokit/game"
-	"github.com/byrokit/byrokit/internal/corpus"
-	"github.com/byrokit/byrokit/internal/niftest"
+	"github.com/byrokit/byrokit/internal/testkit/corpus"
+	"github.com/byrokit/byrokit/internal/testkit/niftest"
 	"github.com/byrokit/byrokit/nif/block"
 )
 

@@ -9,11 +9,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/byrokit/byrokit/internal/bgsmtest"
 	"github.com/byrokit/byrokit/internal/ddsheader"
-	"github.com/byrokit/byrokit/internal/ddstest"
-	"github.com/byrokit/byrokit/internal/facegentest"
-	"github.com/byrokit/byrokit/internal/spttest"
+	"github.com/byrokit/byrokit/internal/testkit/bgsmtest"
+	"github.com/byrokit/byrokit/internal/testkit/ddstest"
+	"github.com/byrokit/byrokit/internal/testkit/facegentest"
+	"github.com/byrokit/byrokit/internal/testkit/spttest"
 )
 
 // The files are binary, which a script cannot hold.

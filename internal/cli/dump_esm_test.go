@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	et "github.com/byrokit/byrokit/internal/esmtest"
+	et "github.com/byrokit/byrokit/internal/testkit/esmtest"
 )
 
 func runOnBytes(t *testing.T, name string, data []byte, args ...string) (stdout string, status int) {

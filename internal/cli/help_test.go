@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/byrokit/byrokit/internal/corpus"
+	"github.com/byrokit/byrokit/internal/testkit/corpus"
 )
 
 var programs = map[string]func([]string, io.Writer, io.Writer) int{"byrokit": Byrokit, "bsaextract": Bsaextract, "sptwalk": Sptwalk}

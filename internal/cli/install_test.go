@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/byrokit/byrokit/internal/installtest"
+	"github.com/byrokit/byrokit/internal/testkit/installtest"
 )
 
 // writeInstall is the script command "install DIR", which writes [installtest.Town] there.

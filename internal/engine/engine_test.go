@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/byrokit/byrokit/internal/corpus"
+	"github.com/byrokit/byrokit/internal/testkit/corpus"
 	"github.com/byrokit/byrokit/nif/block"
 )
 

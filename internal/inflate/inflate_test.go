@@ -12,7 +12,7 @@ import (
 
 	kzlib "github.com/klauspost/compress/zlib"
 
-	"github.com/byrokit/byrokit/internal/corpus"
+	"github.com/byrokit/byrokit/internal/testkit/corpus"
 )
 
 func deflate(data []byte, level int) []byte {

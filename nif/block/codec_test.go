@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/byrokit/byrokit/diag"
-	"github.com/byrokit/byrokit/internal/niftest"
+	"github.com/byrokit/byrokit/internal/testkit/niftest"
 	"github.com/byrokit/byrokit/nif/block"
 )
 

@@ -4,8 +4,8 @@ import (
 	"image"
 
 	"github.com/byrokit/byrokit/game"
-	"github.com/byrokit/byrokit/internal/ddstest"
-	"github.com/byrokit/byrokit/internal/esmtest"
+	"github.com/byrokit/byrokit/internal/testkit/ddstest"
+	"github.com/byrokit/byrokit/internal/testkit/esmtest"
 )
 
 // Slots of Skyrim.

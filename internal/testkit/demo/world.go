@@ -3,7 +3,7 @@ package demo
 import (
 	"math"
 
-	"github.com/byrokit/byrokit/internal/esmtest"
+	"github.com/byrokit/byrokit/internal/testkit/esmtest"
 )
 
 // A cell's land is 32 steps of 128 units a side, and its heights count steps of 8 units. The world is the nine cells

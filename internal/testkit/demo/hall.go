@@ -3,7 +3,7 @@ package demo
 import (
 	"math"
 
-	"github.com/byrokit/byrokit/internal/esmtest"
+	"github.com/byrokit/byrokit/internal/testkit/esmtest"
 )
 
 // placement is a reference that has no FormID yet.

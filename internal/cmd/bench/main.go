@@ -1,7 +1,7 @@
 // Bench times byrokit on game-sized inputs, in turn with its peers, and prints a Markdown table of medians.
 // docs/performance.md describes the inputs and how a peer is called.
 //
-//	go run ./internal/bench --inputs DIR [--peers DIR]
+//	go run ./internal/cmd/bench --inputs DIR [--peers DIR]
 package main
 
 import (

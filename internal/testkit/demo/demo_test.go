@@ -8,7 +8,7 @@ import (
 	"runtime"
 	"testing"
 
-	"github.com/byrokit/byrokit/internal/corpus"
+	"github.com/byrokit/byrokit/internal/testkit/corpus"
 )
 
 func TestCommittedFilesAreCurrent(t *testing.T) {
@@ -26,7 +26,7 @@ func TestCommittedFilesAreCurrent(t *testing.T) {
 		}
 		committed, err := fs.ReadFile(data, name)
 		if made, ok := files[name]; !ok || !bytes.Equal(committed, made) {
-			t.Errorf("%s is not what the generator makes: run go generate ./internal/demo", name)
+			t.Errorf("%s is not what the generator makes: run go generate ./internal/testkit/demo", name)
 		}
 		delete(files, name)
 		return err
@@ -35,6 +35,6 @@ func TestCommittedFilesAreCurrent(t *testing.T) {
 		t.Fatal(err)
 	}
 	for name := range files {
-		t.Errorf("%s is not committed: run go generate ./internal/demo", name)
+		t.Errorf("%s is not committed: run go generate ./internal/testkit/demo", name)
 	}
 }

@@ -1,4 +1,4 @@
-// Gen writes the sample Data folder: to testdata/Data, or to the folder that it is given.
+// Gendata writes the sample Data folder: to testdata/Data, or to the folder that it is given.
 package main
 
 import (
@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/byrokit/byrokit/internal/demo"
+	"github.com/byrokit/byrokit/internal/testkit/demo"
 )
 
 func main() {

@@ -3,7 +3,7 @@ package demo
 import (
 	"fmt"
 
-	"github.com/byrokit/byrokit/internal/esmtest"
+	"github.com/byrokit/byrokit/internal/testkit/esmtest"
 )
 
 // Biped slots.

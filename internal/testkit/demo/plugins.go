@@ -3,7 +3,7 @@ package demo
 import (
 	"slices"
 
-	"github.com/byrokit/byrokit/internal/esmtest"
+	"github.com/byrokit/byrokit/internal/testkit/esmtest"
 )
 
 // The FormIDs of Base.esm. Each piece of armour is followed by its addon, and each land texture by its texture set.

@@ -3,7 +3,7 @@
 // Textures use integer arithmetic and geometry is snapped to a grid, so every processor makes the same bytes.
 package demo
 
-//go:generate go run ./gen ../../testdata/Data
+//go:generate go run ../../cmd/gendata ../../../testdata/Data
 
 import (
 	"context"
@@ -12,8 +12,8 @@ import (
 
 	"github.com/byrokit/byrokit/bsa"
 	"github.com/byrokit/byrokit/game"
-	"github.com/byrokit/byrokit/internal/ddstest"
-	"github.com/byrokit/byrokit/internal/spttest"
+	"github.com/byrokit/byrokit/internal/testkit/ddstest"
+	"github.com/byrokit/byrokit/internal/testkit/spttest"
 )
 
 // Files returns the content of the Data folder by path.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/byrokit/byrokit/game"
-	"github.com/byrokit/byrokit/internal/facegentest"
+	"github.com/byrokit/byrokit/internal/testkit/facegentest"
 	"github.com/byrokit/byrokit/nif"
 	"github.com/byrokit/byrokit/nif/block"
 )

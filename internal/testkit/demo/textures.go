@@ -5,7 +5,7 @@ import (
 	"image/color"
 
 	"github.com/byrokit/byrokit/internal/ddsheader"
-	"github.com/byrokit/byrokit/internal/ddstest"
+	"github.com/byrokit/byrokit/internal/testkit/ddstest"
 )
 
 func textures() map[string][]byte {

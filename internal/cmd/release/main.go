@@ -1,7 +1,7 @@
 // Release builds the programs for Linux, Windows and macOS, and packs each set with the licence and the manual.
 // Run it from the repository's root:
 //
-//	go run ./internal/release VERSION [FOLDER]
+//	go run ./internal/cmd/release VERSION [FOLDER]
 package main
 
 import (
@@ -34,7 +34,7 @@ func main() {
 
 func run(args []string) error {
 	if len(args) < 1 || len(args) > 2 || !regexp.MustCompile(`^\w[\w.+-]*$`).MatchString(args[0]) {
-		return errors.New("usage: go run ./internal/release VERSION [FOLDER], with a version such as v1.0.0")
+		return errors.New("usage: go run ./internal/cmd/release VERSION [FOLDER], with a version such as v1.0.0")
 	}
 	version, out := args[0], append(args, "dist")[1]
 	if err := os.MkdirAll(out, 0o755); err != nil {
