@@ -1,4 +1,4 @@
-// Package wire is a cursor over little-endian bytes.
+// Package wire is a cursor over bytes that can record what it reads as a tree of fields.
 //
 // The first failure sticks: later reads return zero values, so a parser reads a run of fields and checks once.
 package wire
@@ -10,13 +10,24 @@ import (
 	"io"
 	"math"
 
+	"github.com/byrokit/byrokit/codepage"
 	"github.com/byrokit/byrokit/diag"
+	"github.com/byrokit/byrokit/field"
 )
 
 // Reader reads fields from a byte slice. The slices that it returns borrow from that one.
 type Reader struct {
 	// What names the thing being read, for errors.
 	What string
+	// BigEndian says that numbers are stored with their highest byte first.
+	BigEndian bool
+	// Tree, if not nil, records each read as a field.
+	Tree *Recorder
+	// CodePage decodes the text of recorded fields.
+	CodePage codepage.CodePage
+
+	name   string       // of the next field
+	traits field.Traits // of the next field
 
 	data []byte
 	pos  int
@@ -46,15 +57,22 @@ func (r *Reader) Failf(format string, args ...any) {
 	}
 }
 
-// Bytes returns the next n bytes, or nil on failure.
-func (r *Reader) Bytes(n int) []byte {
+// take returns the next n bytes, or nil on failure, and records them as a leaf of a type.
+func (r *Reader) take(n int, stored field.Type) []byte {
 	if uint(n) > uint(r.Len()) {
 		r.short(n)
 		return nil
 	}
 	r.pos += n
-	return r.data[r.pos-n : r.pos : r.pos]
+	data := r.data[r.pos-n : r.pos : r.pos]
+	if r.Tree != nil && r.err == nil {
+		r.record(data, stored)
+	}
+	return data
 }
+
+// Bytes returns the next n bytes, or nil on failure.
+func (r *Reader) Bytes(n int) []byte { return r.take(n, field.Bytes) }
 
 func (r *Reader) short(n int) {
 	if r.err == nil {
@@ -71,40 +89,47 @@ func (r *Reader) Count(n uint32, size int) int {
 	return int(n)
 }
 
-// U8 reads a byte.
-func (r *Reader) U8() uint8 {
-	if b := r.Bytes(1); b != nil {
-		return b[0]
+// number reads one number of a type and a width, and returns its bits.
+func (r *Reader) number(width int, stored field.Type) uint64 {
+	var bits [8]byte
+	data := r.take(width, stored)
+	if r.BigEndian {
+		copy(bits[8-len(data):], data)
+		return binary.BigEndian.Uint64(bits[:])
 	}
-	return 0
+	copy(bits[:], data)
+	return binary.LittleEndian.Uint64(bits[:])
 }
+
+// U8 reads a byte.
+func (r *Reader) U8() uint8 { return uint8(r.number(1, field.U8)) }
 
 // U16 reads a 16-bit integer.
-func (r *Reader) U16() uint16 {
-	if b := r.Bytes(2); b != nil {
-		return binary.LittleEndian.Uint16(b)
-	}
-	return 0
-}
+func (r *Reader) U16() uint16 { return uint16(r.number(2, field.U16)) }
 
 // U32 reads a 32-bit integer.
-func (r *Reader) U32() uint32 {
-	if b := r.Bytes(4); b != nil {
-		return binary.LittleEndian.Uint32(b)
-	}
-	return 0
-}
+func (r *Reader) U32() uint32 { return uint32(r.number(4, field.U32)) }
 
 // U64 reads a 64-bit integer.
-func (r *Reader) U64() uint64 {
-	if b := r.Bytes(8); b != nil {
-		return binary.LittleEndian.Uint64(b)
-	}
-	return 0
-}
+func (r *Reader) U64() uint64 { return r.number(8, field.U64) }
+
+// I16 reads a signed 16-bit integer.
+func (r *Reader) I16() int16 { return int16(r.number(2, field.I16)) }
+
+// I32 reads a signed 32-bit integer.
+func (r *Reader) I32() int32 { return int32(r.number(4, field.I32)) }
 
 // F32 reads a 32-bit float.
-func (r *Reader) F32() float32 { return math.Float32frombits(r.U32()) }
+func (r *Reader) F32() float32 { return math.Float32frombits(uint32(r.number(4, field.F32))) }
+
+// Run returns the bytes of n numbers of one type, which are one leaf.
+func (r *Reader) Run(n int, stored field.Type) []byte {
+	r.traits |= field.List
+	return r.take(n*stored.Width(), stored)
+}
+
+// Text reads n bytes, and returns those before the first NUL.
+func (r *Reader) Text(n int) []byte { return beforeNUL(r.take(n, field.Text)) }
 
 // CString reads up to and past a NUL, and returns the bytes before it.
 func (r *Reader) CString() []byte {
@@ -113,5 +138,10 @@ func (r *Reader) CString() []byte {
 		r.Failf("%w: text without its closing NUL", io.ErrUnexpectedEOF)
 		return nil
 	}
-	return r.Bytes(n + 1)[:n:n]
+	return r.take(n+1, field.Text)[:n:n]
+}
+
+func beforeNUL(data []byte) []byte {
+	text, _, _ := bytes.Cut(data, []byte{0})
+	return text
 }
