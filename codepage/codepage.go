@@ -4,7 +4,10 @@
 package codepage
 
 import (
+	"cmp"
 	"fmt"
+	"iter"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -18,6 +21,10 @@ type CodePage uint16
 const (
 	// Default leaves the choice to whoever is given it. Used directly, it is Windows1252.
 	Default     CodePage = 0
+	Windows932  CodePage = 932  // Japanese (Shift JIS)
+	Windows936  CodePage = 936  // simplified Chinese (GBK)
+	Windows949  CodePage = 949  // Korean
+	Windows950  CodePage = 950  // traditional Chinese (Big5)
 	Windows1250 CodePage = 1250 // Central European
 	Windows1251 CodePage = 1251 // Cyrillic
 	Windows1252 CodePage = 1252 // Western
@@ -41,18 +48,28 @@ var tables = map[CodePage]*charmap.Charmap{
 // distinct names stay distinct and encode to the same bytes again.
 const unassigned = 0xF700
 
+// otherNames holds the names that are no numbers, in lower case and without punctuation.
+var otherNames = map[string]CodePage{
+	"utf8": UTF8, "shiftjis": Windows932, "sjis": Windows932, "gbk": Windows936, "gb2312": Windows936,
+	"euckr": Windows949, "big5": Windows950,
+}
+
+var nameTrimmings = strings.NewReplacer("windows", "", "win", "", "cp", "", "-", "", "_", "", " ", "")
+
 // Parse returns the code page called name: "utf-8", or a number as in "1251", "cp1251", "win1251" or "windows-1251".
+// It also knows "shift-jis", "gbk", "euc-kr" and "big5".
 func Parse(name string) (CodePage, error) {
-	plain := strings.NewReplacer("windows", "", "win", "", "cp", "", "-", "", "_", "", " ", "").Replace(strings.ToLower(name))
-	if plain == "utf8" || plain == "65001" {
-		return UTF8, nil
+	plain := nameTrimmings.Replace(strings.ToLower(strings.TrimSpace(name)))
+	if page, ok := otherNames[plain]; ok {
+		return page, nil
 	}
-	for page := range tables {
-		if page != Default && plain == fmt.Sprint(uint16(page)) {
-			return page, nil
-		}
+	number, err := strconv.ParseUint(plain, 10, 16)
+	page := CodePage(number)
+	if err == nil && page != Default && (page == UTF8 || page.DoubleByte() || tables[page] != nil) {
+		return page, nil
 	}
-	return Default, fmt.Errorf("unknown encoding %q: use utf-8, or windows-1250, 1251, 1252, 1253, 1254 or 1256", name)
+	const known = "utf-8, or windows-1250, 1251, 1252, 1253, 1254, 1256, 932, 936, 949 or 950"
+	return Default, fmt.Errorf("unknown encoding %.80q: use %s", name, known)
 }
 
 // String returns a name that [Parse] accepts.
@@ -72,20 +89,63 @@ func (c CodePage) Decode(raw string) string {
 	if isASCII(raw) {
 		return raw
 	}
-	table := tables[c]
 	var out strings.Builder
-	for i := 0; i < len(raw); {
-		r, width := utf8.DecodeRuneInString(raw[i:])
-		if table != nil {
-			r, width = table.DecodeByte(raw[i]), 1
+	for char, r := range c.characters(raw) {
+		if r != undefined {
+			out.WriteRune(r)
+			continue
 		}
-		if r == utf8.RuneError && width == 1 || isEscape(r) {
-			r, width = unassigned+rune(raw[i]), 1
+		for i := range len(char) {
+			out.WriteRune(unassigned + rune(char[i]))
 		}
-		out.WriteRune(r)
-		i += width
 	}
 	return out.String()
+}
+
+// Valid reports whether every byte of raw means something in the code page.
+func (c CodePage) Valid(raw string) bool {
+	for _, r := range c.characters(raw) {
+		if r == undefined {
+			return false
+		}
+	}
+	return true
+}
+
+// undefined stands for bytes that are no character.
+const undefined rune = -1
+
+// characters yields the bytes of each character of raw, and what they mean.
+func (c CodePage) characters(raw string) iter.Seq2[string, rune] {
+	table, pairs := tables[c], c.pairs()
+	return func(yield func(string, rune) bool) {
+		for rest := raw; rest != ""; {
+			char := rest[:c.Width(rest)]
+			rest = rest[len(char):]
+			r, _ := utf8.DecodeRuneInString(char)
+			switch {
+			case char[0] < utf8.RuneSelf:
+			case table != nil:
+				r = table.DecodeByte(char[0])
+			case pairs != nil:
+				r = cmp.Or(pairs.runes[char], undefined)
+			}
+			if r == utf8.RuneError && len(char) == 1 || c.isEscape(r) {
+				r = undefined
+			}
+			if !yield(char, r) {
+				return
+			}
+		}
+	}
+}
+
+// pairs returns the table of a double-byte page, or nil.
+func (c CodePage) pairs() *doubleByte {
+	if !c.DoubleByte() {
+		return nil
+	}
+	return doubleBytePages[c]()
 }
 
 // Encode returns the string of bytes that stands for text. It fails on a character that the code page lacks.
@@ -96,12 +156,18 @@ func (c CodePage) Encode(text string) (string, error) {
 	if !utf8.ValidString(text) {
 		return "", fmt.Errorf("%q is not valid UTF-8", text)
 	}
-	table := tables[c]
+	table, pairs := tables[c], c.pairs()
 	var out strings.Builder
 	for _, r := range text {
 		switch {
-		case isEscape(r):
+		case c.isEscape(r):
 			out.WriteByte(byte(r - unassigned))
+		case pairs != nil && r >= utf8.RuneSelf:
+			char, ok := pairs.bytes[r]
+			if !ok {
+				return "", fmt.Errorf("%s has no %q", c, r)
+			}
+			out.WriteString(char)
 		case table == nil:
 			out.WriteRune(r)
 		default:
@@ -115,7 +181,15 @@ func (c CodePage) Encode(text string) (string, error) {
 	return out.String(), nil
 }
 
-func isEscape(r rune) bool { return r >= unassigned+utf8.RuneSelf && r <= unassigned+0xFF }
+// isEscape reports whether r stands for an undefined byte. Both bytes of an undefined pair are escaped, so that the
+// second is never taken for a letter or a backslash.
+func (c CodePage) isEscape(r rune) bool {
+	least := rune(utf8.RuneSelf)
+	if c.DoubleByte() {
+		least = firstTrail
+	}
+	return unassigned+least <= r && r <= unassigned+0xFF
+}
 
 func isASCII(s string) bool {
 	for i := range len(s) {

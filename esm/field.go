@@ -3,6 +3,8 @@ package esm
 import (
 	"fmt"
 	"math"
+
+	"github.com/byrokit/byrokit/codepage"
 )
 
 // field is the subrecord being decoded, and what the decoding of its record has to remember.
@@ -118,14 +120,16 @@ func (x *field) floats() []float32 {
 // plain reads text that is never translated.
 func (x *field) plain() string { return x.plainOf(x.Data) }
 
-func (x *field) plainOf(raw []byte) string {
+func (x *field) plainOf(raw []byte) string { return x.textOf(raw, x.plugin.order.plainEncoding()) }
+
+func (x *field) textOf(raw []byte, page codepage.CodePage) string {
 	if len(raw) > maxTextSize {
 		x.failf("its text is longer than %d bytes", maxTextSize)
 	}
 	if !x.room(len(raw) / 64) {
 		return ""
 	}
-	return x.plugin.order.plainEncoding().Decode(Subrecord{Data: raw}.Text())
+	return page.Decode(Subrecord{Data: raw}.Text())
 }
 
 // shown reads text that the game shows.

@@ -168,7 +168,7 @@ func TestVerifyDoesNotDependOnWorkers(t *testing.T) {
 	for i := range uint32(3000) {
 		records = append(records, et.Record("STAT", 0x05000800+i, et.Sub("GOOD", make([]byte, i%700)), et.Sub("MORE")))
 	}
-	records[1500] = et.Record("NAVI", 0x800, et.Sub("NVMI", make([]byte, 3<<20)), et.Sub("MORE"))
+	records[1500] = et.Record("STAT", 0x800, et.Sub("NVMI", make([]byte, 3<<20)), et.Sub("MORE"))
 	records[1501] = records[1500].With(et.Compressed)
 	data := needs().Bytes(et.Top("STAT", records...))
 	damaged := bytes.Clone(data)

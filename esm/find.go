@@ -33,7 +33,7 @@ func hashEditorID(name string) uint32 { return uint32(maphash.String(hashSeed, s
 func (f Form) editorID(r Record) string {
 	s, _ := r.Subrecord("EDID")
 	s.Data = s.Data[:min(len(s.Data), maxTextSize)]
-	return f.Plugin.order.plainEncoding().Decode(s.Text())
+	return f.Plugin.editorIDPage().Decode(s.Text())
 }
 
 // Find returns the winning version of the record that a user means by name: a key such as 012EB7:Skyrim.esm, an editor

@@ -1,7 +1,9 @@
 package esm
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"sync/atomic"
 
@@ -106,8 +108,14 @@ func (o *LoadOrder) buildIndex(ctx context.Context) error {
 		return err
 	}
 	for _, s := range sections {
-		if s.err != nil {
+		if s.err != nil && (!o.options.AllowDamaged || !errors.As(s.err, new(*diag.CorruptError))) {
 			return s.plugin.wrap(s.err)
+		}
+		s.plugin.damage = cmp.Or(s.plugin.damage, s.err)
+	}
+	for _, s := range sections {
+		if s.plugin.damage != nil {
+			continue
 		}
 		for _, c := range s.chunks {
 			c.number = uint32(len(o.chunks))

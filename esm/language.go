@@ -87,10 +87,11 @@ func (l Language) suffixes(g game.Game) []string {
 	return append([]string{string(info.name)}, info.codes...)
 }
 
-// plainEncoding is that of text which is never translated: editor IDs and paths. Archives spell names in it too.
+// plainEncoding is that of paths, whatever the plugin. Archives spell names in it too, so the same bytes match.
 func (o *LoadOrder) plainEncoding() codepage.CodePage { return o.options.CodePage }
 
 // CodePage returns the encoding of the text that the game shows, from the order's options and game.
+// A plugin can have another; see [Plugin.CodePage].
 func (o *LoadOrder) CodePage() codepage.CodePage {
 	if o.options.CodePage != codepage.Default {
 		return o.options.CodePage

@@ -1,6 +1,7 @@
 package esm
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,6 +20,10 @@ import (
 type Source struct {
 	Name string // the file's base name; a .ghost suffix is dropped
 	File *File  // nil for an empty stand-in
+	// CodePage is the encoding of this plugin's text. It outranks every mark and the order's options.
+	CodePage codepage.CodePage
+	// Marked is the encoding that a .cpoverride file beside the plugin names; see [ParseMark].
+	Marked codepage.CodePage
 }
 
 // Options adjust [NewLoadOrder]. The zero value is strict, and reads English text.
@@ -31,6 +36,9 @@ type Options struct {
 	// AllowTooMany accepts more plugins than the game has slots for, likewise. Those left over have [NoSlot], their
 	// records are left out, and [LoadOrder.Errors] says so.
 	AllowTooMany bool
+	// AllowDamaged accepts a plugin whose groups are cut short or corrupt. It keeps its slot, all its records are
+	// left out, and [Plugin.Err] says why.
+	AllowDamaged bool
 	// Strings is the Data folder, whose Strings folder holds the tables of localised plugins. They are read on demand.
 	Strings fs.FS
 	// Language chooses the string tables and, with the game, the encoding of text.
@@ -122,19 +130,25 @@ func (o *LoadOrder) newPlugin(source Source) *Plugin {
 	p := &Plugin{Name: trimGhost(source.Name), File: source.File, order: o}
 	h := p.header()
 	p.Kind = h.Kind(o.game, p.Name)
+	p.chosenPage = source.CodePage
+	described, err := h.MarkedCodePage()
+	if err != nil && p.chosenPage == codepage.Default {
+		o.log.warnf(WarnEncoding, "%s: %v", p.Name, err)
+	}
+	p.markedPage = cmp.Or(described, source.Marked)
 	p.ownsLowIDs = h.allowsLowIDs(o.game) && len(h.Masters) > 0
 	o.byName[strings.ToLower(p.Name)] = p
 	return p
 }
 
 // master returns the decoded name of a master, and the plugin if it is in the order.
-func (o *LoadOrder) master(raw string) (string, *Plugin) {
-	name := codepage.Windows1252.Decode(raw)
-	if p := o.Plugin(name); p != nil {
-		return name, p
+func (o *LoadOrder) master(of *Plugin, raw string) (string, *Plugin) {
+	for _, page := range []codepage.CodePage{codepage.Windows1252, of.CodePage(), o.options.CodePage, codepage.UTF8} {
+		if p := o.Plugin(page.Decode(raw)); p != nil {
+			return page.Decode(raw), p
+		}
 	}
-	name = o.options.CodePage.Decode(raw)
-	return name, o.Plugin(name)
+	return of.editorIDPage().Decode(raw), nil
 }
 
 func (o *LoadOrder) linkMasters() error {
@@ -143,7 +157,7 @@ func (o *LoadOrder) linkMasters() error {
 	loaded := map[*Plugin]bool{}
 	for _, p := range o.plugins {
 		for _, raw := range p.header().Masters {
-			name, master := o.master(raw)
+			name, master := o.master(p, raw)
 			switch {
 			case len(faults) == maxWarnings:
 			case master == nil && o.options.AllowMissingMasters && len(linked) <= maxMasters:

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 
+	"github.com/byrokit/byrokit/codepage"
 	"github.com/byrokit/byrokit/game"
 	"github.com/byrokit/byrokit/internal/text"
 )
@@ -20,12 +21,18 @@ type Plugin struct {
 	order      *LoadOrder
 	numbering  slots // the masters, as the file's own IDs number them
 	ownsLowIDs bool
+	chosenPage codepage.CodePage // by the caller, for this plugin alone
+	markedPage codepage.CodePage
+	damage     error
 	chunks     []*chunk
 	tables     [3]lazyTable
 }
 
 // StandIn reports whether the plugin is an empty stand-in for an absent one.
 func (p *Plugin) StandIn() bool { return p.File == nil }
+
+// Err returns the damage for which [Options.AllowDamaged] left the plugin's records out, or nil.
+func (p *Plugin) Err() error { return p.damage }
 
 // MarshalText returns the plugin's name.
 func (p *Plugin) MarshalText() ([]byte, error) { return []byte(p.Name), nil }
@@ -107,7 +114,7 @@ type IDUse struct {
 
 // IDUse reads the headers of the plugin's records, and says how their IDs fit the scales.
 func (p *Plugin) IDUse() (IDUse, error) {
-	if p.StandIn() {
+	if p.StandIn() || p.damage != nil {
 		return IDUse{}, nil
 	}
 	rules := p.order.game.Plugins()

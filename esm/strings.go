@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/byrokit/byrokit/codepage"
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/internal/wire"
 )
@@ -48,6 +49,8 @@ type StringTable struct {
 	data []byte
 	base int     // of the text in data
 	byID []keyed // the positions are indexes into the directory
+
+	marked codepage.CodePage // by a .cpoverride file beside the table
 }
 
 // StringEntry is one text of a table.
@@ -177,6 +180,7 @@ func (p *Plugin) readTable(kind TableKind) (*StringTable, error) {
 		if err != nil {
 			return nil, fmt.Errorf("strings/%s: %w", name, err)
 		}
+		table.marked = p.tableMark(name)
 		return table, nil
 	}
 	return nil, fmt.Errorf("strings/%s: %w", names[0], fs.ErrNotExist)
@@ -207,12 +211,14 @@ func openFolded(fsys fs.FS, folder, name string) (fs.File, error) {
 	return nil, fs.ErrNotExist
 }
 
+const tableUnread = "%s is localised, and its text is left empty: %v"
+
 // Text returns, as UTF-8, the text of a subrecord of this plugin that the game shows, such as FULL or DESC.
 // In a localised plugin it comes from the table of the given kind. If the table or the entry is missing, the text is
 // empty and [LoadOrder.Warnings] says why.
 func (p *Plugin) Text(s Subrecord, kind TableKind) string {
 	if !p.Localized || len(s.Data) != 4 {
-		return p.order.CodePage().Decode(s.Text())
+		return p.CodePage().Decode(s.Text())
 	}
 	id := le.Uint32(s.Data)
 	if id == 0 {
@@ -220,12 +226,12 @@ func (p *Plugin) Text(s Subrecord, kind TableKind) string {
 	}
 	table, err := p.StringTable(kind)
 	if err != nil {
-		p.order.log.warnf(WarnStringsMissing, "%s is localised, and its text is left empty: %v", p.Name, err)
+		p.order.log.warnf(WarnStringsMissing, tableUnread, p.Name, err)
 		return ""
 	}
 	entry, ok := table.Lookup(id)
 	if !ok {
 		p.order.log.warnf(WarnStringsMissing, "%s: its %s table lacks string %08X", p.Name, kind, id)
 	}
-	return p.order.CodePage().Decode(string(entry.Text[:min(len(entry.Text), maxTextSize)]))
+	return p.tablePage(table).Decode(string(entry.Text[:min(len(entry.Text), maxTextSize)]))
 }

@@ -53,7 +53,7 @@ func (s *Summary) take(x *field) {
 	switch x.Type {
 	case "EDID":
 		if s.EditorID == "" {
-			s.EditorID = x.plain()
+			s.EditorID = x.textOf(x.Data, x.plugin.editorIDPage())
 		}
 	case "FULL":
 		if !x.named {

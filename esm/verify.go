@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/byrokit/byrokit/codepage"
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/internal/parallel"
 )
@@ -16,6 +17,10 @@ type VerifyOptions struct {
 	Workers int
 	// Progress, if set, is told how many bytes of the file have been taken up. Calls do not overlap.
 	Progress func(done int64)
+	// CodePage, if set, is the encoding that the plugin's text should fit.
+	CodePage codepage.CodePage
+	// Name is the plugin's file name, for the advice that comes with text that does not fit.
+	Name string
 }
 
 // Contents is what [File.Verify] found. The counts leave out the TES4 record and XXXX subrecords.
@@ -31,6 +36,10 @@ func (f *File) Verify(ctx context.Context, options VerifyOptions) (Contents, err
 	v := &verifier{file: f, walker: f.Walk(), progress: options.Progress, faultAt: f.size}
 	games := f.Header.Games()
 	v.indexed = len(games) > 0 && !games[0].Plugins().MastersByScale
+	if len(games) == 0 || !f.Header.Kind(games[0], "").Localized {
+		v.page = options.CodePage
+	}
+	v.text.page = v.page
 	workers := min(parallel.Workers(options.Workers), int(f.size/largeRead)+1)
 	if err := parallel.For(ctx, workers, workers, func(_, _ int) { v.work(ctx) }); err != nil {
 		return Contents{}, err
@@ -43,6 +52,9 @@ func (f *File) Verify(ctx context.Context, options VerifyOptions) (Contents, err
 		v.Warnings = append(v.Warnings, diag.Warnf(WarnMasterIndex, v.firstPast.Offset,
 			"%s has an index past the list of %d masters, and counts as the plugin's own (records like it: %d)",
 			v.firstPast.what(), len(f.Header.Masters), v.pastMasters))
+	}
+	if v.fault == nil {
+		v.Warnings = slices.Concat(v.Warnings, v.misplaced, v.text.warnings("its text", cmp.Or(options.Name, "PLUGIN")))
 	}
 	sortByOffset(v.Warnings)
 	return v.Contents, v.fault
@@ -57,12 +69,15 @@ func sortByOffset(warnings []diag.Warning) {
 type verifier struct {
 	file     *File
 	progress func(int64)
-	indexed  bool // the top byte of an ID is an index into the masters
+	indexed  bool              // the top byte of an ID is an index into the masters
+	page     codepage.CodePage // Default if text is not judged
 
 	mutex  sync.Mutex
 	walker *Walker
 	Contents
 	badSums     []diag.Warning
+	misplaced   []diag.Warning
+	text        textFit
 	pastMasters int
 	firstPast   RecordHeader
 	fault       error
@@ -81,6 +96,7 @@ func (v *verifier) work(ctx context.Context) {
 			return
 		}
 		subrecords := 0
+		text := textFit{page: v.page}
 		for i := range batch {
 			record := Record{RecordHeader: batch[i]}
 			err := reader.load(&record, 0)
@@ -95,9 +111,11 @@ func (v *verifier) work(ctx context.Context) {
 				return
 			}
 			subrecords += count
+			text.addRecord(&record)
 		}
 		v.mutex.Lock()
 		v.Subrecords += subrecords
+		v.text.merge(text)
 		v.mutex.Unlock()
 	}
 }
@@ -124,6 +142,9 @@ func (v *verifier) take(mine *window, batch []RecordHeader) []RecordHeader {
 			continue
 		}
 		batch = append(batch, w.header)
+		if len(v.misplaced) < maxWarnings && !belongs(w.header.Type, w.parents) {
+			v.misplaced = append(v.misplaced, misplacedWarning(w.header, w.parents))
+		}
 		if v.indexed && int(w.header.FormID>>24) > len(v.file.Header.Masters) {
 			if v.pastMasters++; v.pastMasters == 1 {
 				v.firstPast = w.header

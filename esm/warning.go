@@ -10,10 +10,13 @@ import (
 
 // The codes of this package's warnings.
 const (
-	WarnChecksum       diag.Code = "esm-record-checksum" // a record inflates, but its Adler-32 is wrong
-	WarnMasterIndex    diag.Code = "esm-master-index"    // a record's ID has an index past the plugin's own
-	WarnAssumedScale   diag.Code = "esm-assumed-scale"   // the scale of a stand-in matters and is unknown
-	WarnStringsMissing diag.Code = "esm-strings-missing" // a string table is absent or unreadable, or lacks an ID
+	WarnChecksum       diag.Code = "esm-record-checksum"  // a record inflates, but its Adler-32 is wrong
+	WarnMasterIndex    diag.Code = "esm-master-index"     // a record's ID has an index past the plugin's own
+	WarnAssumedScale   diag.Code = "esm-assumed-scale"    // the scale of a stand-in matters and is unknown
+	WarnStringsMissing diag.Code = "esm-strings-missing"  // a string table is absent or unreadable, or lacks an ID
+	WarnEncoding       diag.Code = "esm-encoding"         // text does not fit its code page, or a mark names none
+	WarnMisplaced      diag.Code = "esm-misplaced-record" // a record lies in a group that does not hold its type
+	WarnLowID          diag.Code = "esm-low-id"           // an object ID below 0x800, in a file too old for those
 )
 
 // warningLog keeps the first few distinct warnings of each code, and the first few errors that were gone past.
