@@ -122,11 +122,16 @@ func list[T any](d *decoder, name string, n int, read func(*decoder) T) []T {
 	return items
 }
 
-func readItems[T any](d *decoder, n int, read func(*decoder) T) []T {
+// countItems counts n items against the file's limit.
+func (d *decoder) countItems(n int) {
 	d.items += n
 	if d.items > maxItems {
-		d.pastLimit(maxItems, "items in the lists of one script")
+		d.pastLimit(maxItems, "items in one script")
 	}
+}
+
+func readItems[T any](d *decoder, n int, read func(*decoder) T) []T {
+	d.countItems(n)
 	items := slices.Grow([]T(nil), min(n, d.Len()))
 	for len(items) < n && d.Err() == nil {
 		items = append(items, read(d))

@@ -77,6 +77,7 @@ func (d *decoder) instruction() (in Instruction) {
 			return
 		}
 		op := &operations[in.Opcode]
+		d.countItems(len(op.operands))
 		in.Operands = slices.Grow(in.Operands, len(op.operands))
 		for _, name := range op.operands {
 			in.Operands = append(in.Operands, d.value(name))

@@ -146,7 +146,7 @@ func TestUnsupported(t *testing.T) {
 		"version 4.9":     version,
 		"ID 5":            gameID,
 		"65535 arguments": withCode(game.Starfield, lock(65_536)),
-		"524288 items":    withCode(game.Starfield, slices.Repeat([]pextest.Instruction{lock(65_535)}, 9)...),
+		"1048576 items":   withCode(game.Starfield, slices.Repeat([]pextest.Instruction{lock(65_535)}, 17)...),
 		"bytes of text":   withCode(game.Skyrim, slices.Repeat([]pextest.Instruction{long}, 600)...),
 	} {
 		_, err := pex.Parse(data)
