@@ -2,17 +2,14 @@ package cli
 
 import (
 	"bufio"
-	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"os/signal"
 	"runtime/debug"
 	"strings"
 	"syscall"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -63,11 +60,8 @@ func runProgram(build func(*app) *cobra.Command, args []string, stdout, stderr i
 	root.SetOut(a.stdout)
 	root.SetErr(stderr)
 
-	// The first signal lets a command clean up; a later one kills it. Some senders, such as timeout, signal both the
-	// process and its group, so one that comes at once does not count.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) })
+	ctx, done := a.watchSignals()
+	defer done()
 
 	started := false
 	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {

@@ -1,7 +1,8 @@
 // Package safefile writes a file under a temporary name and renames it when it is whole.
 //
 // A failed write, a cancelled context or a killed process therefore never leaves half a file under the final name,
-// and never damages a file that was there. Only a kill leaves the temporary file behind.
+// and never damages a file that was there. A program that must end at once calls [Abandon], so that only a kill
+// leaves the temporary file behind.
 package safefile
 
 import (
@@ -81,10 +82,15 @@ func WriteIn(ctx context.Context, dir *os.Root, name string, force bool, write f
 
 func writeIn(ctx context.Context, dir *os.Root, name string, force bool, write func(*os.File) error) error {
 	temp := tempPrefix + strconv.FormatUint(rand.Uint64(), 36) + tempSuffix
-	f, err := dir.OpenFile(temp, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666)
+	var f *os.File
+	forget, err := track(func() (err error) {
+		f, err = dir.OpenFile(temp, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666)
+		return err
+	}, func() { _ = dir.Remove(temp) })
 	if err != nil {
 		return diskError{err}
 	}
+	defer forget()
 	err = write(f)
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok && pathErr.Path == f.Name() {
 		err = diskError{pathErr}
