@@ -1,7 +1,7 @@
 // Bench times byrokit on game-sized inputs, in turn with its peers, and prints a Markdown table of medians.
 // docs/performance.md describes the inputs and how a peer is called.
 //
-//	go run ./internal/cmd/bench --inputs DIR [--peers DIR]
+//	go run ./internal/cmd/bench [--inputs DIR] [--heavy DIR] [--peers DIR]
 package main
 
 import (
@@ -18,9 +18,9 @@ import (
 )
 
 type settings struct {
-	inputs, peers, only    string
-	rounds                 int
-	scratch, byrokit, self string
+	inputs, heavy, peers, only string
+	rounds                     int
+	scratch, byrokit, self     string
 }
 
 func main() {
@@ -33,6 +33,7 @@ func main() {
 func run() (err error) {
 	var s settings
 	pflag.StringVar(&s.inputs, "inputs", "", "the `FOLDER` with lz4.bsa, zlib.bsa and Large.esm")
+	pflag.StringVar(&s.heavy, "heavy", "", "the `FOLDER` with archives-200, retextured and the other heavy inputs")
 	pflag.StringVar(&s.peers, "peers", "", "the `FOLDER` of the peers' programs; without it only byrokit is timed")
 	pflag.StringVar(&s.only, "only", "", "time only the work whose name holds this `TEXT`")
 	pflag.IntVar(&s.rounds, "rounds", 11, "how many times each program runs")
@@ -43,8 +44,8 @@ func run() (err error) {
 	} else if pflag.NArg() > 0 {
 		return runInProcess(pflag.Arg(0), pflag.Arg(1))
 	}
-	if s.inputs == "" || s.rounds < 1 {
-		return errors.New("--inputs and at least one round are needed")
+	if s.inputs+s.heavy == "" || s.rounds < 1 {
+		return errors.New("--inputs or --heavy, and at least one round, are needed")
 	}
 	if s.scratch, err = os.MkdirTemp("", "byrokit-bench-"); err != nil {
 		return err
@@ -53,12 +54,17 @@ func run() (err error) {
 	if err := s.prepare(); err != nil {
 		return err
 	}
-	fmt.Println("| Work | byrokit | Peak memory | Peer | Its time | Its memory | Ratio |\n|---|--:|--:|---|--:|--:|--:|")
-	for _, w := range s.works() {
-		if _, absent := os.Stat(w.input); strings.Contains(w.name, s.only) && absent == nil {
-			if err := s.report(w); err != nil {
-				return fmt.Errorf("%s: %w", w.name, err)
-			}
+	works := slices.DeleteFunc(s.works(), func(w work) bool {
+		return !strings.Contains(w.name, s.only) || !exists(w.input)
+	})
+	if len(works) == 0 {
+		return errors.New("nothing was timed: the folders hold none of the inputs, or --only matches no work")
+	}
+	fmt.Println("| Work | byrokit | Peak memory | Peer | Its time | Its memory | Ratio |")
+	fmt.Println("|---|--:|--:|---|--:|--:|--:|")
+	for _, w := range works {
+		if err := s.report(w); err != nil {
+			return fmt.Errorf("%s: %w", w.name, err)
 		}
 	}
 	return nil
