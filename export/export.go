@@ -36,18 +36,19 @@ type Report struct {
 	Lights          int            `json:"lights"`
 	Animations      int            `json:"animations"`       // in a glTF file
 	Textures        int            `json:"textures"`         // files read
-	MissingTextures []string       `json:"missing_textures"` // absent or unreadable, and shown as grey; sorted
+	MissingTextures []string       `json:"missing_textures"` // absent or damaged, and shown as grey; sorted
 	Warnings        []diag.Warning `json:"warnings"`         // the model's, then the export's
 }
 
 // The codes of warnings.
 const (
-	WarnBadTexture      diag.Code = "export-bad-texture"       // a texture is there but cannot be decoded
-	WarnTexturesReduced diag.Code = "export-textures-reduced"  // a glTF file holds smaller textures than the originals
-	WarnDrawnSolid      diag.Code = "export-drawn-solid"       // a picture would be blank, so it ignores the materials
-	WarnChannelsLeftOut diag.Code = "export-channels-left-out" // glTF cannot animate materials, lights or visibility
-	WarnAnimationLimit  diag.Code = "export-animation-limit"   // the animations are too large, and the rest are left out
-	WarnNothingVisible  diag.Code = "export-nothing-visible"   // there is no shape to show
+	WarnBadTexture         diag.Code = "export-bad-texture"         // a texture is there but cannot be decoded
+	WarnUnsupportedTexture diag.Code = "export-unsupported-texture" // a texture is past a limit or of an unread kind
+	WarnTexturesReduced    diag.Code = "export-textures-reduced"    // a glTF file holds smaller textures than the originals
+	WarnDrawnSolid         diag.Code = "export-drawn-solid"         // a picture would be blank, so it ignores the materials
+	WarnChannelsLeftOut    diag.Code = "export-channels-left-out"   // glTF cannot animate materials, lights or visibility
+	WarnAnimationLimit     diag.Code = "export-animation-limit"     // the animations are too large, and the rest are left out
+	WarnNothingVisible     diag.Code = "export-nothing-visible"     // there is no shape to show
 )
 
 // View is the side from which a picture is taken.

@@ -2,35 +2,31 @@ package export
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"math"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/byrokit/byrokit/anim"
+	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/internal/gltf"
 	"github.com/byrokit/byrokit/scene"
 )
 
 // GLB writes a model as a binary glTF file: Y up, in metres, with its node tree, shared meshes, skins, morph targets,
-// animations, materials, embedded textures and lights.
+// animations, materials, embedded textures and lights. More geometry than one file may hold is unsupported.
 func GLB(ctx context.Context, w io.Writer, model *scene.Model, options Options) (*Report, error) {
 	s, err := newSubject(model, options)
 	if err != nil {
 		return nil, err
 	}
-	b := &builder{
-		subject: s, doc: gltf.Document{Generator: "byrokit"},
-		geometry: map[*scene.Mesh]gltf.Primitive{}, meshes: map[shape]int{}, materials: map[*scene.Material]int{}, images: map[*pngFile]int{},
-	}
-	for i, m := range s.materials {
-		b.materials[m] = i
-	}
+	b := newBuilder(s)
 	b.addNodes()
 	for _, i := range s.shapes {
-		if b.addShape(i); b.doc.Size() > maxGeometryBytes {
-			return nil, fmt.Errorf("more than %d MiB of geometry to write", maxGeometryBytes>>20)
+		b.addShape(i)
+		if b.doc.Size() > maxGeometryBytes {
+			return nil, diag.Unsupportedf("more than %d MiB of geometry in one glTF file", maxGeometryBytes>>20)
 		}
 	}
 	b.addAnimations()
@@ -55,25 +51,62 @@ type shape struct {
 // builder fills a document from a subject.
 type builder struct {
 	*subject
-	doc       gltf.Document
-	nodes     []int // the document's node for each of the model's that is kept
-	geometry  map[*scene.Mesh]gltf.Primitive
-	meshes    map[shape]int
-	materials map[*scene.Material]int
-	images    map[*pngFile]int
+	doc        gltf.Document
+	nodes      []int // the document's node for each of the model's that is kept
+	geometry   map[*scene.Mesh]gltf.Primitive
+	attributes map[meshUse]gltf.Attributes
+	meshes     map[shape]int
+	materials  map[*scene.Material]int
+	images     map[*pngFile]int
 
-	animationValues int // spent so far
+	rig             *anim.Rig // nil if there are no clips
+	animationValues int       // spent so far
 }
 
-// kept returns which nodes the file needs: those shown, and hidden ones that carry a bone.
+func newBuilder(s *subject) *builder {
+	b := &builder{
+		subject:    s,
+		doc:        gltf.Document{Generator: "byrokit"},
+		geometry:   map[*scene.Mesh]gltf.Primitive{},
+		attributes: map[meshUse]gltf.Attributes{},
+		meshes:     map[shape]int{},
+		materials:  map[*scene.Material]int{},
+		images:     map[*pngFile]int{},
+	}
+	for i, m := range s.materials {
+		b.materials[m] = i
+	}
+	if len(s.Clips.Sequences)+len(s.Clips.Ambient) > 0 {
+		b.rig = s.Rig()
+	}
+	return b
+}
+
+// kept returns which nodes the file needs: those shown, and hidden ones that a skin follows or an animation moves.
+// The parents of a kept node are kept too. A hidden node is written without its mesh.
 func (b *builder) kept() []bool {
 	kept := slices.Clone(b.shown)
+	keep := func(node int) {
+		for ; node != scene.NoNode && !kept[node]; node = b.Nodes[node].Parent {
+			kept[node] = true
+		}
+	}
 	for _, i := range b.shapes {
 		if node := &b.Nodes[i]; isSkinned(node) {
 			for _, bone := range node.Skin.Bones {
-				for n := bone.Node; n != scene.NoNode && !kept[n]; n = b.Nodes[n].Parent {
-					kept[n] = true
-				}
+				keep(bone.Node)
+			}
+		}
+	}
+	seen := map[*anim.TransformChannel]bool{} // The groups of a timeline share one list of channels.
+	for _, clip := range slices.Concat(b.Clips.Sequences, b.Clips.Ambient) {
+		if len(clip.Transforms) == 0 || seen[&clip.Transforms[0]] {
+			continue
+		}
+		seen[&clip.Transforms[0]] = true
+		for _, channel := range clip.Transforms {
+			if node, ok := b.rig.Find(channel.Node); ok {
+				keep(node)
 			}
 		}
 	}
@@ -87,6 +120,7 @@ func (b *builder) addNodes() {
 			roots++
 		}
 	}
+	b.doc.Nodes = make([]gltf.Node, 0, len(kept)+1+len(b.lights))
 	top := scene.NoNode
 	if roots != 1 { // the joints of a skin need a common root
 		top = b.addNode(scene.NoNode, b.Name, scene.Identity())

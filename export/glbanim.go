@@ -15,7 +15,6 @@ import (
 // take writes one clip as an animation: one pass from its start or, if it reverses, there and back.
 type take struct {
 	*builder
-	rig     *anim.Rig
 	clip    *anim.Clip
 	out     gltf.Animation
 	written map[nodePath]bool
@@ -38,12 +37,9 @@ type moment struct{ seconds, at float32 }
 
 func (b *builder) addAnimations() {
 	clips := slices.Concat(b.Clips.Sequences, b.Clips.Ambient)
-	if len(clips) == 0 {
-		return
-	}
-	rig, others := b.Rig(), 0
+	others := 0
 	for i, clip := range clips {
-		t := take{builder: b, rig: rig, clip: clip, written: map[nodePath]bool{}}
+		t := take{builder: b, clip: clip, written: map[nodePath]bool{}}
 		t.out.Name = cmp.Or(clip.Name, fmt.Sprintf("sequence %d", i+1))
 		if b.afford(8 * (len(clip.Transforms) + len(clip.Floats))) {
 			t.addTransforms()

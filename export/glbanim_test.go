@@ -143,3 +143,21 @@ func TestGuardFromPluginToPicture(t *testing.T) {
 		t.Errorf("%d skins, %d animations, meshes %+v", len(d.Skins), len(d.Animations), d.Meshes)
 	}
 }
+
+func TestHiddenBonesKeepTheirAnimation(t *testing.T) {
+	node := func(name string, parent int, flags scene.Flags) scene.Node {
+		return scene.Node{Name: name, Parent: parent, Local: scene.Identity(), Flags: flags}
+	}
+	model := modelOf(
+		node("Root", scene.NoNode, 0), node("Arm", 0, scene.Hidden), node("Hand", 1, 0), node("Still", 0, scene.Hidden))
+	model.Nodes[2].Mesh, model.Nodes[2].Material = wall(), textured("")
+	grow := anim.TransformChannel{Node: anim.Node{Name: "Hand"}, Scale: anim.Fixed[float32](2)}
+	model.Clips.Sequences = []*anim.Clip{{Name: "Grow", Stop: 1, Transforms: []anim.TransformChannel{grow}}}
+	d, _ := write(t, model, export.Options{})
+	if len(d.Nodes) != 3 || len(d.Meshes) != 0 || len(d.Animations) != 1 {
+		t.Fatalf("nodes %v, %d meshes, %d animations", d.Nodes, len(d.Meshes), len(d.Animations))
+	}
+	if moved := d.Nodes[d.Animations[0].Channels[0].Target.Node]; moved.Name != "Hand" {
+		t.Errorf("the animation moves %q", moved.Name)
+	}
+}

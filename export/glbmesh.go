@@ -11,29 +11,46 @@ import (
 	"github.com/byrokit/byrokit/scene"
 )
 
-// addMesh adds a mesh as one material shows it. UVs and colours depend on the material; the rest is shared.
+// meshUse is a mesh with all that a material changes in its vertices. Materials that differ in anything else, such as
+// their textures, share those vertices.
+type meshUse struct {
+	colorUse
+	textured          bool
+	uvScale, uvOffset mgl32.Vec2
+}
+
+// addMesh adds a mesh as one material shows it.
 func (b *builder) addMesh(s shape) int {
 	mesh, m := s.mesh, s.material
+	use := meshUse{colorUse: colorUseOf(mesh, m), uvScale: m.UVScale, uvOffset: m.UVOffset}
+	use.textured = mesh.UVs != nil || m.Textures != (scene.Textures{}) || m.Terrain != nil
 	primitive := memo(b.geometry, mesh, func() gltf.Primitive { return b.addGeometry(mesh) })
-	primitive.Attributes, primitive.Material = maps.Clone(primitive.Attributes), b.materials[m]
-	if mesh.UVs != nil || m.Textures != (scene.Textures{}) || m.Terrain != nil {
-		uvs := make([]float32, 2*len(mesh.Positions))
-		for i, uv := range mesh.UVs {
-			for k, v := range uv {
-				uvs[2*i+k] = clamp(v*m.UVScale[k]+m.UVOffset[k], -math.MaxFloat32, math.MaxFloat32)
-			}
-		}
-		primitive.Attributes["TEXCOORD_0"] = b.doc.Floats(uvs, 2, gltf.Vertices)
-	}
-	if colors := vertexColors(mesh, m); colors != nil {
-		primitive.Attributes["COLOR_0"] = b.doc.Shorts(linearColors(colors), true)
-	}
+	primitive.Attributes = memo(b.attributes, use, func() gltf.Attributes { return b.addUse(use, primitive.Attributes) })
+	primitive.Material = b.materials[m]
 	out := gltf.Mesh{Name: mesh.Name, Primitives: []gltf.Primitive{primitive}}
 	for _, morph := range mesh.Morphs {
 		out.Extras.TargetNames = append(out.Extras.TargetNames, morph.Name)
 	}
 	b.doc.Meshes = append(b.doc.Meshes, out)
 	return len(b.doc.Meshes) - 1
+}
+
+// addUse returns a mesh's shared attributes together with the UVs and colours of one use of it.
+func (b *builder) addUse(use meshUse, shared gltf.Attributes) gltf.Attributes {
+	attributes := maps.Clone(shared)
+	if use.textured {
+		uvs := make([]float32, 2*len(use.mesh.Positions))
+		for i, uv := range use.mesh.UVs {
+			for k, v := range uv {
+				uvs[2*i+k] = clamp(v*use.uvScale[k]+use.uvOffset[k], -math.MaxFloat32, math.MaxFloat32)
+			}
+		}
+		attributes["TEXCOORD_0"] = b.doc.Floats(uvs, 2, gltf.Vertices)
+	}
+	if colors := use.colors(); colors != nil {
+		attributes["COLOR_0"] = b.doc.Shorts(linearColors(colors), true)
+	}
+	return attributes
 }
 
 func (b *builder) addGeometry(mesh *scene.Mesh) gltf.Primitive {

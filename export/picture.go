@@ -12,6 +12,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/internal/raster"
 	"github.com/byrokit/byrokit/scene"
 )
@@ -95,11 +96,11 @@ func (s *subject) checkDrawable() error {
 	for _, i := range s.shapes {
 		node := &s.Nodes[i]
 		if drawn += max(len(node.Mesh.Triangles), len(node.Mesh.Positions)/3); drawn > maxDrawnTriangles {
-			return fmt.Errorf("more than %d triangles to draw", maxDrawnTriangles)
+			return diag.Unsupportedf("more than %d triangles to draw", maxDrawnTriangles)
 		}
 		if isSkinned(node) || node.MorphWeights != nil {
 			if deformed += len(node.Mesh.Positions); deformed > maxDeformedVertices {
-				return fmt.Errorf("more than %d skinned or morphed vertices to draw", maxDeformedVertices)
+				return diag.Unsupportedf("more than %d skinned or morphed vertices to draw", maxDeformedVertices)
 			}
 		}
 	}
@@ -115,11 +116,6 @@ type stage struct {
 	boxes    []box // of the objects, in the world
 	members  []int // the objects that the picture is framed by
 	framed   box   // around the members
-}
-
-type colorUse struct {
-	mesh       *scene.Mesh
-	rgb, alpha bool
 }
 
 func (st *stage) draw(ctx context.Context, options Options) (*image.RGBA, error) {
@@ -196,9 +192,10 @@ func (st *stage) objects(globals []scene.Transform) []raster.Object {
 	for k, i := range st.shapes {
 		node := &st.Nodes[i]
 		mesh, m := node.Mesh, node.Material
+		use := colorUseOf(mesh, m)
 		o := raster.Object{
 			Tangents: mesh.Tangents, UVs: mesh.UVs, Triangles: mesh.Triangles, Transform: mgl64.Ident4(),
-			Colors:  memo(st.colors, colorUse{mesh, m.VertexColors, m.VertexAlpha}, func() [][4]uint8 { return vertexColors(mesh, m) }),
+			Colors:  memo(st.colors, use, use.colors),
 			Surface: memo(st.surfaces, m, func() *raster.Surface { return surface(m, st.textures.look(m)) }),
 		}
 		var palette []mgl32.Mat4

@@ -94,16 +94,27 @@ func isSkinned(node *scene.Node) bool {
 	return node.Skin != nil && len(node.Skin.Bones) > 0 && node.Mesh.Joints != nil
 }
 
-// vertexColors returns the mesh's colours with the channels that the material ignores at full, or nil if it ignores all.
-func vertexColors(mesh *scene.Mesh, m *scene.Material) [][4]uint8 {
-	if m.VertexColors && m.VertexAlpha {
-		return mesh.Colors
-	} else if !m.VertexColors && !m.VertexAlpha {
+// colorUse is a mesh with the channels of its vertex colours that a material shows.
+type colorUse struct {
+	mesh       *scene.Mesh
+	rgb, alpha bool
+}
+
+func colorUseOf(mesh *scene.Mesh, m *scene.Material) colorUse {
+	return colorUse{mesh, m.VertexColors, m.VertexAlpha}
+}
+
+// colors returns the mesh's colours with the channels that are not shown at full, or nil if none is shown.
+func (u colorUse) colors() [][4]uint8 {
+	if u.rgb && u.alpha {
+		return u.mesh.Colors
+	}
+	if !u.rgb && !u.alpha {
 		return nil
 	}
-	colors := slices.Clone(mesh.Colors)
+	colors := slices.Clone(u.mesh.Colors)
 	for i, c := range colors {
-		if m.VertexColors {
+		if u.rgb {
 			colors[i][3] = 255
 		} else {
 			colors[i] = [4]uint8{255, 255, 255, c[3]}

@@ -11,20 +11,27 @@ import (
 	"github.com/byrokit/byrokit/scene"
 )
 
-// planLayers prepares the decoding of a terrain's textures, at about the size that one repeat has in the painting.
+// planLayers prepares the decoding of a terrain's textures, each file once however its name is spelled.
 func (l *library) planLayers(ctx context.Context, t *scene.Terrain) {
 	for _, layer := range t.Layers {
-		memo(l.layers, layer.Texture, func() func() *image.NRGBA {
-			path := l.resolve(layer.Texture)
-			return sync.OnceValue(func() (img *image.NRGBA) {
-				if repeat := clamp(t.Repeat, 1, terrainSide); path != "" {
-					side := max(int(1.5*float32(l.terrainSide())/repeat), 1)
-					l.read(ctx, path, false, side*side, func(decoded *image.NRGBA) { img = decoded })
-				}
-				return img
-			})
-		})
+		if l.layers[layer.Texture] != nil {
+			continue
+		}
+		path := l.resolve(layer.Texture)
+		if l.layerFiles[path] == nil {
+			l.layerFiles[path] = sync.OnceValue(func() *image.NRGBA { return l.readLayer(ctx, path, t.Repeat) })
+		}
+		l.layers[layer.Texture] = l.layerFiles[path]
 	}
+}
+
+// readLayer decodes a texture of terrain at about the size that one repeat has in the painting, or returns nil.
+func (l *library) readLayer(ctx context.Context, path string, repeat float32) (img *image.NRGBA) {
+	if path != "" {
+		side := max(int(1.5*float32(l.terrainSide())/clamp(repeat, 1, terrainSide)), 1)
+		l.read(ctx, path, false, side*side, func(decoded *image.NRGBA) { img = decoded })
+	}
+	return img
 }
 
 func (l *library) terrainSide() int {

@@ -3,7 +3,6 @@ package export
 import (
 	"context"
 	"errors"
-	"fmt"
 	"image"
 	"io/fs"
 	"maps"
@@ -28,7 +27,7 @@ type recipe struct {
 	normal  bool
 	gloss   float32 // if positive, the smoothness that the texture's green multiplies; the result is a roughness
 	palette string
-	row     float32
+	row     int             // of the palette
 	blend   scene.BlendMode // to be baked in
 	terrain *scene.Terrain
 }
@@ -53,29 +52,67 @@ type textures[T any] struct {
 
 // library reads texture files, and remembers how each one fared. Only resolve is for one goroutine at a time.
 type library struct {
-	files  *datadir.FS
-	limit  int // texels in one texture
-	paths  map[string]string
-	layers map[string]func() *image.NRGBA // of terrain, by name; each is decoded once
-	memory *semaphore.Weighted
+	files      *datadir.FS
+	limit      int // texels in one texture
+	paths      map[string]string
+	layers     map[string]func() *image.NRGBA // of terrain, by name; each file is decoded once
+	palettes   map[string]*image.NRGBA        // by path; nil for one that cannot be had
+	layerFiles map[string]func() *image.NRGBA // the same as layers, by path
+	memory     *semaphore.Weighted
 
 	mutex    sync.Mutex
 	outcomes map[string]error
 	reduced  map[string]bool
 }
 
-func loadTextures[T any](ctx context.Context, s *subject, options Options, form textureForm[T]) (*textures[T], error) {
-	t := &textures[T]{
-		library: &library{
-			files: options.Files, paths: map[string]string{}, layers: map[string]func() *image.NRGBA{},
-			memory: semaphore.NewWeighted(decodeBytes), outcomes: map[string]error{}, reduced: map[string]bool{},
-		},
-		uses: map[*scene.Material]recipes{}, loaded: map[recipe]*T{},
+func newLibrary(files *datadir.FS) *library {
+	return &library{
+		files:      files,
+		paths:      map[string]string{},
+		layers:     map[string]func() *image.NRGBA{},
+		layerFiles: map[string]func() *image.NRGBA{},
+		palettes:   map[string]*image.NRGBA{},
+		memory:     semaphore.NewWeighted(decodeBytes),
+		outcomes:   map[string]error{},
+		reduced:    map[string]bool{},
 	}
-	var all []recipe
-	present, seen := 0, map[recipe]bool{{}: true}
-	for _, m := range s.materials {
-		use := t.uses[m]
+}
+
+// loadTextures makes the textures of a subject's materials. A file is decoded once for all the textures that are made
+// from it, however many palette rows, blend modes or degrees of gloss they differ by.
+func loadTextures[T any](ctx context.Context, s *subject, options Options, form textureForm[T]) (*textures[T], error) {
+	t := &textures[T]{library: newLibrary(options.Files), uses: map[*scene.Material]recipes{}, loaded: map[recipe]*T{}}
+	all := t.planAll(ctx, s.materials, form)
+	present := 0
+	for _, r := range all {
+		if t.outcomes[r.path] == nil {
+			present++
+		}
+	}
+	t.limit = min(max(form.texels/max(present, 1), 1), form.textureTexels)
+	batches := bySource(all)
+	failures := make([]error, len(batches))
+	err := parallel.For(ctx, options.Workers, len(batches), func(_, i int) {
+		t.makeBatch(ctx, batches[i], func(r recipe, img *image.NRGBA) {
+			texture, err := form.finish(r, img)
+			t.mutex.Lock()
+			defer t.mutex.Unlock()
+			t.loaded[r] = texture
+			failures[i] = errors.Join(failures[i], err)
+		})
+	})
+	if err := errors.Join(append(failures, err)...); err != nil {
+		return nil, err
+	}
+	t.account(s)
+	return t, nil
+}
+
+// planAll notes the recipes of each material, and returns all of them, each once.
+func (t *textures[T]) planAll(ctx context.Context, materials []*scene.Material, form textureForm[T]) (all []recipe) {
+	seen := map[recipe]bool{{}: true}
+	for _, m := range materials {
+		var use recipes
 		use.base, use.normal, use.glow = t.plan(ctx, m, form.bakesBlend)
 		if form.mapsRoughness {
 			use.roughness = t.planRoughness(m)
@@ -83,26 +120,26 @@ func loadTextures[T any](ctx context.Context, s *subject, options Options, form 
 		t.uses[m] = use
 		for _, r := range []recipe{use.base, use.normal, use.glow, use.roughness} {
 			if !seen[r] {
-				seen[r], all = true, append(all, r)
-				if t.outcomes[r.path] == nil {
-					present++
-				}
+				seen[r] = true
+				all = append(all, r)
 			}
 		}
 	}
-	t.limit = min(max(form.texels/max(present, 1), 1), form.textureTexels)
-	results, failures := make([]*T, len(all)), make([]error, len(all))
-	err := parallel.For(ctx, options.Workers, len(all), func(_, i int) {
-		t.cook(ctx, all[i], func(img *image.NRGBA) { results[i], failures[i] = form.finish(all[i], img) })
-	})
-	if err := errors.Join(append(failures, err)...); err != nil {
-		return nil, err
+	return all
+}
+
+// bySource gathers the recipes that start from the same pixels.
+func bySource(all []recipe) (batches [][]recipe) {
+	places := map[recipe]int{}
+	for _, r := range all {
+		source := recipe{path: r.path, normal: r.normal, terrain: r.terrain}
+		place := memo(places, source, func() int { return len(batches) })
+		if place == len(batches) {
+			batches = append(batches, nil)
+		}
+		batches[place] = append(batches[place], r)
 	}
-	for i, r := range all {
-		t.loaded[r] = results[i]
-	}
-	t.account(s)
-	return t, nil
+	return batches
 }
 
 // plan returns the recipes of the textures that the outputs show.
@@ -110,8 +147,9 @@ func (l *library) plan(ctx context.Context, m *scene.Material, bakesBlend bool) 
 	if m.Terrain != nil {
 		base.terrain = m.Terrain
 		l.planLayers(ctx, m.Terrain)
-	} else if base.path = l.resolve(m.Textures.BaseColor); base.path != "" {
-		base.palette, base.row = l.resolve(m.Textures.Palette), clamp(m.PaletteRow, 0, 1)
+	} else if path := l.resolve(m.Textures.BaseColor); path != "" {
+		base.path = path
+		base.palette, base.row = l.planPalette(ctx, m)
 		if bakesBlend && (m.Blend == scene.BlendAdd || m.Blend == scene.BlendMultiply) {
 			base.blend = m.Blend
 		}
@@ -129,6 +167,23 @@ func (l *library) plan(ctx context.Context, m *scene.Material, bakesBlend bool) 
 	return base, normal, glow
 }
 
+// planPalette returns a material's palette and the row that it reads, or "" if it has none that can be had.
+// Palettes are small, and decoding them now lets the materials that read the same row share a texture.
+func (l *library) planPalette(ctx context.Context, m *scene.Material) (path string, row int) {
+	path = l.resolve(m.Textures.Palette)
+	if path == "" {
+		return "", 0
+	}
+	palette := memo(l.palettes, path, func() (img *image.NRGBA) {
+		l.read(ctx, path, false, paletteTexels, func(decoded *image.NRGBA) { img = decoded })
+		return img
+	})
+	if palette == nil {
+		return "", 0
+	}
+	return path, int(clamp(m.PaletteRow, 0, 1) * float32(palette.Rect.Dy()-1))
+}
+
 // planRoughness returns the recipe of a material whose file gives a smoothness. That only scales the green of its
 // specular map, and is 1 even for bricks, which without the map would be mirrors.
 func (l *library) planRoughness(m *scene.Material) recipe {
@@ -140,19 +195,27 @@ func (l *library) planRoughness(m *scene.Material) recipe {
 
 // resolve returns one path for all spellings of a texture's name, and "" for a blank one.
 func (l *library) resolve(name string) string {
-	path, found := strings.ReplaceAll(strings.TrimSpace(name), `\`, "/"), false
-	if l.files != nil {
-		if path, found = l.files.Texture(name); !found && path != "" {
-			if verbatim, ok := l.files.Resolve(name); ok {
-				path, found = verbatim, true
-			}
-		}
-	}
+	path, found := l.find(name)
 	path = memo(l.paths, text.Fold(path), func() string { return path })
 	if !found && path != "" {
 		l.outcomes[path] = fs.ErrNotExist
 	}
 	return path
+}
+
+// find looks for a texture below the folder "textures", and then under the very name that it is given.
+func (l *library) find(name string) (path string, found bool) {
+	if l.files == nil {
+		return strings.ReplaceAll(strings.TrimSpace(name), `\`, "/"), false
+	}
+	path, found = l.files.Texture(name)
+	if found || path == "" {
+		return path, found
+	}
+	if verbatim, ok := l.files.Resolve(name); ok {
+		return verbatim, true
+	}
+	return path, false
 }
 
 // account reports on every texture that was asked for.
@@ -163,6 +226,10 @@ func (l *library) account(s *subject) {
 			s.report.Textures++
 			continue
 		}
+		if errors.Is(err, errors.ErrUnsupported) {
+			s.warnf(WarnUnsupportedTexture, "%s: %v", path, err)
+			continue
+		}
 		s.report.MissingTextures = append(s.report.MissingTextures, path)
 		if !errors.Is(err, fs.ErrNotExist) {
 			s.warnf(WarnBadTexture, "%s: %v", path, err)
@@ -170,28 +237,41 @@ func (l *library) account(s *subject) {
 	}
 }
 
-// cook makes a texture and hands it to use, unless its file is missing.
-func (l *library) cook(ctx context.Context, r recipe, use func(*image.NRGBA)) {
-	if r.terrain != nil {
-		if img := l.paintTerrain(r.terrain); img != nil {
-			use(img)
+// makeBatch makes the textures of recipes that have one source, unless that is missing, and hands each to use.
+// Each image is use's own, to keep or change.
+func (l *library) makeBatch(ctx context.Context, batch []recipe, use func(recipe, *image.NRGBA)) {
+	first := batch[0]
+	if first.terrain != nil {
+		if img := l.paintTerrain(first.terrain); img != nil {
+			use(first, img)
 		}
 		return
 	}
-	var palette *image.NRGBA
-	if r.palette != "" {
-		l.read(ctx, r.palette, false, paletteTexels, func(img *image.NRGBA) { palette = img })
-	}
-	l.read(ctx, r.path, r.normal, l.limit, func(img *image.NRGBA) {
-		if r.normal { // its alpha is a specular mask
-			eachTexel(img, func(p *[4]uint8) { p[3] = 255 })
+	l.read(ctx, first.path, first.normal, l.limit, func(source *image.NRGBA) {
+		if first.normal { // its alpha is a specular mask
+			eachTexel(source, func(p *[4]uint8) { p[3] = 255 })
 		}
-		if palette != nil {
-			row := palette.Pix[int(r.row*float32(palette.Rect.Dy()-1))*palette.Stride:]
-			eachTexel(img, func(p *[4]uint8) { copy(p[:3], row[4*(int(p[1])*(palette.Rect.Dx()-1)/255):]) })
+		for i, r := range batch {
+			if ctx.Err() != nil {
+				return
+			}
+			img := *source
+			if i < len(batch)-1 { // The last takes the source's own pixels.
+				img.Pix = slices.Clone(source.Pix)
+			}
+			if r.palette != "" {
+				applyPalette(&img, l.palettes[r.palette], r.row)
+			}
+			use(r, &img)
 		}
-		use(img)
 	})
+}
+
+// applyPalette gives each texel the colour that its green picks from a row of the palette.
+func applyPalette(img, palette *image.NRGBA, row int) {
+	colors := palette.Pix[row*palette.Stride:]
+	last := palette.Rect.Dx() - 1
+	eachTexel(img, func(p *[4]uint8) { copy(p[:3], colors[4*(int(p[1])*last/255):]) })
 }
 
 // read decodes a file to at most limit texels and hands them to use, or notes why it cannot.
@@ -245,7 +325,7 @@ func decodeWithin(data []byte, normal bool, limit int) (img *image.NRGBA, reduce
 		mip++
 	}
 	if texels(mip) > maxDecodedTexels {
-		return nil, false, fmt.Errorf("its smallest mip has %d texels; the limit is %d", texels(mip), maxDecodedTexels)
+		return nil, false, diag.Unsupportedf("a smallest mip of %d texels; the limit is %d", texels(mip), maxDecodedTexels)
 	}
 	if img, err = texture.Image(dds.ImageOptions{Mip: mip, NormalMap: normal}); err != nil {
 		return nil, false, err

@@ -80,6 +80,7 @@ var idleFiles = []string{"idle.kf", "mtidle.kf", "locomotion/mtidle.kf"}
 // wantActor works out what an actor wears, and asks for the files to be read.
 func (job *load) wantActor(b *base) {
 	if job.exhausted() {
+		b.leftOut = true
 		return
 	}
 	form := b.record.Common().Form
@@ -95,6 +96,7 @@ func (job *load) wantActor(b *base) {
 		job.warn(diag.Warnf(warning.Code, warning.Offset, "%s: %s", actor.Label, warning.Message))
 	}
 	if !job.spend(actorItemBytes * (1 + len(actor.Items) + len(actor.Body) + len(actor.Head))) {
+		b.leftOut = true
 		return
 	}
 	b.figure = job.planFigure(actor)
@@ -144,9 +146,7 @@ func (job *load) wantFile(f *figure, name string) *base {
 // holdFiles keeps a figure's files in the cache for a cell, and names those that fail.
 func (job *load) holdFiles(f *figure, cell *loadedCell) {
 	for _, file := range f.files {
-		if a := job.fetched[file.model]; a == nil {
-			noteFailure(job.missingParts, file.path, errTooLarge, 1)
-		} else {
+		if a := job.fetched[file.model]; a != nil {
 			job.hold(file, a, cell, job.missingParts)
 		}
 	}
@@ -196,44 +196,25 @@ func (f *figure) height() float32 {
 	return height
 }
 
-// actorModel returns the model of a placed actor, with its entities counted, or nil.
-func (job *load) actorModel(f *figure, cell *loadedCell) *Model {
-	if f == nil || !job.spend(actorItemBytes*len(f.files)) {
-		return nil
+// actorModel returns the model of a placed actor, which is nil if its records give none, and whether it fits the budget.
+func (job *load) actorModel(b *base) (model *Model, fits bool) {
+	const inventoryItemBytes = 16
+	f := b.figure
+	if f == nil {
+		return nil, !b.leftOut
 	}
-	if job.holdFiles(f, cell); f.model == nil {
+	if f.model == nil {
 		f.model = job.assemble(f)
 	}
-	if !job.admit(f.model) {
-		return nil
-	}
-	return f.model
+	return f.model, job.spend(actorItemBytes*(1+len(f.files)) + inventoryItemBytes*len(f.inventory))
 }
 
 // equip gives a placed actor its components.
 func (job *load) equip(b *builder, root ecs.Entity, f *figure) {
 	w := job.world
-	if job.spend(actorItemBytes + 16*len(f.inventory)) {
-		w.Inventories.Insert(b.tx, root, slices.Clone(f.inventory))
-		w.Equipment.Insert(b.tx, root, f.equipment)
-	}
+	w.Inventories.Insert(b.tx, root, slices.Clone(f.inventory))
+	w.Equipment.Insert(b.tx, root, f.equipment)
 	if in, ok := w.Instances.Get(b.tx, root); ok {
 		w.animate(b.animators, root, in.Model).Stack.KeepRootMotion = false
 	}
-}
-
-// admit counts one placement of a model against the limits, and reports whether it fits.
-func (job *load) admit(m *Model) bool {
-	return (!m.animated() || !job.exhausted() && job.spend(m.animatorBytes())) && job.fits(1+len(m.Nodes))
-}
-
-func (job *load) exhausted() bool { return job.spent > maxLoadBytes }
-
-// spend counts some bytes against the limit on a load, and reports whether they fit.
-func (job *load) spend(bytes int) bool {
-	if job.spent += bytes; bytes > 0 && job.exhausted() {
-		job.tooLarge()
-		return false
-	}
-	return true
 }

@@ -120,7 +120,11 @@ func (job *load) fit(f *figure, p piece, skeleton *Model) *Model {
 	if thin := job.modelIn(p.thin); thin != nil {
 		m = job.slimmed(m, thin, 1-within(f.Traits.Weight/100, 1))
 	}
-	m = job.reskinned(job.retextured(m, p.AlternateTextures), p)
+	m = job.retextured(m, p.AlternateTextures)
+	if m == nil {
+		return nil
+	}
+	m = job.reskinned(m, p)
 	if p.kind == headPiece && job.order.Game() < game.Skyrim {
 		m = onHead(job.shaped(m, f, p.file.path), skeleton)
 	}

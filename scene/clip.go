@@ -24,9 +24,10 @@ const (
 // A material's channel names each node that has the property, and holds for the shapes below that inherit it.
 // A morph's channel has its name and its index among the targets after the base shape, or -1 if the file has no shapes.
 type Clips struct {
-	// Sequences are played when asked for by name.
+	// Sequences are played when asked for by name. The last of them, named "inactive 1" and so on, hold the
+	// controllers that the file has switched off.
 	Sequences []*anim.Clip
-	// Ambient clips always run, all together: one for each timing that the file's own controllers have.
+	// Ambient clips always run, all together: one for each timing that the file's active controllers have.
 	Ambient  []*anim.Clip
 	Warnings []diag.Warning
 }
@@ -69,7 +70,10 @@ func isHavok(data []byte) bool {
 // ClipsFromNIF returns the animations of a file. They share no memory with it.
 // A node of the file itself has its block index plus 1 as its ID.
 func ClipsFromNIF(f *nif.File, opts ClipOptions) Clips {
-	b := &clipBuilder{file: f, encoding: opts.CodePage, budget: maxClipBytes, warned: map[diag.Code]bool{}}
+	b := &clipBuilder{
+		file: f, encoding: opts.CodePage, budget: maxClipBytes,
+		warned: map[diag.Code]bool{}, groups: map[controllerGroup]*anim.Clip{},
+	}
 	for i, item := range f.Blocks {
 		switch item := item.(type) {
 		case *block.NiControllerSequence:
@@ -82,7 +86,8 @@ func ClipsFromNIF(f *nif.File, opts ClipOptions) Clips {
 			}
 		}
 	}
-	b.finishAmbient()
+	b.finishTimeline()
+	b.Sequences = append(b.Sequences, b.inactive...)
 	return b.Clips
 }
 
@@ -104,7 +109,8 @@ type clipBuilder struct {
 	warned   map[diag.Code]bool
 
 	palettes map[*block.NiDefaultAVObjectPalette]map[string]int
-	ambient  map[clipTiming]*anim.Clip
+	groups   map[controllerGroup]*anim.Clip
+	inactive []*anim.Clip
 	timeline []anim.TextKey // the text keys on nodes
 }
 

@@ -224,6 +224,15 @@ func TestFreeStandingControllers(t *testing.T) {
 	}
 }
 
+func TestInactiveControllersArePlayedByName(t *testing.T) {
+	clips := ambientFile().clips(t)
+	off := clips.Sequence("inactive 1")
+	if off == nil || len(clips.Sequences) != 1 {
+		t.Fatalf("the sequences are %v", clips.Sequences)
+	}
+	checkClip(t, off, off.TimeAt(3), "{ 2} {alpha 0 } 0.5", "{ 3} {alpha 0 } 0.5")
+}
+
 func TestABonesControllerWithoutKeysDoesNotPoseIt(t *testing.T) {
 	f := ambientFile()
 	before := len(f.clips(t).Ambient)

@@ -180,7 +180,7 @@ func (b *clipBuilder) addGroups(timeline *anim.Clip) {
 	}
 }
 
-// addObject adds the controllers on an object and on its properties to the ambient clips.
+// addObject adds the controllers on an object and on its properties.
 func (b *clipBuilder) addObject(index int, object *block.NiAVObject) {
 	for _, extra := range b.extraData(&object.NiObjectNET) {
 		b.timeline = append(b.timeline, b.textKeys(block.As[block.NiTextKeyExtraData](extra))...)
@@ -197,33 +197,45 @@ func (b *clipBuilder) addObject(index int, object *block.NiAVObject) {
 	for _, i := range owners {
 		if owner := block.As[block.NiObjectNET](b.file.Block(i)); owner != nil {
 			for _, controller := range b.controllers(owner.Controller) {
-				b.addAmbient(index, controller)
+				b.addOwnController(index, controller)
 			}
 		}
 	}
 }
 
-func (b *clipBuilder) addAmbient(index int, controller block.Block) {
+// controllerGroup names the controllers that make one clip.
+type controllerGroup struct {
+	timing clipTiming
+	active bool
+}
+
+// addOwnController adds a controller of the object at a block index to the clip of all that run like it.
+// An inactive controller waits for the game to start it, so its clip is not ambient but played by name.
+func (b *clipBuilder) addOwnController(index int, controller block.Block) {
 	base := block.As[block.NiTimeController](controller)
-	timing := controllerTiming(base)
-	if !base.Active() || b.awaitsSequence(controller, timing) {
+	group := controllerGroup{controllerTiming(base), base.Active()}
+	if b.awaitsSequence(controller, group.timing) {
 		return
 	}
-	if !timing.valid() {
-		timing = clipTiming{start: 1, frequency: 1}
+	if !group.timing.valid() {
+		group.timing = clipTiming{start: 1, frequency: 1}
 	}
-	clip := b.ambient[timing]
-	if clip == nil {
-		clip = &anim.Clip{Name: fmt.Sprintf("ambient %d", len(b.Ambient)+1)}
+	clip, known := b.groups[group]
+	if !known {
+		clip = new(anim.Clip)
 	}
-	before := channelCount(clip)
 	channelSink{b, clip, b.nodeAt(index), 0}.addController(controller)
-	if before == 0 && channelCount(clip) > 0 {
-		if b.ambient == nil {
-			b.ambient = map[clipTiming]*anim.Clip{}
-		}
-		timing.apply(clip)
-		b.ambient[timing], b.Ambient = clip, append(b.Ambient, clip)
+	if known || channelCount(clip) == 0 {
+		return
+	}
+	group.timing.apply(clip)
+	b.groups[group] = clip
+	if group.active {
+		b.Ambient = append(b.Ambient, clip)
+		clip.Name = fmt.Sprintf("ambient %d", len(b.Ambient))
+	} else {
+		b.inactive = append(b.inactive, clip)
+		clip.Name = fmt.Sprintf("inactive %d", len(b.inactive))
 	}
 }
 
@@ -238,19 +250,23 @@ func (b *clipBuilder) awaitsSequence(controller block.Block, timing clipTiming) 
 	return !timing.valid() || ok && nif.Get(b.file, fixed.Data) == nil
 }
 
-// finishAmbient gives the text keys on the nodes to the fullest ambient clip, which is the timeline that they describe.
-func (b *clipBuilder) finishAmbient() {
-	if len(b.Ambient) == 0 || len(b.timeline) == 0 {
+// finishTimeline gives the text keys on the nodes to the fullest clip of the file's own controllers, which is the
+// timeline that they describe, and adds the sequences that they mark.
+func (b *clipBuilder) finishTimeline() {
+	own := slices.Concat(b.Ambient, b.inactive)
+	if len(own) == 0 || len(b.timeline) == 0 {
 		return
 	}
-	fullest := slices.MaxFunc(b.Ambient, func(x, y *anim.Clip) int { return cmp.Compare(channelCount(x), channelCount(y)) })
+	fullest := slices.MaxFunc(own, func(x, y *anim.Clip) int { return cmp.Compare(channelCount(x), channelCount(y)) })
 	fullest.TextKeys = b.timeline
 
 	// Groups cut across all the controllers, whose ranges differ but whose times are on one axis.
 	whole := &anim.Clip{Frequency: fullest.Frequency, TextKeys: b.timeline}
-	for _, clip := range b.Ambient {
-		whole.Transforms, whole.Floats = append(whole.Transforms, clip.Transforms...), append(whole.Floats, clip.Floats...)
-		whole.Colors, whole.Visibility = append(whole.Colors, clip.Colors...), append(whole.Visibility, clip.Visibility...)
+	for _, clip := range own {
+		whole.Transforms = append(whole.Transforms, clip.Transforms...)
+		whole.Floats = append(whole.Floats, clip.Floats...)
+		whole.Colors = append(whole.Colors, clip.Colors...)
+		whole.Visibility = append(whole.Visibility, clip.Visibility...)
 	}
 	whole.Root = bipedRoot(whole)
 	b.addGroups(whole)

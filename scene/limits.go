@@ -25,5 +25,7 @@ const (
 	maxWorldParents   = 8
 	maxReferenceScale = 1e6
 	maxActorHeight    = 1e3
-	actorItemBytes    = 512 // what an actor, and each of its items and parts, counts for
+	nodeBytes         = 256  // what a node of a model counts for
+	materialBytes     = 4096 // what a material with alternate textures counts for, here and in an export
+	actorItemBytes    = 512  // what an actor, and each of its items and parts, counts for
 )

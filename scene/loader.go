@@ -57,10 +57,13 @@ type LoadOptions struct {
 	LOD bool
 	// Replace unloads every other cell, as when a player walks on. Models that both use are not parsed again.
 	Replace bool
+	// Boxes puts a box in the place of each model that is missing or cannot be read, if its record gives its bounds.
+	Boxes bool
 }
 
 // Load loads a cell, passing over whatever is loaded already. An asset or a record that is missing or broken is named
 // in the report and does not stop it. It fails, having changed nothing, if the cell itself cannot be read or ctx ends.
+// Past the limits on one load, the nearest cells are loaded and the report counts the rest as left out.
 func (l *Loader) Load(ctx context.Context, cell esm.FormID, options LoadOptions) (*LoadReport, error) {
 	if options.Radius < 0 {
 		return nil, fmt.Errorf("the radius is %d, and cannot be negative", options.Radius)
@@ -71,9 +74,6 @@ func (l *Loader) Load(ctx context.Context, cell esm.FormID, options LoadOptions)
 	}
 	job := newLoad(l, centre, options)
 	if err := job.plan(ctx); err != nil {
-		return nil, err
-	}
-	if err := job.fetch(ctx); err != nil {
 		return nil, err
 	}
 	l.world.ECS.Do(job.commit)

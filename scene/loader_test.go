@@ -420,7 +420,7 @@ func TestEntityLimit(t *testing.T) {
 		refs = append(refs, refAt(0x1000+i, 0x800))
 	}
 	l := loaderOf(t, map[string][]byte{"meshes/big.nif": b.Encode()}, et.Top("STAT", static(0x800, "big.nif")), et.Interiors(et.Interior(0x900, "Room", refs...)))
-	if r := mustLoad(t, l, 0x900, LoadOptions{}); r.Placed != 511 || !hasWarning(r, WarnTooLarge) || l.world.ECS.Len() > maxLoadEntities {
+	if r := mustLoad(t, l, 0x900, LoadOptions{}); r.Placed != 511 || r.LeftOut != 89 || r.MissingModel != 0 || !hasWarning(r, WarnTooLarge) || l.world.ECS.Len() > maxLoadEntities {
 		t.Errorf("report: %+v", r)
 	}
 }

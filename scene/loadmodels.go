@@ -30,10 +30,7 @@ type asset struct {
 	users int // loaded cells
 }
 
-var (
-	errNoFile   = errors.New("no such file")
-	errTooLarge = errors.New("past the limit on the size of one load")
-)
+var errNoFile = errors.New("no such file")
 
 // want finds the model of a base, and asks for it to be read unless it has been.
 func (job *load) want(b *base) {
@@ -41,7 +38,10 @@ func (job *load) want(b *base) {
 	if tree, ok := b.record.(*esm.Tree); ok && tree.IsSpeedTree() {
 		b.path, _ = job.files.TreeModel(summary.Model)
 		b.model.tree = tree.ID
-	} else if b.path, _ = job.files.Mesh(summary.Model); b.path == "" {
+	} else {
+		b.path, _ = job.files.Mesh(summary.Model)
+	}
+	if b.path == "" {
 		return
 	}
 	b.model.path = text.Fold(b.path)
@@ -62,60 +62,34 @@ func (job *load) ask(b *base) {
 	}
 }
 
-// fetch reads the new models and quads in parallel. It takes them in order, so that a limit falls in the same place
-// however many workers there are.
+// fetch reads the models that were asked for since its last call.
 func (job *load) fetch(ctx context.Context) error {
-	models := len(job.wanted)
-	err := parallel.Ordered(ctx, job.options.Workers, models+len(job.ring), func(_, i int) *asset {
-		if i >= models {
-			return job.readQuad(job.ring[i-models])
+	wanted := job.wanted
+	job.wanted = nil
+	read := func(i int) *asset { return job.readModel(wanted[i]) }
+	return job.readAssets(ctx, len(wanted), read, func(i int, a *asset) {
+		job.fetched[wanted[i].model] = a
+		if a.model != nil {
+			job.report.Models++
 		}
-		return job.readModel(job.wanted[i])
-	}, func(i int, a *asset) error {
+	})
+}
+
+// readAssets reads n assets in parallel, and hands them to keep until the budget is spent. It takes them in order, so
+// that the limit falls in the same place however many workers there are.
+func (job *load) readAssets(ctx context.Context, n int, read func(i int) *asset, keep func(i int, a *asset)) error {
+	produce := func(_, i int) *asset { return read(i) }
+	err := parallel.Ordered(ctx, job.options.Workers, n, produce, func(i int, a *asset) error {
 		if a.model != nil && !job.afford(a.model) {
 			return errTooLarge
 		}
-		if i >= models {
-			job.ring[i-models].asset = a
-		} else if job.fetched[job.wanted[i].model] = a; a.model != nil {
-			job.report.Models++
-		}
+		keep(i, a)
 		return nil
 	})
 	if errors.Is(err, errTooLarge) {
 		return nil
 	}
 	return err
-}
-
-// afford counts a model against the limit, and passes its warnings on.
-func (job *load) afford(m *Model) bool {
-	if !job.spend(m.footprint()) {
-		return false
-	}
-	for _, warning := range m.Warnings {
-		job.warn(diag.Warning{Code: warning.Code, Offset: warning.Offset, Message: m.Name + ": " + warning.Message})
-	}
-	return true
-}
-
-func (job *load) tooLarge() {
-	if job.warned[WarnTooLarge] == 0 {
-		job.warnf(WarnTooLarge, "one load holds at most %d entities and %d MiB of geometry; the rest is left out", maxLoadEntities, maxLoadBytes>>20)
-	}
-}
-
-// footprint estimates the bytes that a model keeps.
-func (m *Model) footprint() int {
-	const node, vertex, triangle, offset = 256, 64, 12, 12
-	bytes, seen := node*len(m.Nodes), map[*Mesh]bool{nil: true}
-	for i := range m.Nodes {
-		if mesh := m.Nodes[i].Mesh; !seen[mesh] {
-			seen[mesh] = true
-			bytes += (vertex+offset*len(mesh.Morphs))*len(mesh.Positions) + triangle*len(mesh.Triangles)
-		}
-	}
-	return bytes
 }
 
 func (l *Loader) modelOptions(name string) ModelOptions {
@@ -177,36 +151,4 @@ func (l *Loader) readTree(name string, record *esm.Tree) *asset {
 		shape.Bounds = &[2][3]float32{record.Bounds.Min, record.Bounds.Max}
 	}
 	return &asset{model: ModelFromTree(spt.NewPlaceholder(tree, shape), l.modelOptions(name)), err: err}
-}
-
-// retextured returns the model with a record's alternate textures. It shares the meshes.
-func (job *load) retextured(m *Model, alternates []esm.AlternateTexture) *Model {
-	if len(alternates) == 0 {
-		return m
-	}
-	sets := map[string]esm.FormID{}
-	for _, alternate := range alternates {
-		sets[text.Fold(alternate.Shape)] = alternate.TextureSet
-	}
-	variant := *m
-	variant.Nodes = slices.Clone(m.Nodes)
-	for i := range variant.Nodes {
-		node := &variant.Nodes[i]
-		id, named := sets[text.Fold(node.Name)]
-		if !named || node.Material == nil {
-			continue
-		}
-		if set, ok := read[*esm.TextureSet](job, id); ok {
-			t, material := &set.Textures, *node.Material
-			material.Textures = Textures{
-				BaseColor: t[0], Normal: t[1], EnvironmentMask: t[2], Glow: t[3], Height: t[4], Environment: t[5], InnerLayer: t[6], Specular: t[7],
-			}
-			// Slot 3 also holds other maps, so it is a glow map only where the shape had one.
-			if node.Material.Textures.Glow == "" {
-				material.Textures.Glow = ""
-			}
-			node.Material = &material
-		}
-	}
-	return &variant
 }

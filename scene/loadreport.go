@@ -25,9 +25,14 @@ type LoadReport struct {
 	References   int `json:"references"`
 	Placed       int `json:"placed"`        // with their model, disabled or not
 	MissingBase  int `json:"missing_base"`  // no plugin holds their base, or either record is damaged
-	MissingModel int `json:"missing_model"` // their model is absent, broken or past a limit
+	MissingModel int `json:"missing_model"` // their model is absent or broken
 	NoModel      int `json:"no_model"`      // their base names no model, like most lights and sounds
 	Actors       int `json:"actors"`
+
+	// LeftOut counts the references that are past a limit or otherwise unsupported. They are not among References.
+	LeftOut int `json:"left_out"`
+	// CellsLeftOut counts the cells within the radius that are not loaded, since nearer ones have used up the limits.
+	CellsLeftOut int `json:"cells_left_out"`
 
 	Persistent int `json:"persistent"` // references that stand here, and are kept in the worldspace's persistent cell
 	Disabled   int `json:"disabled"`   // references that start disabled

@@ -22,18 +22,9 @@ func (job *load) commit(tx *ecs.Tx) {
 			job.spawnCell(b, plan)
 		}
 		job.spawnQuads(b)
+		job.report.Entities = b.spawned
 	})
 	job.evict()
-}
-
-// fits counts n more entities, unless they would pass the limit.
-func (job *load) fits(n int) bool {
-	if job.report.Entities+n > maxLoadEntities {
-		job.tooLarge()
-		return false
-	}
-	job.report.Entities += n
-	return true
 }
 
 func (job *load) spawnCell(b *builder, plan *cellPlan) {
@@ -41,25 +32,28 @@ func (job *load) spawnCell(b *builder, plan *cellPlan) {
 	cell := &loadedCell{record: record, assets: map[assetKey]bool{}}
 	job.cells[record.ID], b.cell = cell, record.ID
 	job.report.Cells++
-	job.report.Entities++
 	root := b.entity(SpawnOptions{Name: cmp.Or(record.EditorID, record.ID.String()), At: Identity()})
 	job.world.Cells.Insert(b.tx, root, Cell{record})
-	if plan.terrain != nil && job.fits(1+len(plan.terrain.Nodes)) {
+	if plan.terrain != nil {
 		b.instance(plan.terrain, SpawnOptions{Parent: root, At: cornerOf(*record.Grid)})
 		job.report.Terrain++
 	}
-	slices.SortFunc(plan.references, func(p, q placing) int { return cmp.Compare(p.ID, q.ID) })
 	for _, p := range plan.references {
-		// A persistent reference is reached both from its square and from the worldspace's persistent cell.
-		if !job.references[p.ID] {
-			job.references[p.ID], cell.references = true, append(cell.references, p.ID)
+		switch {
+		case job.references[p.ID]:
+			// A persistent reference is reached both from its square and from the worldspace's persistent cell.
+		case p.leftOut:
+			job.report.LeftOut++
+		default:
+			job.references[p.ID] = true
+			cell.references = append(cell.references, p.ID)
 			job.spawnReference(b, p, cell)
 		}
 	}
 }
 
 func (job *load) spawnReference(b *builder, p placing, cell *loadedCell) {
-	job.report.References++
+	job.tally(p, cell)
 	if p.persistent {
 		job.report.Persistent++
 	}
@@ -77,75 +71,69 @@ func (job *load) spawnReference(b *builder, p placing, cell *loadedCell) {
 	options.Name = cmp.Or(options.Name, p.ID.String())
 
 	var root ecs.Entity
-	model := job.modelOf(p, cell)
-	switch {
-	case model != nil:
-		root = b.instance(model, options)
-	case job.fits(1):
+	if p.model != nil {
+		root = b.instance(p.model, options)
+	} else {
 		root = b.entity(options)
-	default:
-		return
 	}
 	job.world.References.Insert(b.tx, root, Reference{ID: p.ID, Base: p.Base, Type: p.Type})
-	if p.base != nil {
-		if light, ok := p.base.record.(*esm.Light); ok {
-			job.spawnLight(b, root, model, light, p.Radius)
-		} else if p.base.figure != nil {
-			job.equip(b, root, p.base.figure)
-		}
+	if light := p.light(); light != nil {
+		job.spawnLight(b, root, p.model, light, p.Radius)
+	} else if p.base != nil && p.base.figure != nil {
+		job.equip(b, root, p.base.figure)
 	}
 }
 
-// modelOf returns the model that a reference shows, with its entities counted, or nil. It tallies the outcome.
-func (job *load) modelOf(p placing, cell *loadedCell) *Model {
+// tally counts a reference in the report, and keeps its files in the cache for a cell.
+func (job *load) tally(p placing, cell *loadedCell) {
+	r := &job.report
 	switch b := p.base; {
 	case b == nil:
-		job.report.MissingBase++
+		r.MissingBase++
 		job.absent[p.Base]++
 	case b.err != nil:
-		job.report.MissingBase++
 		job.damaged(b.record.Common().Form, b.err, 1)
-	case b.actor || p.Type != "REFR":
-		job.report.Actors++
-		return job.actorModel(b.figure, cell)
-	case b.model == assetKey{}:
-		job.report.NoModel++
-	default:
-		if model := job.use(b, cell); model != nil {
-			job.report.Placed++
-			return model
+		if errors.Is(b.err, errors.ErrUnsupported) {
+			r.LeftOut++
+			return
 		}
-		job.report.MissingModel++
+		r.MissingBase++
+	case b.actor || p.Type != "REFR":
+		r.Actors++
+		if b.figure != nil {
+			job.holdFiles(b.figure, cell)
+		}
+	case b.model == assetKey{}:
+		r.NoModel++
+	default:
+		a := job.fetched[b.model]
+		job.hold(b, a, cell, job.missing)
+		switch {
+		case a.model != nil:
+			job.tallyPlaced(b, a.model)
+		case errors.Is(a.err, errors.ErrUnsupported):
+			r.LeftOut++
+			return
+		default:
+			r.MissingModel++
+		}
 	}
-	return nil
+	r.References++
 }
 
-// use keeps a base's model in the cache for a cell, and returns it as the base shows it, or nil.
-func (job *load) use(b *base, cell *loadedCell) *Model {
-	a := job.fetched[b.model]
-	if a == nil || a.model != nil && !job.admit(a.model) {
-		noteFailure(job.missing, b.path, errTooLarge, 1)
-		return nil
-	}
-	job.hold(b, a, cell, job.missing)
-	if a.model == nil {
-		return nil
-	}
+func (job *load) tallyPlaced(b *base, model *Model) {
+	job.report.Placed++
 	if b.model.tree != 0 {
 		job.report.Trees++
 	}
-	for i := range a.model.Nodes {
-		if a.model.Nodes[i].Light != nil {
+	for i := range model.Nodes {
+		if model.Nodes[i].Light != nil {
 			job.report.Lights++
 		}
-		if a.model.Nodes[i].Emitter != nil {
+		if model.Nodes[i].Emitter != nil {
 			job.report.Emitters++
 		}
 	}
-	if b.placed == nil {
-		b.placed = job.retextured(a.model, b.record.Common().AlternateTextures)
-	}
-	return b.placed
 }
 
 // hold keeps an asset in the cache for a cell, and names it if it is missing or broken.
@@ -189,9 +177,6 @@ func (job *load) placement(r *esm.Reference) Transform {
 
 // spawnLight puts a light record's light at the model's AttachLight node, or else at the reference.
 func (job *load) spawnLight(b *builder, root ecs.Entity, model *Model, record *esm.Light, extraRadius float32) {
-	if !job.fits(1) {
-		return
-	}
 	options := SpawnOptions{Name: "Light", Parent: root, At: Identity()}
 	if model != nil {
 		if i := slices.IndexFunc(model.Nodes, func(n Node) bool { return strings.EqualFold(n.Name, "AttachLight") }); i >= 0 {

@@ -16,6 +16,9 @@ const (
 	lodReach  = 16 // cells from the middle one
 )
 
+// quadPaths are the patterns of the names of distant terrain and of distant objects.
+var quadPaths = []string{"meshes/terrain/%s/%[1]s.%d.%d.%d.btr", "meshes/terrain/%s/objects/%[1]s.%d.%d.%d.bto"}
+
 // quad is a file of distant terrain or objects, less the parts over cells that are loaded in full.
 type quad struct {
 	Distant
@@ -72,8 +75,10 @@ func (job *load) planQuads(world string) (found bool) {
 					q.holes |= 1 << i
 				}
 			}
-			for i, pattern := range []string{"meshes/terrain/%s/%[1]s.%d.%d.%d.btr", "meshes/terrain/%s/objects/%[1]s.%d.%d.%d.bto"} {
-				if q.path, q.Objects = fmt.Sprintf(pattern, world, quadCells, x, y), i == 1; !job.files.Has(q.path) {
+			for i, pattern := range quadPaths {
+				q.path = fmt.Sprintf(pattern, world, quadCells, x, y)
+				q.Objects = i == 1
+				if !job.files.Has(q.path) {
 					continue
 				}
 				if found = true; q.holes != math.MaxUint16 {
@@ -93,11 +98,11 @@ func (q quad) at() Transform {
 	return cornerOf(q.Corner)
 }
 
-func (l *Loader) readQuad(plan quadPlan) *asset {
-	if plan.kept {
+func (l *Loader) readQuad(q quad, kept bool) *asset {
+	if kept {
 		return &asset{}
 	}
-	a := l.readMesh(plan.path)
+	a := l.readMesh(q.path)
 	if a.model == nil {
 		return a
 	}
@@ -105,11 +110,11 @@ func (l *Loader) readQuad(plan quadPlan) *asset {
 	for i, global := range a.model.Globals() {
 		node := &a.model.Nodes[i]
 		// Loaded cells have no water, so the sheet in a .btr would end in the air.
-		if !plan.Objects && strings.EqualFold(node.Name, "water") {
+		if !q.Objects && strings.EqualFold(node.Name, "water") {
 			node.Flags |= Hidden
 		}
-		if node.Mesh != nil && plan.holes != 0 {
-			node.Mesh, node.Skin, node.MorphWeights = plan.cut(node.Mesh, global, &spare), nil, nil
+		if node.Mesh != nil && q.holes != 0 {
+			node.Mesh, node.Skin, node.MorphWeights = q.cut(node.Mesh, global, &spare), nil, nil
 		}
 	}
 	return a
@@ -145,7 +150,7 @@ func (job *load) spawnQuads(b *builder) {
 		case a == nil:
 		case a.err != nil:
 			noteFailure(job.broken, plan.path, a.err, 0)
-		case a.model != nil && job.fits(1+len(a.model.Nodes)):
+		case a.model != nil:
 			root := b.instance(a.model, SpawnOptions{At: plan.at()})
 			job.world.Distant.Insert(b.tx, root, plan.Distant)
 			job.quads[plan.quad] = root

@@ -28,9 +28,10 @@ func (w *World) Spawn(tx *ecs.Tx, model *Model, options SpawnOptions) (root ecs.
 // builder holds every store that spawning fills, so that a cell's models are spawned under one set of locks.
 type builder struct {
 	hierarchy
-	world *World
-	tx    *ecs.Tx
-	cell  esm.FormID // that the new entities belong to, or 0
+	world   *World
+	tx      *ecs.Tx
+	cell    esm.FormID // that the new entities belong to, or 0
+	spawned int        // entities so far
 
 	transforms ecs.Writer[Transform]
 	globals    ecs.Writer[GlobalTransform]
@@ -55,6 +56,7 @@ func (w *World) build(tx *ecs.Tx, body func(*builder)) {
 // entity spawns an entity with a place in the hierarchy and nothing to show.
 func (b *builder) entity(o SpawnOptions) ecs.Entity {
 	e := b.tx.Spawn()
+	b.spawned++
 	global := GlobalTransform{Transform: o.At}
 	if above, ok := b.globals.Get(o.Parent); ok {
 		global = GlobalTransform{Transform: above.Mul(o.At), parent: o.Parent}

@@ -69,7 +69,7 @@ func (job *load) findLand(cell *esm.Cell) (form esm.Form, level float32, found b
 // terrain returns a cell's land as one shape for each quadrant, measured from its south-west corner, or nil.
 func (job *load) terrain(cell *esm.Cell) *Model {
 	form, level, found := job.findLand(cell)
-	if !found || job.spent > maxLoadBytes {
+	if !found {
 		return nil
 	}
 	land, ok := read[*esm.Land](job, form.ID)
@@ -87,7 +87,7 @@ func (job *load) terrain(cell *esm.Cell) *Model {
 		}
 		model.Nodes = append(model.Nodes, node)
 	}
-	if !job.afford(model) {
+	if !job.afford(model) || !job.admit(model) {
 		return nil
 	}
 	return model
@@ -156,7 +156,7 @@ func (job *load) layers(land *esm.Land, quadrant esm.Quadrant) *Terrain {
 				weights = append(weights, within(opacity, 1))
 			}
 		}
-		job.spent += 4 * len(weights)
+		job.spend(4 * len(weights))
 		terrain.Layers = append(terrain.Layers, TerrainLayer{Texture: job.groundTexture(layer.Texture), Weights: weights})
 	}
 	return terrain

@@ -27,7 +27,8 @@ func cellCommand(a *app) *cobra.Command {
 		Use:   "cell [ID]",
 		Short: "Load, export or draw a cell, or list the cells",
 		Long: `Load a cell with its models, lights and terrain, and say what was placed and what
-is missing. With -o, write it as glTF (.glb) or draw it (.png).
+is missing. With -o, write it as glTF (.glb) or draw it (.png). A picture shows
+an orange box where a model is missing.
 
 A cell is named by editor ID, runtime ID or a key such as 01605E:Skyrim.esm, or
 by --world and --grid. With --list, its references are listed after overrides and

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -55,6 +56,7 @@ func (a *app) loadCell(ctx context.Context, install *datadir.Install, order *esm
 	}
 	world := scene.NewWorld(ecs.Options{})
 	loader := scene.NewLoader(world, order, install.FS(), scene.LoaderOptions{CodePage: flags.install.opts.CodePage, Workers: load.out.opts.Workers})
+	load.opts.Boxes = load.out.format() == asPNG
 	report, err := loader.Load(ctx, cell.ID, load.opts)
 	if err != nil {
 		return err
@@ -64,7 +66,9 @@ func (a *app) loadCell(ctx context.Context, install *datadir.Install, order *esm
 	}
 	var written *exported
 	if load.out.path != "" {
-		if written, err = load.out.write(ctx, world.Snapshot(info.String()), install.FS(), info.World == nil); err != nil {
+		if written, err = load.out.write(ctx, world.Snapshot(info.String()), install.FS(), info.World == nil); errors.Is(err, errors.ErrUnsupported) && report.Cells > 1 {
+			return fmt.Errorf("%w; choose a smaller --radius", err)
+		} else if err != nil {
 			return err
 		}
 	}
@@ -98,6 +102,12 @@ func (a *app) noteBroken(broken []scene.FailedAsset) error {
 func (a *app) printLoad(r *scene.LoadReport) {
 	a.linef("%s: %d placed, %d with a missing base, %d with a missing model, %d without a model, %s",
 		text.Count(r.References, "reference"), r.Placed, r.MissingBase, r.MissingModel, r.NoModel, text.Count(r.Actors, "actor"))
+	if r.CellsLeftOut > 0 {
+		a.linef("left out as unsupported: the farthest %s, and %s",
+			text.Count(r.CellsLeftOut, "cell"), text.Count(r.LeftOut, "reference"))
+	} else if r.LeftOut > 0 {
+		a.linef("left out as unsupported: %s", text.Count(r.LeftOut, "reference"))
+	}
 	facts := []string{fmt.Sprintf("%d entities in %s", r.Entities, text.Count(r.Cells, "cell"))}
 	for _, fact := range []struct {
 		n    int

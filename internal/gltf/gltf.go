@@ -6,10 +6,11 @@ import (
 	"bufio"
 	"encoding/binary"
 	"encoding/json"
-	"fmt"
 	"io"
 	"math"
 	"slices"
+
+	"github.com/byrokit/byrokit/diag"
 )
 
 // Document is a file being built. Its scene holds every node that is no other's child.
@@ -182,7 +183,7 @@ func (d *Document) extensions() []string {
 func (d *Document) root() *root {
 	r := &root{
 		Asset: asset{"2.0", d.Generator}, ExtensionsUsed: d.extensions(), Scenes: make([]scene, 1),
-		Nodes: d.Nodes, Meshes: d.Meshes, Skins: d.Skins, Animations: d.Animations, Materials: d.Materials,
+		Skins: d.Skins, Animations: d.Animations, Materials: d.Materials,
 		Textures: d.textures, Samplers: d.samplers, Images: d.images, Accessors: d.accessors, BufferViews: d.views,
 	}
 	if len(d.Lights) > 0 {
@@ -205,24 +206,66 @@ func (d *Document) root() *root {
 	return r
 }
 
+// text returns the document's JSON in pieces. A cell can have half a million nodes and as many meshes, and encoding
+// those in one go would take several times the memory of the text.
+func (d *Document) text() ([][]byte, error) {
+	rest, err := json.Marshal(d.root())
+	if err != nil {
+		return nil, err
+	}
+	nodes, err := listText("nodes", d.Nodes)
+	if err != nil {
+		return nil, err
+	}
+	meshes, err := listText("meshes", d.Meshes)
+	if err != nil {
+		return nil, err
+	}
+	closing := len(rest) - len("}")
+	return slices.Concat([][]byte{rest[:closing]}, nodes, meshes, [][]byte{rest[closing:]}), nil
+}
+
+// listText returns the pieces of `,"key":[...]`, or none for an empty list, which glTF does not allow.
+func listText[T any](key string, list []T) (pieces [][]byte, err error) {
+	const perPiece = 1024
+	if len(list) == 0 {
+		return nil, nil
+	}
+	before := `,"` + key + `":[`
+	for some := range slices.Chunk(list, perPiece) {
+		array, err := json.Marshal(some)
+		if err != nil {
+			return nil, err
+		}
+		pieces = append(pieces, []byte(before), array[1:len(array)-1])
+		before = ","
+	}
+	return append(pieces, []byte("]")), nil
+}
+
 // Encode writes the document as a .glb file.
 func (d *Document) Encode(w io.Writer) error {
 	const fileHeader, chunkHeader = 12, 8
-	text, err := json.Marshal(d.root())
+	text, err := d.text()
 	if err != nil {
 		return err
 	}
-	text = append(text, "   "[:padding(len(text))]...)
-	total := int64(fileHeader + chunkHeader + len(text))
+	length := 0
+	for _, piece := range text {
+		length += len(piece)
+	}
+	text = append(text, []byte("   "[:padding(length)]))
+	length += padding(length)
+	total := int64(fileHeader + chunkHeader + length)
 	if d.size > 0 {
 		total += chunkHeader + d.size
 	}
 	if total > math.MaxUint32 {
-		return fmt.Errorf("%d bytes do not fit in a .glb file, which holds 4 GiB", total)
+		return diag.Unsupportedf("a .glb file of %d bytes; the format holds 4 GiB", total)
 	}
 	le := binary.LittleEndian
 	header := le.AppendUint32(le.AppendUint32([]byte("glTF"), 2), uint32(total))
-	parts := [][]byte{header, le.AppendUint32(nil, uint32(len(text))), []byte("JSON"), text}
+	parts := append([][]byte{header, le.AppendUint32(nil, uint32(length)), []byte("JSON")}, text...)
 	if d.size > 0 {
 		parts = append(parts, le.AppendUint32(nil, uint32(d.size)), []byte("BIN\x00"))
 	}

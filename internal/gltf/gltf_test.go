@@ -9,7 +9,13 @@ import (
 	"testing"
 )
 
-func encode(t *testing.T, d *Document) (r root, data []byte) {
+// decoded is the JSON of a file, read back.
+type decoded struct {
+	root
+	Nodes []Node
+}
+
+func encode(t *testing.T, d *Document) (r decoded, data []byte) {
 	t.Helper()
 	var out bytes.Buffer
 	if err := d.Encode(&out); err != nil {

@@ -199,14 +199,13 @@ type lightList struct {
 	Lights []Light `json:"lights"`
 }
 
+// root is the top object of a file, without the nodes and meshes, which Document.text adds.
 type root struct {
 	Asset          asset                `json:"asset"`
 	ExtensionsUsed []string             `json:"extensionsUsed,omitempty"`
 	Extensions     map[string]lightList `json:"extensions,omitempty"`
 	Scene          int                  `json:"scene"`
 	Scenes         []scene              `json:"scenes"`
-	Nodes          []Node               `json:"nodes,omitempty"`
-	Meshes         []Mesh               `json:"meshes,omitempty"`
 	Skins          []Skin               `json:"skins,omitempty"`
 	Animations     []Animation          `json:"animations,omitempty"`
 	Materials      []Material           `json:"materials,omitempty"`

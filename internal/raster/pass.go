@@ -2,8 +2,6 @@ package raster
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"image"
 	"math"
 	"slices"
@@ -11,6 +9,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/internal/parallel"
 )
 
@@ -78,7 +77,7 @@ func newPass(ctx context.Context, objects []Object, camera Camera, width, height
 		}
 		p.instances = append(p.instances, in)
 		if len(p.chunks)*chunkSize+len(o.Triangles) > maxTriangles {
-			return nil, fmt.Errorf("more than %d triangles to draw", maxTriangles)
+			return nil, diag.Unsupportedf("more than %d triangles to draw", maxTriangles)
 		}
 		for first := 0; first < len(o.Triangles); first += chunkSize {
 			p.chunks = append(p.chunks, chunk{instance: int32(i), first: int32(first)})
@@ -89,7 +88,7 @@ func newPass(ctx context.Context, objects []Object, camera Camera, width, height
 		return nil, err
 	}
 	if work.Load() > maxOverdraw*int64(max(width*height*len(samples), 1<<22)) {
-		return nil, errors.New("too many triangles lie on top of one another to draw")
+		return nil, diag.Unsupportedf("too many triangles lie on top of one another to draw")
 	}
 	return p, nil
 }
