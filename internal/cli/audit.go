@@ -9,17 +9,18 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/byrokit/byrokit/check"
 	"github.com/byrokit/byrokit/datadir"
 	"github.com/byrokit/byrokit/internal/text"
-	"github.com/byrokit/byrokit/oracle"
+	"github.com/byrokit/byrokit/oracle/audit"
 )
 
-var checklists = map[string]func(context.Context, *datadir.Install, oracle.Options) (*oracle.Audit, error){
-	"skyrim": oracle.AuditSkyrim, "speedtree": oracle.AuditSpeedTree,
+var checklists = map[string]func(context.Context, *datadir.Install, check.Options) (*audit.Audit, error){
+	"skyrim": audit.Skyrim, "speedtree": audit.SpeedTree,
 }
 
 func auditCommand(a *app) *cobra.Command {
-	var opts oracle.Options
+	var opts check.Options
 	var install installFlags
 	command := &cobra.Command{
 		Use:   "audit skyrim|speedtree --data FOLDER",
@@ -41,7 +42,7 @@ status is 1 if a row fails.`,
 	return command
 }
 
-func (a *app) audit(ctx context.Context, checklist string, flags *installFlags, opts oracle.Options) error {
+func (a *app) audit(ctx context.Context, checklist string, flags *installFlags, opts check.Options) error {
 	answer := checklists[strings.ToLower(checklist)]
 	if answer == nil {
 		return usagef("the checklists are skyrim and speedtree, and not %q%s", checklist, text.Suggest(checklist, maps.Keys(checklists)))
@@ -54,18 +55,18 @@ func (a *app) audit(ctx context.Context, checklist string, flags *installFlags, 
 	defer install.Close()
 	var clearBar func()
 	opts.Progress, clearBar = a.progress("auditing")
-	audit, err := answer(ctx, install, opts)
+	report, err := answer(ctx, install, opts)
 	if clearBar(); err != nil {
 		return err
 	}
 	// A failed write shows when flushing.
-	if err := a.print(audit, func() { _ = audit.WriteMarkdown(a.stdout) }); err != nil {
+	if err := a.print(report, func() { _ = report.WriteMarkdown(a.stdout) }); err != nil {
 		return err
 	}
-	if a.noteWarnings(install.Warnings()); !audit.OK() {
-		return fmt.Errorf("the audit fails: %v", audit.Verdicts)
-	} else if audit.Verdicts.Pass == 0 {
-		a.notef("nothing passed: %s has no data that this checklist asks about", audit.Data)
+	if a.noteWarnings(install.Warnings()); !report.OK() {
+		return fmt.Errorf("the audit fails: %v", report.Verdicts)
+	} else if report.Verdicts.Pass == 0 {
+		a.notef("nothing passed: %s has no data that this checklist asks about", report.Data)
 	}
 	return nil
 }

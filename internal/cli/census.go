@@ -10,13 +10,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/byrokit/byrokit/check"
 	"github.com/byrokit/byrokit/internal/text"
-	"github.com/byrokit/byrokit/oracle"
+	"github.com/byrokit/byrokit/oracle/census"
 )
 
 type censusFlags struct {
-	query   oracle.CensusQuery
-	opts    oracle.Options
+	query   census.Query
+	opts    check.Options
 	top     int
 	install installFlags
 }
@@ -76,14 +77,14 @@ func (a *app) census(ctx context.Context, args []string, flags *censusFlags) err
 	return cmp.Or(absent, a.withOptionalInstall(&flags.install, paths, &flags.opts, func() error {
 		var clearBar func()
 		flags.opts.Progress, clearBar = a.progress("counting")
-		census, err := oracle.TakeCensus(ctx, paths, flags.query, flags.opts)
-		if clearBar(); errors.Is(err, oracle.ErrQuery) {
+		counts, err := census.Take(ctx, paths, flags.query, flags.opts)
+		if clearBar(); errors.Is(err, census.ErrQuery) {
 			return usageError{err}
 		} else if err != nil {
 			return err
 		}
-		err = a.print(census, func() { a.printCensus(census, flags) })
-		for _, skipped := range census.Skipped {
+		err = a.print(counts, func() { a.printCensus(counts, flags) })
+		for _, skipped := range counts.Skipped {
 			a.notef("skipped %s", skipped)
 			err = cmp.Or(err, errReported)
 		}
@@ -91,31 +92,31 @@ func (a *app) census(ctx context.Context, args []string, flags *censusFlags) err
 	}))
 }
 
-func (a *app) printCensus(census *oracle.Census, flags *censusFlags) {
-	shown := census.Values[:min(len(census.Values), cmp.Or(flags.top, len(census.Values)))]
-	values := newTable(slices.Concat([]string{text.Escape(census.Measure)}, census.By, []string{"count", "share", "files", "examples"})...)
+func (a *app) printCensus(counts *census.Census, flags *censusFlags) {
+	shown := counts.Values[:min(len(counts.Values), cmp.Or(flags.top, len(counts.Values)))]
+	values := newTable(slices.Concat([]string{text.Escape(counts.Measure)}, counts.By, []string{"count", "share", "files", "examples"})...)
 	for _, row := range shown {
 		cells := []any{cmp.Or(row.Value, `""`)}
 		for _, group := range row.By {
 			cells = append(cells, cmp.Or(group, `""`))
 		}
-		share := fmt.Sprintf("%.1f%%", 100*float64(row.Count)/float64(census.Count))
+		share := fmt.Sprintf("%.1f%%", 100*float64(row.Count)/float64(counts.Count))
 		values.add(append(cells, row.Count, share, row.Files, strings.Join(row.Examples, ", "))...)
 	}
 	if len(shown) > 0 {
 		a.printTable(values)
-		if hidden := len(census.Values) - len(shown); hidden > 0 {
+		if hidden := len(counts.Values) - len(shown); hidden > 0 {
 			a.linef("and %s; --top 0 shows all", text.Count(hidden, "more row"))
 		}
 		a.linef("")
 	}
-	units := text.Count(census.Total, census.Unit)
+	units := text.Count(counts.Total, counts.Unit)
 	if len(flags.query.Where) > 0 {
-		units = fmt.Sprintf("%d matching of %s", census.Matched, units)
+		units = fmt.Sprintf("%d matching of %s", counts.Matched, units)
 	}
 	a.linef("%s: %s in %s, %d without one; %s read, %d skipped",
-		census.Subject, text.Count(census.Count, "value"), units, census.Absent, text.Count(census.Files, "file"), census.SkippedFiles)
-	if census.Unlisted > 0 {
-		a.linef("the table is full: %d values are not in it, and its counts are lower bounds", census.Unlisted)
+		counts.Subject, text.Count(counts.Count, "value"), units, counts.Absent, text.Count(counts.Files, "file"), counts.SkippedFiles)
+	if counts.Unlisted > 0 {
+		a.linef("the table is full: %d values are not in it, and its counts are lower bounds", counts.Unlisted)
 	}
 }

@@ -8,13 +8,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/byrokit/byrokit/check"
 	"github.com/byrokit/byrokit/internal/text"
-	"github.com/byrokit/byrokit/oracle"
 )
 
 type checkFlags struct {
 	blocks  bool
-	opts    oracle.Options
+	opts    check.Options
 	quiet   bool
 	install installFlags
 }
@@ -54,7 +54,7 @@ func (a *app) check(command *cobra.Command, args []string, flags checkFlags) err
 	}
 	var clearBar func()
 	flags.opts.Progress, clearBar = a.progress("checking")
-	report, err := oracle.Check(command.Context(), paths, flags.opts)
+	report, err := check.Files(command.Context(), paths, flags.opts)
 	clearBar()
 	if err != nil {
 		return err
@@ -62,10 +62,10 @@ func (a *app) check(command *cobra.Command, args []string, flags checkFlags) err
 	return cmp.Or(a.print(report, func() { a.printReport(report, flags) }), absent, a.checkVerdict(report))
 }
 
-func (a *app) printReport(report *oracle.Report, flags checkFlags) {
+func (a *app) printReport(report *check.Report, flags checkFlags) {
 	listed := false
 	for _, finding := range report.Findings {
-		if !flags.quiet || finding.Severity == oracle.SeverityError {
+		if !flags.quiet || finding.Severity == check.SeverityError {
 			a.linef("%s", finding)
 			listed = true
 		}
@@ -91,7 +91,7 @@ func (a *app) printReport(report *oracle.Report, flags checkFlags) {
 	}
 }
 
-func (a *app) printBlockTotals(blocks oracle.BlockTotals) {
+func (a *app) printBlockTotals(blocks check.BlockTotals) {
 	types := newTable("block type", "clean", "recovered", "unknown")
 	for _, row := range blocks.Types {
 		types.add(row.Type, row.Clean, row.Recovered, row.Unknown)
@@ -102,8 +102,8 @@ func (a *app) printBlockTotals(blocks oracle.BlockTotals) {
 }
 
 // checkVerdict names the first error on stderr when the report has gone to a file or a pipe.
-func (a *app) checkVerdict(report *oracle.Report) error {
-	first := slices.IndexFunc(report.Findings, func(f oracle.Finding) bool { return f.Severity == oracle.SeverityError })
+func (a *app) checkVerdict(report *check.Report) error {
+	first := slices.IndexFunc(report.Findings, func(f check.Finding) bool { return f.Severity == check.SeverityError })
 	switch {
 	case first < 0:
 		return nil

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/byrokit/byrokit/check"
 	"github.com/byrokit/byrokit/internal/text"
-	"github.com/byrokit/byrokit/oracle"
 )
 
 // checkInstall is check for an install and any further paths.
@@ -21,7 +21,7 @@ func (a *app) checkInstall(ctx context.Context, paths []string, flags checkFlags
 	}
 	var clearBar func()
 	flags.opts.Progress, clearBar = a.progress("checking")
-	report, err := oracle.CheckInstall(ctx, install, paths, flags.opts)
+	report, err := check.Install(ctx, install, paths, flags.opts)
 	clearBar()
 	if err != nil {
 		return err

@@ -15,14 +15,15 @@ import (
 
 	"github.com/byrokit/byrokit/internal/safefile"
 	"github.com/byrokit/byrokit/internal/text"
-	"github.com/byrokit/byrokit/oracle"
+	"github.com/byrokit/byrokit/oracle/crosscheck"
+	"github.com/byrokit/byrokit/oracle/facts"
 )
 
 // engineVariable names the folder of the engine's programs when no flag does.
 const engineVariable = "BYROREDUX_BIN"
 
 type crosscheckFlags struct {
-	opts                      oracle.CrosscheckOptions
+	opts                      crosscheck.Options
 	install                   installFlags
 	against, baseline, engine string
 	known, record             string
@@ -33,9 +34,9 @@ type crosscheckFlags struct {
 
 // crosscheckResult is the command's JSON.
 type crosscheckResult struct {
-	*oracle.Comparison
-	Programs []oracle.ProgramRuns `json:"programs"`
-	OK       bool                 `json:"ok"`
+	*crosscheck.Comparison
+	Programs []crosscheck.ProgramRuns `json:"programs"`
+	OK       bool                     `json:"ok"`
 }
 
 func crosscheckCommand(a *app) *cobra.Command {
@@ -106,7 +107,7 @@ func (a *app) crosscheck(ctx context.Context, args []string, flags *crosscheckFl
 		return err
 	}
 	if flags.known != "" {
-		if flags.opts.Known, err = readFile(flags.known, oracle.ReadKnown); err != nil {
+		if flags.opts.Known, err = readFile(flags.known, crosscheck.ReadKnown); err != nil {
 			return err
 		}
 	}
@@ -125,13 +126,13 @@ func (a *app) crosscheck(ctx context.Context, args []string, flags *crosscheckFl
 }
 
 func (a *app) compareReaders(ctx context.Context, path string, flags *crosscheckFlags) (result crosscheckResult, err error) {
-	var theirs []oracle.Facts
-	var baseline *oracle.Baseline
+	var theirs []facts.Facts
+	var baseline *crosscheck.Baseline
 	switch {
 	case flags.against != "":
-		theirs, err = readFile(flags.against, oracle.ReadFacts)
+		theirs, err = readFile(flags.against, facts.Read)
 	case flags.baseline != "":
-		baseline, err = readFile(flags.baseline, oracle.ReadBaseline)
+		baseline, err = readFile(flags.baseline, crosscheck.ReadBaseline)
 	default:
 		theirs, result.Programs, err = a.askEngine(ctx, path, flags)
 	}
@@ -143,28 +144,28 @@ func (a *app) compareReaders(ctx context.Context, path string, flags *crosscheck
 	flags.opts.Progress, clearBar = a.progress("comparing")
 	defer clearBar()
 	if baseline != nil {
-		result.Comparison, err = oracle.CompareBaseline(ctx, path, baseline, flags.opts)
+		result.Comparison, err = crosscheck.CompareBaseline(ctx, path, baseline, flags.opts)
 	} else {
-		result.Comparison, err = oracle.Crosscheck(ctx, path, theirs, flags.opts)
+		result.Comparison, err = crosscheck.Files(ctx, path, theirs, flags.opts)
 	}
 	return result, err
 }
 
-func (a *app) askEngine(ctx context.Context, path string, flags *crosscheckFlags) ([]oracle.Facts, []oracle.ProgramRuns, error) {
+func (a *app) askEngine(ctx context.Context, path string, flags *crosscheckFlags) ([]facts.Facts, []crosscheck.ProgramRuns, error) {
 	programs, err := existing(flags.engine)
 	if err != nil {
 		return nil, nil, err
 	}
-	opts := oracle.EngineOptions{Options: flags.opts.Options, Sample: flags.sample, Timeout: flags.timeout}
-	var answers *oracle.EngineAnswers
+	opts := crosscheck.EngineOptions{Options: flags.opts.Options, Sample: flags.sample, Timeout: flags.timeout}
+	var answers *crosscheck.EngineAnswers
 	ask := func(record io.Writer) (err error) {
 		var clearBar func()
 		opts.Progress, clearBar = a.countedProgress("running the engine")
 		defer clearBar()
-		if answers, err = oracle.AskEngine(ctx, programs, path, opts); err != nil {
+		if answers, err = crosscheck.AskEngine(ctx, programs, path, opts); err != nil {
 			return err
 		}
-		return oracle.WriteFacts(record, answers.Facts...)
+		return facts.Write(record, answers.Facts...)
 	}
 	if flags.record == "" {
 		err = ask(io.Discard)
@@ -177,7 +178,7 @@ func (a *app) askEngine(ctx context.Context, path string, flags *crosscheckFlags
 	return answers.Facts, answers.Programs, nil
 }
 
-func crosscheckVerdict(c *oracle.Comparison, strict bool) error {
+func crosscheckVerdict(c *crosscheck.Comparison, strict bool) error {
 	switch {
 	case c.Unexplained > 0:
 		return errors.New(text.Count(c.Unexplained, "unexplained difference"))
@@ -221,7 +222,7 @@ func (a *app) printComparison(result crosscheckResult, flags *crosscheckFlags) {
 	}
 }
 
-func (a *app) printDifference(d oracle.Difference) {
+func (a *app) printDifference(d crosscheck.Difference) {
 	value := func(raw []byte) string {
 		if string(raw) == "null" {
 			return "absent"
@@ -231,7 +232,7 @@ func (a *app) printDifference(d oracle.Difference) {
 	a.linef("  %s %s: ours %s, theirs %s", d.File, d.Field, value(d.Ours), value(d.Theirs))
 }
 
-func (a *app) printUnexplained(c *oracle.Comparison) {
+func (a *app) printUnexplained(c *crosscheck.Comparison) {
 	if c.Unexplained > 0 {
 		a.linef("unexplained: %s", text.Count(c.Unexplained, "difference"))
 		dump := ""
@@ -255,7 +256,7 @@ func (a *app) printUnexplained(c *oracle.Comparison) {
 	}
 }
 
-func (a *app) printPrograms(programs []oracle.ProgramRuns) {
+func (a *app) printPrograms(programs []crosscheck.ProgramRuns) {
 	if len(programs) == 0 {
 		return
 	}

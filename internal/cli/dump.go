@@ -9,8 +9,8 @@ import (
 	"github.com/byrokit/byrokit/codepage"
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/esm"
+	"github.com/byrokit/byrokit/format"
 	"github.com/byrokit/byrokit/game"
-	"github.com/byrokit/byrokit/oracle"
 )
 
 type dumpFlags struct {
@@ -23,22 +23,22 @@ type dumpFlags struct {
 // dumper prints one file: an indented tree with offsets, or with --json one object that has "file" and "format".
 type dumper func(a *app, ctx context.Context, in *input, flags dumpFlags) error
 
-var dumpers = map[oracle.Format]dumper{
+var dumpers = map[format.Format]dumper{
 	// Archives.
-	oracle.FormatArchive: (*app).dumpArchive,
+	format.Archive: (*app).dumpArchive,
 
 	// Plugins.
-	oracle.FormatPlugin:  (*app).dumpPlugin,
-	oracle.FormatStrings: (*app).dumpStrings,
+	format.Plugin:  (*app).dumpPlugin,
+	format.Strings: (*app).dumpStrings,
 
 	// Meshes.
-	oracle.FormatMesh: (*app).dumpMesh,
+	format.Mesh: (*app).dumpMesh,
 
 	// Trees and small assets.
-	oracle.FormatTree:     (*app).dumpTree,
-	oracle.FormatTexture:  (*app).dumpTexture,
-	oracle.FormatMaterial: (*app).dumpMaterial,
-	oracle.FormatFaceGen:  (*app).dumpFaceGen,
+	format.Tree:     (*app).dumpTree,
+	format.Texture:  (*app).dumpTexture,
+	format.Material: (*app).dumpMaterial,
+	format.FaceGen:  (*app).dumpFaceGen,
 }
 
 func dumpCommand(a *app) *cobra.Command {
@@ -83,26 +83,13 @@ func (a *app) dumpFile(ctx context.Context, args []string, flags dumpFlags) erro
 	defer in.Close()
 	dump := dumpers[in.format]
 	if dump == nil {
-		return fmt.Errorf("%s: %w", in, unread(in.format))
+		return fmt.Errorf("%s: %w", in, diag.Unsupportedf("%s", in.format.Title()))
 	}
-	if flags.block != nil && in.format != oracle.FormatMesh {
+	if flags.block != nil && in.format != format.Mesh {
 		return usagef("--block is for meshes, and %s is not one", in)
 	}
 	if err := dump(a, ctx, in, flags); err != nil {
 		return fmt.Errorf("%s: %w", in, err)
 	}
 	return nil
-}
-
-// unread says what a file is that we do not read.
-func unread(format oracle.Format) error {
-	switch format {
-	case oracle.FormatHavok:
-		return diag.Unsupportedf("a Havok file (.hkx)")
-	case oracle.FormatBodySlide:
-		return diag.Unsupportedf("a BodySlide morph file, which shares the extension .tri with FaceGen's")
-	case oracle.FormatMorrowindPlugin:
-		return diag.Unsupportedf("a Morrowind plugin")
-	}
-	return diag.Unsupportedf("not a format that byrokit reads")
 }

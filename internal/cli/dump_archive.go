@@ -8,8 +8,8 @@ import (
 
 	"github.com/byrokit/byrokit/bsa"
 	"github.com/byrokit/byrokit/diag"
+	"github.com/byrokit/byrokit/format"
 	"github.com/byrokit/byrokit/internal/text"
-	"github.com/byrokit/byrokit/oracle"
 )
 
 type archiveHeader struct {
@@ -28,7 +28,7 @@ func describeHeader(h bsa.Header) archiveHeader {
 
 type archiveDump struct {
 	File   string        `json:"file"`
-	Format oracle.Format `json:"format"`
+	Format format.Format `json:"format"`
 	Size   int64         `json:"size"`
 	archiveHeader
 	Warnings []diag.Warning `json:"warnings"`

@@ -10,15 +10,15 @@ import (
 	"github.com/byrokit/byrokit/dds"
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/facegen"
+	"github.com/byrokit/byrokit/format"
 	"github.com/byrokit/byrokit/internal/text"
-	"github.com/byrokit/byrokit/oracle"
 )
 
 // assetHead starts the JSON of a tree, texture, material or FaceGen file.
 type assetHead struct {
 	File     string         `json:"file"`
 	Entry    string         `json:"entry,omitempty"`
-	Format   oracle.Format  `json:"format"`
+	Format   format.Format  `json:"format"`
 	Size     int64          `json:"size"`
 	Warnings []diag.Warning `json:"warnings"`
 }

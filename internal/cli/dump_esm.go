@@ -16,15 +16,15 @@ import (
 	"github.com/byrokit/byrokit/codepage"
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/esm"
+	"github.com/byrokit/byrokit/format"
 	"github.com/byrokit/byrokit/game"
 	"github.com/byrokit/byrokit/internal/text"
-	"github.com/byrokit/byrokit/oracle"
 )
 
 // pluginHead is what a dump says of a plugin before its tree.
 type pluginHead struct {
 	File        string        `json:"file"`
-	Format      oracle.Format `json:"format"`
+	Format      format.Format `json:"format"`
 	Game        game.Game     `json:"game"`
 	OtherGames  []game.Game   `json:"other_games"` // that the header fits as well
 	Version     text.Float    `json:"header_version"`

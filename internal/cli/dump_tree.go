@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/byrokit/byrokit/codepage"
+	"github.com/byrokit/byrokit/format"
 	"github.com/byrokit/byrokit/internal/text"
-	"github.com/byrokit/byrokit/oracle"
 	"github.com/byrokit/byrokit/spt"
 )
 
@@ -54,7 +54,7 @@ func (a *app) dumpTree(_ context.Context, in *input, flags dumpFlags) error {
 func viewTree(head assetHead, data []byte, page codepage.CodePage, withEntries bool) (treeView, error) {
 	tree, err := spt.Parse(data)
 	view := treeView{assetHead: head, Placeholder: spt.NewPlaceholder(tree, spt.Record{})}
-	view.Format, view.Placeholder.Texture = oracle.FormatTree, page.Decode(view.Placeholder.Texture)
+	view.Format, view.Placeholder.Texture = format.Tree, page.Decode(view.Placeholder.Texture)
 	if err != nil {
 		view.Error = err.Error()
 	}

@@ -5,11 +5,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/byrokit/byrokit/oracle"
+	"github.com/byrokit/byrokit/check"
+	"github.com/byrokit/byrokit/oracle/facts"
 )
 
 func factsCommand(a *app) *cobra.Command {
-	var opts oracle.Options
+	var opts check.Options
 	var install installFlags
 	command := &cobra.Command{
 		Use:   "facts PATH...",
@@ -32,19 +33,19 @@ describes the load order.`,
 	return command
 }
 
-func (a *app) facts(command *cobra.Command, paths []string, opts oracle.Options) error {
+func (a *app) facts(command *cobra.Command, paths []string, opts check.Options) error {
 	if !a.screen {
 		var clearBar func()
 		opts.Progress, clearBar = a.progress("reading")
 		defer clearBar()
 	}
 	var failed error
-	err := oracle.Gather(command.Context(), paths, opts, func(facts oracle.Facts) error {
-		if err := facts.Err(); err != nil {
-			a.notef("%s: %v", facts.File(), err)
+	err := facts.Gather(command.Context(), paths, opts, func(line facts.Facts) error {
+		if err := line.Err(); err != nil {
+			a.notef("%s: %v", line.File(), err)
 			failed = errReported
 		}
-		return oracle.WriteFacts(a.stdout, facts)
+		return facts.Write(a.stdout, line)
 	})
 	return cmp.Or(err, failed)
 }

@@ -1,0 +1,89 @@
+package format
+
+import (
+	"context"
+
+	"github.com/byrokit/byrokit/diag"
+	"github.com/byrokit/byrokit/field"
+	"github.com/byrokit/byrokit/internal/describe"
+	"github.com/byrokit/byrokit/internal/source"
+)
+
+// row is all that the commands know of one format.
+type row struct {
+	format     Format
+	title      string   // as in "a mesh"
+	extensions []string // in lower case
+	// signatures is nil for a format that is told by its extension alone.
+	signatures []signature
+	// unsigned, if not nil, accepts a file that has one of the extensions and none of the signatures.
+	unsigned func(*start) bool
+
+	// verify decodes the whole file. Its warnings count even beside an error. Without it, files are passed over.
+	verify func(context.Context, *File) ([]diag.Warning, error)
+	fields func(*File) field.Seq
+	// facts, if not nil, returns a struct whose JSON keys follow "file" and "format" in the file's line of facts.
+	facts func(context.Context, *source.File) (any, error)
+}
+
+// table holds the formats. A new format is one package and one row here.
+var table = []row{{
+	format: Mesh, title: "a mesh", extensions: []string{".nif", ".kf", ".btr", ".bto"},
+	signatures: []signature{{"Gamebryo File Format, Version ", nil}, {"NetImmerse File Format, Version ", nil}},
+	verify:     verifyMesh,
+	facts:      describe.Mesh,
+}, {
+	format: Texture, title: "a texture", extensions: []string{".dds"},
+	signatures: []signature{{"DDS ", smallVersion}},
+	verify:     whole(verifyTexture),
+}, {
+	format: Archive, title: "an archive", extensions: []string{".bsa", ".ba2"},
+	signatures: []signature{{"BSA\x00", nil}, {"BTDX", smallVersion}, {"\x00\x01\x00\x00", morrowindTablesFit}},
+	verify:     verifyArchive,
+	facts:      describe.Archive,
+}, {
+	format: Plugin, title: "a plugin", extensions: []string{".esm", ".esp", ".esl"},
+	signatures: []signature{{"TES4", hedrAt(20, 24)}},
+	verify:     verifyPlugin,
+	facts:      describe.Plugin,
+}, {
+	format: Strings, title: "a string table", extensions: []string{".strings", ".dlstrings", ".ilstrings"},
+	verify: verifyStrings,
+}, {
+	format: Tree, title: "a SpeedTree file", extensions: []string{".spt"},
+	signatures: []signature{{"\xe8\x03\x00\x00\x0c\x00\x00\x00__IdvSpt_02_", nil}},
+	verify:     whole(verifyTree),
+	facts:      describe.Tree,
+}, {
+	format: Material, title: "a material", extensions: []string{".bgsm", ".bgem"},
+	signatures: []signature{{"BGSM", smallVersion}, {"BGEM", smallVersion}},
+	unsigned:   startsAsJSON,
+	verify:     whole(verifyMaterial),
+}, {
+	format: FaceGen, title: "a FaceGen file", extensions: []string{".tri", ".egm", ".egt"},
+	signatures: []signature{{"FRTRI0", nil}, {"FREGM0", nil}, {"FREGT0", nil}},
+	verify:     whole(verifyFaceGen),
+}, {
+	format: Havok, title: "a Havok file (.hkx)", extensions: []string{".hkx"},
+	signatures: []signature{{"\x57\xe0\xe0\x57\x10\xc0\xc0\x10", nil}},
+	unsigned:   anyStart,
+}, {
+	format: BodySlide, title: "a BodySlide morph file, which shares the extension .tri with FaceGen's",
+	signatures: []signature{{"PIRT", nil}, {"\x00IRT", nil}},
+}, {
+	format: MorrowindPlugin, title: "a Morrowind plugin",
+	signatures: []signature{{"TES3", hedrAt(16)}},
+}}
+
+var otherRow = row{format: Other, title: "not a format that byrokit reads", unsigned: anyStart}
+
+// whole makes a row's verify from a function that takes the whole content.
+func whole(verify func([]byte) ([]diag.Warning, error)) func(context.Context, *File) ([]diag.Warning, error) {
+	return func(_ context.Context, f *File) ([]diag.Warning, error) {
+		data, err := f.Bytes()
+		if err != nil {
+			return nil, err
+		}
+		return verify(data)
+	}
+}

@@ -1,0 +1,133 @@
+package crosscheck
+
+import (
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Cause names a reason for a difference, such as "lossy-names". It is one of the ByroRedux engine's known
+// mistakes, which docs/oracle.md lists, or the word that a list of known differences gives.
+type Cause string
+
+const (
+	causePartitionIndices Cause = "sse-partition-indices"
+	causeLossyNames       Cause = "lossy-names"
+	causeDeletedReference Cause = "deleted-reference"
+	causeStarfieldScales  Cause = "starfield-scales"
+	causeMasterIndex      Cause = "master-index"
+	causeSizeBit31        Cause = "size-bit-31"
+	causeRecordChecksum   Cause = "record-checksum"
+	causeTreeDictionary   Cause = "spt-dictionary"
+	causeMorrowindArchive Cause = "morrowind-archive"
+	causeNamelessArchive  Cause = "nameless-archive"
+	causeMorrowindBlocks  Cause = "morrowind-blocks"
+	causeMissingBlockType Cause = "missing-block-type"
+	causeRigidBody        Cause = "fo4-rigid-body"
+	causeKeyType          Cause = "key-type-zero"
+	causeHeaderBlockSize  Cause = "header-block-size"
+)
+
+var explanations = map[Cause]string{
+	causePartitionIndices: "The engine maps a Skyrim SE partition's triangles through its vertex map, which scrambles some and drops others; they already index the whole shape.",
+	causeLossyNames:       "The engine reads entry names as UTF-8, so names that differ only in bytes above 127 collapse into one; names are bytes in a Windows code page.",
+	causeDeletedReference: "The engine keeps a reference in the master's cell when a plugin deletes it or moves it to another; the last version wins, even a deletion.",
+	causeStarfieldScales:  "The engine gives Starfield's small and medium masters full slots and takes flag 0x200 for light; light is 0x100, medium is 0x400, and each scale is counted apart.",
+	causeMasterIndex:      "The engine passes a FormID through when its index lies past the master list; such an ID belongs to the plugin itself.",
+	causeSizeBit31:        "The engine takes bit 31 of an entry's size to switch the embedded name on or off; the bit changes nothing.",
+	causeRecordChecksum:   "The engine drops a compressed record whose Adler-32 is wrong, and what follows it in a top group; the record inflates to its stated size, and its data is sound.",
+	causeTreeDictionary:   "The engine sizes some SpeedTree tags wrongly and knows none above 13999, so it stops early; the file is entries to its last byte.",
+	causeMorrowindArchive: "The engine refuses Morrowind's archives for their magic; 00 01 00 00 is that format's magic.",
+	causeNamelessArchive:  "The engine reads a BA2's names from offset 0 when it has no name table; an offset of 0 means that the entries have hashes only.",
+	causeMorrowindBlocks:  "The engine reads too few bytes of a Morrowind texture slot, texture effect or particle controller, and loses the rest of the file; the blocks are sound.",
+	causeMissingBlockType: "The engine has no reader for this block type, and where the header gives no sizes it loses the rest of the file; the block is sound.",
+	causeRigidBody:        "The engine misreads Fallout 4's bhkRigidBody and counts it as unknown; the block takes exactly the bytes that the header gives it.",
+	causeKeyType:          "The engine refuses keys of type 0 and counts their block as unknown; they are laid out as linear keys and fill the block exactly.",
+	causeHeaderBlockSize:  "The engine trusts a wrong block size in the header, and reads the later blocks from the wrong place; the blocks are sound when read one after another.",
+}
+
+// Explanation says in a sentence what the engine does and what is right. It is empty for a cause that came from a
+// list of known differences and is not one of ours.
+func (c Cause) Explanation() string { return explanations[c] }
+
+// quirks is a choice of the engine's mistakes for a reading to make on purpose. A nil *quirks makes none.
+type quirks struct {
+	all     bool
+	allowed []Cause
+
+	mutex sync.Mutex
+	made  []Cause
+	// refusals holds, by field, words of the message with which the engine would fail there.
+	refusals map[string]string
+}
+
+// makes reports whether to make a mistake. It is asked only where the file's content would provoke that mistake.
+func (q *quirks) makes(c Cause) bool {
+	if q == nil || !q.all && !slices.Contains(q.allowed, c) {
+		return false
+	}
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	if !slices.Contains(q.made, c) {
+		q.made = append(q.made, c)
+	}
+	return true
+}
+
+// refuse predicts that the engine fails at a field with a message that holds words.
+func (q *quirks) refuse(words string, keys ...string) {
+	if q.refusals == nil {
+		q.refusals = map[string]string{}
+	}
+	q.refusals[fieldName(keys)] = words
+}
+
+// reading returns our facts of one file, in the terms of the other reader's line, with the given mistakes made.
+type reading func(*quirks) (object, error)
+
+// explain gives each difference the fewest causes whose mistakes, made together, reproduce the other reader's value.
+func explain(read reading, differences []difference) {
+	every := &quirks{all: true}
+	predicted, err := read(every)
+	if err != nil || len(every.made) == 0 {
+		return
+	}
+	slices.Sort(every.made)
+	for _, causes := range subsets(every.made) {
+		q, line := every, predicted
+		if len(causes) < len(every.made) {
+			q = &quirks{allowed: causes}
+			line, err = read(q)
+		}
+		for i, d := range differences {
+			if err == nil && d.Causes == nil && q.reproduces(line, d) {
+				differences[i].Causes = causes
+			}
+		}
+		if err = nil; !slices.ContainsFunc(differences, func(d difference) bool { return d.Causes == nil }) {
+			return
+		}
+	}
+}
+
+func (q *quirks) reproduces(predicted object, d difference) bool {
+	if words, ok := q.refusals[d.Field]; ok {
+		message, _ := d.theirs.(string)
+		return strings.Contains(message, words)
+	}
+	var c comparer
+	c.value(nil, lookup(predicted, d.keys...), d.theirs)
+	return len(c.found) == 0
+}
+
+// subsets returns every choice of one or more causes, the smallest first.
+func subsets(causes []Cause) [][]Cause {
+	all := [][]Cause{nil}
+	for _, cause := range causes {
+		for _, smaller := range all {
+			all = append(all, append(slices.Clip(smaller), cause))
+		}
+	}
+	slices.SortStableFunc(all, func(a, b []Cause) int { return len(a) - len(b) })
+	return all[1:]
+}

@@ -1,0 +1,145 @@
+package crosscheck
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/byrokit/byrokit/codepage"
+	"github.com/byrokit/byrokit/format"
+)
+
+// Comparison is what [Files] or [CompareBaseline] found.
+type Comparison struct {
+	Files       int          `json:"files"`  // that both readers described
+	Fields      int          `json:"fields"` // values compared in them
+	Differences []Difference `json:"differences"`
+	Unexplained int          `json:"unexplained"` // differences without a cause
+	Causes      []CauseCount `json:"causes"`      // sorted by name
+	// Missing lists files that the other reader described and that are not there.
+	Missing []string `json:"missing"`
+	// NotCompared counts archives, plugins, meshes and trees that the other reader did not describe.
+	NotCompared int `json:"not_compared"`
+	// Unused lists known differences that did not occur, although their file was compared.
+	Unused []KnownDifference `json:"unused_known"`
+
+	compared map[string]bool // by loose name
+}
+
+// CauseCount says how often one cause occurred.
+type CauseCount struct {
+	Cause       Cause  `json:"cause"`
+	Explanation string `json:"explanation"`
+	Differences int    `json:"differences"`
+	Files       int    `json:"files"`
+}
+
+// OK reports whether something was compared, every file was found, and every difference has a cause.
+func (c *Comparison) OK() bool {
+	return c.Files > 0 && c.Fields > 0 && c.Unexplained == 0 && len(c.Missing) == 0
+}
+
+func newComparison() *Comparison {
+	return &Comparison{
+		Differences: []Difference{}, Causes: []CauseCount{}, Missing: []string{}, Unused: []KnownDifference{},
+		compared: map[string]bool{},
+	}
+}
+
+func (c *Comparison) add(outcomes ...comparer) {
+	c.Files++
+	for _, outcome := range outcomes {
+		c.compared[looseName(outcome.file)] = true
+		c.Fields += outcome.fields
+		for _, d := range outcome.found {
+			c.Differences = append(c.Differences, d.Difference)
+		}
+	}
+}
+
+// conclude gives listed differences their cause, and counts the causes.
+func (c *Comparison) conclude(known []KnownDifference) {
+	type place struct{ file, field string }
+	listed, occurred := map[place]Cause{}, map[place]bool{}
+	for _, k := range known {
+		listed[place{looseName(k.File), k.Field}] = k.Cause
+	}
+	for i := range c.Differences {
+		d := &c.Differences[i]
+		at := place{looseName(d.File), d.Field}
+		occurred[at] = true
+		if cause, ok := listed[at]; ok && d.Causes == nil {
+			d.Causes = []Cause{cause}
+		} else if d.Causes == nil {
+			d.Causes = []Cause{}
+			c.Unexplained++
+		}
+	}
+	for _, k := range known {
+		if file := looseName(k.File); c.compared[file] && !occurred[place{file, k.Field}] {
+			c.Unused = append(c.Unused, k)
+		}
+	}
+	c.countCauses()
+}
+
+func (c *Comparison) countCauses() {
+	differences, files := map[Cause]int{}, map[Cause]map[string]bool{}
+	for _, d := range c.Differences {
+		for _, cause := range d.Causes {
+			if differences[cause]++; files[cause] == nil {
+				files[cause] = map[string]bool{}
+			}
+			files[cause][d.File] = true
+		}
+	}
+	for _, cause := range slices.Sorted(maps.Keys(differences)) {
+		c.Causes = append(c.Causes, CauseCount{
+			Cause: cause, Explanation: cause.Explanation(), Differences: differences[cause], Files: len(files[cause]),
+		})
+	}
+}
+
+// looseName returns one spelling for a path in any letter case, with either slash, and with accents composed or not.
+func looseName(name string) string {
+	return path.Clean(strings.ToLower(strings.ReplaceAll(norm.NFC.String(name), `\`, "/")))
+}
+
+// dumpCommand returns the command that shows the part of a file that a field describes.
+func dumpCommand(onDisk string, keys []string) string {
+	flags, operands := []string{}, []string{onDisk}
+	switch {
+	case len(keys) > 1 && keys[0] == "shapes":
+		flags = []string{"--block", keys[1]}
+	case len(keys) > 2 && (keys[0] == treesKey || keys[0] == entriesKey) && isShownByDump(keys[1]):
+		// A key has one code point for each byte, and the command line spells those bytes in the default code page.
+		if raw, err := charmap.ISO8859_1.NewEncoder().String(keys[1]); err == nil {
+			var page codepage.CodePage
+			operands = append(operands, page.Decode(raw))
+		}
+	}
+	if slices.ContainsFunc(operands, func(word string) bool { return strings.HasPrefix(word, "-") }) {
+		return shellCommand(slices.Concat([]string{"byrokit", "dump"}, flags, []string{"--"}, operands))
+	}
+	return shellCommand(slices.Concat([]string{"byrokit", "dump"}, operands, flags))
+}
+
+func isShownByDump(entry string) bool {
+	kind := format.ByName(entry)
+	return kind.Readable() && kind != format.Archive
+}
+
+// shellCommand joins words so that a POSIX shell takes each as it is.
+func shellCommand(words []string) string {
+	const plain = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+,-./:@_"
+	for i, word := range words {
+		if word == "" || strings.Trim(word, plain) != "" {
+			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(words, " ")
+}

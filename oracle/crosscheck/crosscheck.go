@@ -1,0 +1,149 @@
+// Package crosscheck compares what byrokit reads in game files with what another reader does, and explains the
+// differences that it knows.
+//
+//   - [Files] takes the other reader's lines of facts.
+//   - [AskEngine] gets such lines from the example programs of the ByroRedux engine.
+//   - [CompareBaseline] compares counts of blocks with one of that engine's stored tables.
+package crosscheck
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"sync"
+
+	"github.com/byrokit/byrokit/check"
+	"github.com/byrokit/byrokit/format"
+	"github.com/byrokit/byrokit/internal/sweep"
+	"github.com/byrokit/byrokit/oracle/facts"
+)
+
+// Options holds the settings of [Files] and [CompareBaseline].
+type Options struct {
+	check.Options
+	// Known lists differences that are expected.
+	Known []KnownDifference
+}
+
+// Files reads the files at or below path that theirs describes, and compares the two readers' facts. With
+// [check.Options.Install], a line that describes a load order is compared too.
+//
+// A difference gets a cause if making one of the ByroRedux engine's known mistakes on that file gives exactly the
+// other reader's value, or else if it is in the list of known ones.
+func Files(ctx context.Context, path string, theirs []facts.Facts, opts Options) (*Comparison, error) {
+	result := newComparison()
+	var orders, others []facts.Facts
+	for _, line := range theirs {
+		if line.Format() == format.Order && opts.Install != nil {
+			orders = append(orders, line)
+		} else {
+			others = append(others, line)
+		}
+	}
+	files, lines := result.pair(format.Walk(path), others)
+	err := sweep.Files(ctx, files, sweep.Options(opts.Options), func(f *sweep.File) []comparer {
+		return judgeFile(ctx, f, lines[f.Disk.Name])
+	}, func(outcomes []comparer) error {
+		result.add(outcomes...)
+		return nil
+	})
+	for _, line := range orders {
+		if err == nil {
+			result.add(judgeOrder(ctx, opts.Install, line))
+			err = context.Cause(ctx)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	result.conclude(opts.Known)
+	return result, nil
+}
+
+// pair returns the files that theirs describes, and their lines by our name for the file.
+func (c *Comparison) pair(files []format.Found, theirs []facts.Facts) ([]format.Found, map[string][]facts.Facts) {
+	ourName := map[string]string{}
+	for _, f := range files {
+		ourName[looseName(f.Name)] = f.Name
+	}
+	for _, f := range files {
+		ourName[f.Name] = f.Name // an exact match wins where names differ only by case
+	}
+	lines := map[string][]facts.Facts{}
+	for _, line := range theirs {
+		name, ok := ourName[line.File()]
+		if !ok {
+			name, ok = ourName[looseName(line.File())]
+		}
+		if ok && line.Format() != format.Order {
+			lines[name] = append(lines[name], line)
+		} else if line.Format() == format.Order {
+			c.Missing = append(c.Missing, line.File()+" (a load order, but no plugin list or Data folder was given)")
+		} else {
+			c.Missing = append(c.Missing, line.File())
+		}
+	}
+	return slices.DeleteFunc(files, func(f format.Found) bool {
+		if lines[f.Name] == nil && format.ByName(f.Name).HasFacts() {
+			c.NotCompared++
+		}
+		return lines[f.Name] == nil
+	}), lines
+}
+
+// judge compares one reading with theirs, and explains what it can.
+func judge(name string, theirs object, read reading) comparer {
+	ours, err := read(nil)
+	if err != nil {
+		ours = object{"error": sweep.Cause(err).Error()}
+	}
+	outcome := compare(name, ours, theirs)
+	if err == nil && len(outcome.found) > 0 {
+		explain(read, outcome.found)
+	}
+	return outcome
+}
+
+func judgeFile(ctx context.Context, f *sweep.File, lines []facts.Facts) []comparer {
+	var outcomes []comparer
+	for _, line := range lines {
+		theirs := objectOf(line)
+		outcome := judge(line.File(), theirs, readingOf(ctx, f, theirs))
+		for i, d := range outcome.found {
+			outcome.found[i].Dump = dumpCommand(f.Disk.Path, d.keys)
+		}
+		outcomes = append(outcomes, outcome)
+	}
+	return outcomes
+}
+
+// readingOf reads f as its facts, with the further keys that theirs holds and that come from the engine's programs.
+func readingOf(ctx context.Context, f *sweep.File, theirs object) reading {
+	standard := sync.OnceValues(func() (json.RawMessage, error) { return f.Facts(ctx) })
+	return func(q *quirks) (ours object, err error) {
+		if f.Err != nil {
+			return nil, f.Err
+		}
+		ours = object{"format": string(f.Format)}
+		if f.Format.HasFacts() && f.Format != format.Archive {
+			keys, err := standard()
+			if err != nil {
+				return nil, err
+			}
+			overlay(ours, objectOf(keys))
+		}
+		var more object
+		switch f.Format {
+		case format.Archive:
+			more, err = archiveAsAsked(ctx, f, theirs, q)
+		case format.Plugin:
+			more, err = pluginAsAsked(ctx, f, theirs, q)
+		case format.Mesh:
+			more, err = meshAsAsked(f, theirs, q)
+		case format.Tree:
+			more, err = treeAsAsked(f, theirs, q)
+		}
+		overlay(ours, more)
+		return ours, err
+	}
+}

@@ -1,0 +1,51 @@
+package crosscheck
+
+import (
+	"context"
+	"encoding/json"
+	"strconv"
+
+	"github.com/byrokit/byrokit/internal/engine"
+	"github.com/byrokit/byrokit/internal/sweep"
+	"github.com/byrokit/byrokit/spt"
+)
+
+// walkFacts is how far a reader walks a tree.
+type walkFacts struct {
+	EntryCount int              `json:"entry_count"`
+	StopOffset int64            `json:"stop_offset"`
+	Entries    map[int64]uint32 `json:"entries"`
+}
+
+func treeQuestion(path string, entry ...string) question {
+	return question{program: engine.TreeWalk, ask: func(ctx context.Context, e *engine.Engine) (any, error) {
+		walk, err := e.Walk(ctx, path, entry...)
+		return walkFacts{EntryCount: walk.Entries, StopOffset: walk.Stop, Entries: walk.Last}, err
+	}}
+}
+
+// treeAsAsked walks a tree. The engine has had two dictionaries; where theirs stopped says which to try.
+func treeAsAsked(f *sweep.File, theirs object, q *quirks) (object, error) {
+	data, err := f.Bytes()
+	if err != nil {
+		return nil, err
+	}
+	tree, err := spt.Parse(data)
+	if err != nil {
+		return nil, err
+	}
+	if q != nil {
+		wrong, err := spt.Specified.Parse(data)
+		if err != nil || theirs["stop_offset"] != json.Number(strconv.FormatInt(wrong.Stop.Offset, 10)) {
+			wrong, err = spt.Published.Parse(data)
+		}
+		if err == nil && wrong.Stop.Offset != tree.Stop.Offset && q.makes(causeTreeDictionary) {
+			tree = wrong
+		}
+	}
+	walk := walkFacts{EntryCount: len(tree.Entries), StopOffset: tree.Stop.Offset, Entries: map[int64]uint32{}}
+	for _, entry := range tree.Entries {
+		walk.Entries[entry.Offset] = uint32(entry.Tag)
+	}
+	return objectOf(walk), nil
+}
