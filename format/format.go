@@ -29,6 +29,7 @@ const (
 	FaceGen  Format = "facegen"
 	Strings  Format = "strings"
 	Havok    Format = "hkx"
+	Script   Format = "pex"
 
 	BodySlide       Format = "bodyslide-tri"    // recognised and passed over
 	MorrowindPlugin Format = "morrowind-plugin" // recognised and passed over

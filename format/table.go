@@ -64,6 +64,12 @@ var table = []row{{
 	signatures: []signature{{"FRTRI0", nil}, {"FREGM0", nil}, {"FREGT0", nil}},
 	verify:     whole(verifyFaceGen),
 }, {
+	format: Script, title: "a compiled script", extensions: []string{".pex"},
+	signatures: []signature{{"\xfa\x57\xc0\xde", nil}, {"\xde\xc0\x57\xfa", nil}},
+	verify:     whole(verifyScript),
+	fields:     scriptFields,
+	facts:      describe.Script,
+}, {
 	format: Havok, title: "a Havok file (.hkx)", extensions: []string{".hkx"},
 	signatures: []signature{{"\x57\xe0\xe0\x57\x10\xc0\xc0\x10", nil}},
 	unsigned:   anyStart,

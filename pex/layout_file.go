@@ -60,7 +60,7 @@ func (d *decoder) file(f *File) {
 func (d *decoder) header() Header {
 	h := Header{BigEndian: d.BigEndian}
 	magic := d.Field("magic").Bytes(len(bigMagic))
-	if !HasMagic(magic) {
+	if string(magic) != bigMagic && string(magic) != littleMagic {
 		d.corrupt(0, "found %q, not the magic of a compiled script", magic)
 	}
 	h.Major = d.Field("major_version").U8()

@@ -1,7 +1,6 @@
 package pex
 
 import (
-	"bytes"
 	"io"
 	"os"
 
@@ -26,11 +25,6 @@ const (
 	bigMagic    = "\xFA\x57\xC0\xDE"
 	littleMagic = "\xDE\xC0\x57\xFA"
 )
-
-// HasMagic reports whether data begins as a compiled script does, in either byte order.
-func HasMagic(data []byte) bool {
-	return bytes.HasPrefix(data, []byte(bigMagic)) || bytes.HasPrefix(data, []byte(littleMagic))
-}
 
 // ReadFile reads the compiled script in the named file.
 func ReadFile(name string) (*File, error) {
