@@ -115,7 +115,9 @@ func FuzzParse(f *testing.F) {
 	for _, seed := range [][]byte{bgsmtest.Lighting(2, "a"), bgsmtest.Lighting(22, "a"), bgsmtest.Effect(22, "a"), []byte(savedJSON)} {
 		f.Add(seed)
 	}
+	f.Add(jsonWith("a")[2])
 	f.Fuzz(func(t *testing.T, data []byte) {
+		checkTree(t, data)
 		m, err := bgsm.Parse(data)
 		fields, _ := bgsm.Fields(data)
 		if (err == nil) != (len(fields) > 0) || err == nil && (m.Lighting == nil) == (m.Effect == nil) {

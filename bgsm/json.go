@@ -1,11 +1,8 @@
 package bgsm
 
 import (
-	"bytes"
+	"cmp"
 	"encoding/hex"
-	"encoding/json"
-	"errors"
-	"io"
 	"math"
 	"slices"
 	"strconv"
@@ -15,10 +12,15 @@ import (
 	"github.com/byrokit/byrokit/internal/text"
 )
 
-const alphaTestRef = "fAlphaTestRef"
+const (
+	alphaTestRef    = "fAlphaTestRef"
+	rootMaterialKey = "sRootMaterialPath"
+)
 
 // effectKeys are keys that only a BGEM has. The JSON form does not name its kind.
-var effectKeys = []string{"sBaseTexture", "cBaseColor", "fBaseColorScale", "bEffectLightingEnabled", "bFalloffEnabled", "fSoftDepth"}
+var effectKeys = []string{
+	"sBaseTexture", "cBaseColor", "fBaseColorScale", "bEffectLightingEnabled", "bFalloffEnabled", "fSoftDepth",
+}
 
 var blendModes = map[string]Blend{
 	"unknown":        {false, 6, 7},
@@ -28,60 +30,59 @@ var blendModes = map[string]Blend{
 	"multiplicative": {true, 4, 1},
 }
 
-func parseJSON(data []byte, fields *[]Field) (*Material, error) {
-	decoded, err := io.ReadAll(io.LimitReader(text.Saved(bytes.NewReader(data)), maxJSONSize))
-	saved := string(decoded)
-	if err != nil || !strings.HasPrefix(strings.TrimSpace(saved), "{") {
-		return nil, diag.Corruptf(0, "material magic", "found %q, not BGSM, BGEM or JSON", data[:min(len(data), 4)])
-	}
-	if len(data) > maxJSONSize {
-		return nil, diag.Corruptf(maxJSONSize, "material JSON", "the text is over the limit of 1 MiB")
-	}
-	s := &jsonSource{saved: saved, fields: fields}
-	if err := json.Unmarshal(decoded, &s.values); err != nil {
-		corrupt := &diag.CorruptError{What: "material JSON", Err: err}
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			corrupt.Offset = syntax.Offset
+// modeName returns the word that the JSON form has for the blend, if there is one.
+func (b Blend) modeName() string {
+	for name, mode := range blendModes {
+		if mode == b {
+			return name
 		}
-		return nil, corrupt
+	}
+	return ""
+}
+
+func parseJSON(data []byte, out outputs) (*Material, error) {
+	members, syntaxErr := readMembers(data)
+	s := &jsonSource{values: map[string]member{}, fields: out.list}
+	for _, m := range members {
+		s.values[m.key] = m
 	}
 	// One editor spells this flag as if it were a float.
 	if v, ok := s.values["fRefractionFalloff"]; ok {
 		s.values["bRefractionFalloff"] = v
 	}
-	m := defaultMaterial(slices.ContainsFunc(effectKeys, func(key string) bool { return s.values[key] != nil }))
+	m := defaultMaterial(slices.ContainsFunc(effectKeys, func(key string) bool { return s.values[key].raw != "" }))
 	m.JSON = true
 	m.read(s)
-	if s.err == nil && s.found == 0 {
+	if out.tree != nil {
+		recordMembers(out.tree, data, members, s.paths, syntaxErr == nil)
+	}
+	if s.found == 0 {
 		s.err = diag.Corruptf(0, "material JSON", "the object has no key of a material")
 	}
-	if s.err != nil {
-		return nil, s.err
+	if err := cmp.Or(syntaxErr, s.err); err != nil {
+		return nil, err
 	}
 	return m, nil
 }
 
+// jsonSource reads each value by its key.
 type jsonSource struct {
-	saved  string
-	values map[string]json.RawMessage
+	values map[string]member
 	fields *[]Field
+	paths  []string // the keys that the layout has read as paths
 	found  int
 	err    error
 }
 
 // readKey leaves v alone if the key is absent or null. A string reaches convert without its quotes.
 func readKey[T any](s *jsonSource, name, want string, v *T, convert func(string) (T, bool)) {
-	raw := string(s.values[name])
-	if raw == "" || raw == "null" {
+	m := s.values[name]
+	if m.raw == "" || m.raw == "null" {
 		return
 	}
-	var word string
-	if json.Unmarshal(s.values[name], &word) != nil {
-		word = raw
-	}
-	value, ok := convert(word)
-	if (!ok || raw[0] == '{' || raw[0] == '[') && s.err == nil {
-		s.err = diag.Corruptf(int64(max(strings.Index(s.saved, name), 0)), name, "%.40q is not %s", word, want)
+	value, ok := convert(m.word)
+	if (!ok || m.raw[0] == '{' || m.raw[0] == '[') && s.err == nil {
+		s.err = diag.Corruptf(m.keyOffset, name, "%.40q is not %s", m.word, want)
 	}
 	*v = value
 	s.found++
@@ -116,6 +117,7 @@ func (s *jsonSource) float(name string, v *float32) {
 
 func (s *jsonSource) text(name string, v *string) {
 	readKey(s, name, "text", v, func(word string) (string, bool) { return strings.TrimRight(word, "\x00"), true })
+	s.paths = append(s.paths, name)
 }
 
 func (s *jsonSource) color(name string, v *Color) {
@@ -139,11 +141,12 @@ func (s *jsonSource) blend(name string, v *Blend) {
 	})
 }
 
-func (s *jsonSource) bits(_ int, v *uint8, names ...string) {
+func (s *jsonSource) bits(_ string, _ int, v *uint8, names ...string) {
 	for i, name := range names {
 		set := *v>>i&1 != 0
 		s.flag(name, &set)
-		if *v &^= 1 << i; set {
+		*v &^= 1 << i
+		if set {
 			*v |= 1 << i
 		}
 	}

@@ -9,8 +9,8 @@ type source interface {
 	float(name string, v *float32)
 	text(name string, v *string)
 	color(name string, v *Color)
-	// bits reads flags that the binary form packs into size bytes, from bit 0.
-	bits(size int, v *uint8, names ...string)
+	// bits reads flags that the binary form packs into one field of 1 or 4 bytes, from bit 0.
+	bits(name string, size int, v *uint8, keys ...string)
 	blend(name string, v *Blend)
 }
 
@@ -29,7 +29,7 @@ func (m *Material) read(s source) {
 
 func (m *Material) readCommon(s source) {
 	tile := uint8(3)
-	s.bits(4, &tile, "bTileV", "bTileU")
+	s.bits("tiling", 4, &tile, "bTileV", "bTileU")
 	m.TileV, m.TileU = tile&1 != 0, tile&2 != 0
 	s.float("fUOffset", &m.UVOffset[0])
 	s.float("fVOffset", &m.UVOffset[1])
@@ -58,7 +58,7 @@ func (m *Material) readCommon(s source) {
 	}
 	s.flag("bGrayscaleToPaletteColor", &m.GrayscaleToPaletteColor)
 	if s.stores(m.Version >= 6) {
-		s.bits(1, &m.WriteMask, "bWriteMaskAlbedo", "bWriteMaskNormal", "bWriteMaskSpecular",
+		s.bits("write_mask", 1, &m.WriteMask, "bWriteMaskAlbedo", "bWriteMaskNormal", "bWriteMaskSpecular",
 			"bWriteMaskAmbientOcclusion", "bWriteMaskEmissive", "bWriteMaskGloss")
 	}
 }
@@ -104,7 +104,8 @@ func (m *Material) readLightingTextures(s source) {
 func (m *Material) readSurface(s source) {
 	l := m.Lighting
 	s.flag("bEnableEditorAlphaRef", &l.EditorAlphaRef)
-	if t := &l.Translucency; s.stores(m.Version >= 8) {
+	if s.stores(m.Version >= 8) {
+		t := &l.Translucency
 		s.flag("bTranslucency", &t.Enabled)
 		s.flag("bTranslucencyThickObject", &t.Thick)
 		s.flag("bTranslucencyMixAlbedoWithSubsurfaceColor", &t.MixAlbedo)
@@ -139,7 +140,7 @@ func (m *Material) readSurface(s source) {
 		s.flag("bCustomPorosity", &l.CustomPorosity)
 		s.float("fPorosityValue", &l.Porosity)
 	}
-	s.text("sRootMaterialPath", &l.RootMaterial)
+	s.text(rootMaterialKey, &l.RootMaterial)
 	s.flag("bAnisoLighting", &l.AnisoLighting)
 }
 
@@ -182,7 +183,8 @@ func (m *Material) readUses(s source) {
 	s.flag("bFacegen", &l.FaceGen)
 	s.flag("bSkinTint", &l.SkinTint)
 	s.flag("bTessellate", &l.Tessellation.Enabled)
-	if t := &l.Tessellation; s.stores(m.Version <= 2) {
+	if s.stores(m.Version <= 2) {
+		t := &l.Tessellation
 		s.float("fDisplacementTextureBias", &t.DisplacementBias)
 		s.float("fDisplacementTextureScale", &t.DisplacementScale)
 		s.float("fTessellationPnScale", &t.PNScale)
@@ -198,7 +200,7 @@ func (m *Material) readUses(s source) {
 	}
 	if t := &l.Terrain; s.stores(t.Enabled) {
 		if m.Version == 3 {
-			s.bits(4, new(uint8)) // of unknown purpose
+			s.bits("terrain_unknown", 4, new(uint8))
 		}
 		s.float("fTerrainThresholdFalloff", &t.ThresholdFalloff)
 		s.float("fTerrainTilingDistance", &t.TilingDistance)

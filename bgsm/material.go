@@ -1,10 +1,11 @@
 // Package bgsm reads the material files of Fallout 4 and Fallout 76: BGSM for lit surfaces and BGEM for effects, in
-// binary versions up to 22 and in the JSON form that editors save. It does not write them, and it does not follow a
-// material's [Lighting.RootMaterial].
+// binary versions up to 22 and in the JSON form that editors save. It writes nothing but changed paths, and it
+// does not follow a material's [Lighting.RootMaterial].
 //
 //   - Read a file: [Parse], [ReadFile].
 //   - Use it: [Material], with either [Material.Lighting] or [Material.Effect].
-//   - List what the file holds, with offsets: [Fields].
+//   - List what the file holds, with offsets: [Tree], or [Fields] for the decoded values alone.
+//   - Point a material at other files: [ReplacePaths].
 package bgsm
 
 import "github.com/byrokit/byrokit/diag"
@@ -178,8 +179,10 @@ func defaultMaterial(effect bool) *Material {
 		return m
 	}
 	m.Lighting = &Lighting{
-		SpecularColor: white, SpecularMult: 1, Smoothness: 1, FresnelPower: 5, Wetness: Wetness{-1, -1, -1, -1, -1, -1},
-		EmittanceMult: 1, RimPower: 2, SubsurfaceRolloff: 0.3, HairTint: Color{grey, grey, grey}, GrayscaleToPaletteScale: 1,
+		SpecularColor: white, SpecularMult: 1, Smoothness: 1, FresnelPower: 5,
+		Wetness:       Wetness{-1, -1, -1, -1, -1, -1},
+		EmittanceMult: 1, RimPower: 2, SubsurfaceRolloff: 0.3,
+		HairTint: Color{grey, grey, grey}, GrayscaleToPaletteScale: 1,
 		Tessellation: Tessellation{DisplacementBias: -0.5, DisplacementScale: 10, PNScale: 1, BaseFactor: 1},
 	}
 	return m

@@ -2,9 +2,12 @@ package bgsm
 
 import (
 	"bytes"
-	"os"
+	"unicode"
 
+	"github.com/byrokit/byrokit/codepage"
 	"github.com/byrokit/byrokit/diag"
+	"github.com/byrokit/byrokit/field"
+	"github.com/byrokit/byrokit/internal/limit"
 	"github.com/byrokit/byrokit/internal/wire"
 )
 
@@ -20,7 +23,7 @@ type Field struct {
 
 // ReadFile parses the named file.
 func ReadFile(name string) (*Material, error) {
-	data, err := os.ReadFile(name)
+	data, err := limit.ReadFile(name)
 	if err != nil {
 		return nil, err
 	}
@@ -28,35 +31,42 @@ func ReadFile(name string) (*Material, error) {
 }
 
 // Parse reads a material of either kind and form. Damage gives a [*diag.CorruptError].
-func Parse(data []byte) (*Material, error) { return parse(data, nil) }
+func Parse(data []byte) (*Material, error) { return parse(data, outputs{}) }
 
 // Fields returns the values that a material file holds, in the order of the binary form.
 func Fields(data []byte) ([]Field, error) {
 	fields := []Field{}
-	if _, err := parse(data, &fields); err != nil {
+	if _, err := parse(data, outputs{list: &fields}); err != nil {
 		return nil, err
 	}
 	return fields, nil
 }
 
-func parse(data []byte, fields *[]Field) (*Material, error) {
-	effect := bytes.HasPrefix(data, []byte("BGEM"))
-	if !effect && !bytes.HasPrefix(data, []byte("BGSM")) {
-		return parseJSON(data, fields)
+// Tree returns the fields of a material. Both forms name a value after its JSON key, so that "sDiffuseTexture" is
+// "diffuse_texture". In the JSON form each value is a text, and so is the syntax before it. The paths of the binary
+// form are decoded by page. The tree borrows from data.
+func Tree(data []byte, page codepage.CodePage) field.Seq {
+	tree := wire.NewRecorder()
+	_, err := parse(data, outputs{tree: tree, page: page})
+	return tree.Fields(err)
+}
+
+// outputs holds what a parse fills besides the material. Each may be nil.
+type outputs struct {
+	list *[]Field
+	tree *wire.Recorder
+	page codepage.CodePage // of the tree's texts
+}
+
+func isBinary(data []byte) bool {
+	return bytes.HasPrefix(data, []byte("BGSM")) || bytes.HasPrefix(data, []byte("BGEM"))
+}
+
+func parse(data []byte, out outputs) (*Material, error) {
+	if isBinary(data) {
+		return parseBinary(data, out)
 	}
-	r := wire.NewReader(data[4:], 4, "material version")
-	m := defaultMaterial(effect)
-	if m.Version = r.U32(); m.Version > lastVersion {
-		return nil, diag.Unsupportedf("material version %d; the last one known is %d", m.Version, lastVersion)
-	}
-	m.read(binarySource{r, fields})
-	if r.Err() != nil {
-		return nil, r.Err()
-	}
-	if r.Len() > 0 {
-		m.Warnings = append(m.Warnings, diag.Warnf(WarnTrailingData, r.Offset(), "%d bytes follow the last field", r.Len()))
-	}
-	return m, nil
+	return parseJSON(data, out)
 }
 
 // list adds a field to fields, unless that is nil.
@@ -66,47 +76,32 @@ func list[T any](fields *[]Field, name string, offset int64, value T) {
 	}
 }
 
-type binarySource struct {
-	r      *wire.Reader
-	fields *[]Field
-}
-
-func readField[T any](s binarySource, name string, v *T, read func() T) {
-	offset := s.r.Offset()
-	s.r.What = name
-	*v = read()
-	list(s.fields, name, offset, *v)
-}
-
-func (binarySource) stores(condition bool) bool      { return condition }
-func (s binarySource) byte(name string, v *uint8)    { readField(s, name, v, s.r.U8) }
-func (s binarySource) float(name string, v *float32) { readField(s, name, v, s.r.F32) }
-
-func (s binarySource) flag(name string, v *bool) {
-	readField(s, name, v, func() bool { return s.r.U8() != 0 })
-}
-
-func (s binarySource) text(name string, v *string) {
-	readField(s, name, v, func() string {
-		text, _, _ := bytes.Cut(s.r.Bytes(s.r.Count(s.r.U32(), 1)), []byte{0})
-		return string(text)
-	})
-}
-
-func (s binarySource) color(name string, v *Color) {
-	readField(s, name, v, func() Color { return Color{s.r.F32(), s.r.F32(), s.r.F32()} })
-}
-
-func (s binarySource) blend(name string, v *Blend) {
-	readField(s, name, v, func() Blend { return Blend{s.r.U8() != 0, s.r.U32(), s.r.U32()} })
-}
-
-func (s binarySource) bits(size int, v *uint8, names ...string) {
-	offset := s.r.Offset()
-	s.r.What = "material flags"
-	*v = s.r.U8()
-	s.r.Bytes(size - 1)
-	for i, name := range names {
-		list(s.fields, name, offset, *v>>i&1 != 0)
+// fieldName turns a key into snake_case, without the letter that gives its type.
+func fieldName(key string) string {
+	letters := []rune(key)
+	if len(letters) > 1 && unicode.IsLower(letters[0]) && unicode.IsUpper(letters[1]) {
+		letters = letters[1:]
 	}
+	var name []rune
+	for i, letter := range letters {
+		if i > 0 && letters[i-1] != '_' && unicode.IsUpper(letter) {
+			beforeLower := i+1 < len(letters) && unicode.IsLower(letters[i+1])
+			if beforeLower || unicode.IsLower(letters[i-1]) {
+				name = append(name, '_')
+			}
+		}
+		name = append(name, unicode.ToLower(letter))
+	}
+	return string(name)
+}
+
+// assetOf returns the kind of file that a text of the layout names. Each is a path, unless it is empty.
+func assetOf(key, path string) field.Asset {
+	switch {
+	case path == "":
+		return ""
+	case key == rootMaterialKey:
+		return field.Material
+	}
+	return field.Texture
 }

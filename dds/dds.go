@@ -1,11 +1,12 @@
-// Package dds decodes DirectDraw Surface textures: BC1 to BC5, BC7 and the uncompressed formats, with mips, cube
-// faces, arrays and volumes. It does not decode BC6H, and it encodes nothing.
+// Package dds decodes DirectDraw Surface textures: BC1 to BC5, BC7, palettes and the uncompressed formats, with
+// mips, cube faces, arrays and volumes. It does not decode BC6H, and it encodes nothing.
 //
 // Importing the package registers it with [image.Decode].
 //
 //   - The top image of a file: [Decode], [DecodeConfig].
 //   - The header alone: [ParseHeader].
-//   - Any one mip or face: [Parse], then [Texture.Image]; [Header.MipWithin] picks a mip by size.
+//   - Any one mip or face: [ReadFile] or [Parse], then [Texture.Image]; [Header.MipWithin] picks a mip by size.
+//   - Every field with its offset: [Tree].
 //
 // Pixels come out as stored, in 8 bits a channel: sRGB is not converted, floats are clamped to 0..1, and signed
 // values move from -1..1 to 0..255. One channel gives grey; with two, blue stands for zero.
@@ -21,6 +22,7 @@ import (
 
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/internal/ddsheader"
+	"github.com/byrokit/byrokit/internal/limit"
 )
 
 // Magic starts every file.
@@ -28,8 +30,9 @@ const Magic = ddsheader.Magic
 
 // The codes of [Texture.Warnings].
 const (
-	WarnMissingMips  diag.Code = "dds-missing-mips"  // the header counts mips that the file lacks
-	WarnTrailingData diag.Code = "dds-trailing-data" // bytes follow the last mip
+	WarnMissingMips   diag.Code = "dds-missing-mips"    // the header counts mips that the file lacks
+	WarnTrailingData  diag.Code = "dds-trailing-data"   // bytes follow the last mip
+	WarnCubeArraySize diag.Code = "dds-cube-array-size" // a cubemap's array size counts its faces, not its cubes
 )
 
 func init() { image.RegisterFormat("dds", Magic, Decode, DecodeConfig) }
@@ -59,15 +62,17 @@ func ParseHeader(data []byte) (Header, error) {
 func newHeader(raw ddsheader.Header) Header {
 	name := raw.Format.String()
 	switch p := raw.Pixels; {
-	case raw.Format != ddsheader.Unknown || raw.Size == ddsheader.MaxSize:
+	case raw.Format != ddsheader.Unknown || raw.Extended():
+	case p.HasPalette():
+		name = fmt.Sprintf("%d-bit with a palette", p.Bits)
 	case p.FourCC != "":
 		name = fmt.Sprintf("FourCC %+q", p.FourCC)
 	default:
 		name = fmt.Sprintf("%d-bit masks %X/%X/%X/%X", p.Bits, p.R, p.G, p.B, p.A)
 	}
 	return Header{
-		Width: raw.Width, Height: raw.Height, Depth: raw.Depth, Mips: raw.Mips, Faces: raw.Faces, Layers: raw.ArraySize,
-		Cube: raw.Cube, Format: name, DXGI: uint32(raw.Format),
+		Width: raw.Width, Height: raw.Height, Depth: raw.Depth, Mips: raw.Mips,
+		Faces: raw.Faces, Layers: raw.ArraySize, Cube: raw.Cube, Format: name, DXGI: uint32(raw.Format),
 	}
 }
 
@@ -98,6 +103,15 @@ type Texture struct {
 	data []byte
 }
 
+// ReadFile parses the named file.
+func ReadFile(name string) (*Texture, error) {
+	data, err := limit.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(data)
+}
+
 // Parse reads the header and checks that the pixels are all there. It decodes none. A format that
 // [Texture.Image] cannot decode is not an error here; see [Texture.Decodable].
 func Parse(data []byte) (*Texture, error) {
@@ -105,19 +119,46 @@ func Parse(data []byte) (*Texture, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Texture{Header: newHeader(raw), raw: raw, data: data}
-	have, need := int64(len(data)-raw.Size), raw.DataSize()
-	switch {
-	case need == 0 || have == need:
-	case have > need:
-		t.Warnings = append(t.Warnings, diag.Warnf(WarnTrailingData, int64(raw.Size)+need, "%d bytes follow the last mip", have-need))
-	default:
-		if t.Mips = wholeMips(raw, have); t.Mips == 0 {
-			return nil, cutError(len(data), need, have)
-		}
-		t.Warnings = append(t.Warnings, diag.Warnf(WarnMissingMips, int64(len(data)), "the header counts %d mips, and the file holds %d", raw.Mips, t.Mips))
+	t := newTexture(raw, data)
+	if err := t.measure(); err != nil {
+		return nil, err
 	}
 	return t, nil
+}
+
+func newTexture(raw ddsheader.Header, data []byte) *Texture {
+	t := &Texture{raw: raw, data: data}
+	if t.raw.CountCubes(int64(len(data))) {
+		t.warnf(WarnCubeArraySize, ddsheader.ArraySizeOffset,
+			"the array size, %d, counts faces; it should count cubes, and is read as %d", raw.ArraySize, t.raw.ArraySize)
+	}
+	t.Header = newHeader(t.raw)
+	return t
+}
+
+func (t *Texture) warnf(code diag.Code, offset int64, format string, args ...any) {
+	t.Warnings = append(t.Warnings, diag.Warnf(code, offset, format, args...))
+}
+
+// measure compares the length of the file with what the header calls for.
+func (t *Texture) measure() error {
+	have, need := int64(len(t.data)-t.raw.Size), t.raw.DataSize()
+	switch {
+	case have < 0:
+		return diag.Corruptf(int64(t.paletteOffset()), "DDS palette", "%w: %d bytes needed, %d present",
+			io.ErrUnexpectedEOF, ddsheader.PaletteSize, len(t.data)-t.paletteOffset())
+	case need == 0 || have == need:
+	case have > need:
+		t.warnf(WarnTrailingData, int64(t.raw.Size)+need, "%d bytes follow the last mip", have-need)
+	default:
+		mips := wholeMips(t.raw, have)
+		if mips == 0 {
+			return cutError(len(t.data), need, have)
+		}
+		t.warnf(WarnMissingMips, int64(len(t.data)), "the header counts %d mips, and the file holds %d", t.Mips, mips)
+		t.Mips = mips
+	}
+	return nil
 }
 
 func cutError(offset int, need, have int64) error {

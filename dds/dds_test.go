@@ -217,7 +217,10 @@ func FuzzParse(f *testing.F) {
 		h := ddsheader.Header{Width: 5, Height: 3, Mips: 2, Format: format}
 		f.Add(counting(h, int(h.DataSize())))
 	}
+	f.Add(paletted(8))
+	f.Add(cubes(1, 6))
 	f.Fuzz(func(t *testing.T, data []byte) {
+		checkTree(t, data)
 		top, topErr := dds.Decode(bytes.NewReader(data))
 		texture, err := dds.Parse(data)
 		if err != nil || texture.Decodable() != nil {

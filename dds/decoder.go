@@ -27,9 +27,13 @@ func (t *Texture) decoder() (decoder, error) {
 	case "BC4":
 		return decoder{decode: byBlocks(8, func(dst *block, src []byte) { decodeBC4(dst, src, signed) })}, nil
 	case "BC5":
-		return decoder{decode: byBlocks(16, func(dst *block, src []byte) { decodeBC5(dst, src, signed) }), twoChannels: true}, nil
+		decode := byBlocks(16, func(dst *block, src []byte) { decodeBC5(dst, src, signed) })
+		return decoder{decode: decode, twoChannels: true}, nil
 	case "BC7":
 		return decoder{decode: byBlocks(16, decodeBC7)}, nil
+	}
+	if t.raw.Pixels.HasPalette() {
+		return decoder{decode: t.decodeIndexed}, nil
 	}
 	p, ok := maskLayout(t.raw.Pixels)
 	if t.raw.Pixels.FourCC != "" {

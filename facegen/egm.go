@@ -12,27 +12,33 @@ type EGM struct {
 }
 
 // ParseEGM reads an .egm file.
-func ParseEGM(data []byte) (*EGM, error) {
-	head, r, err := open(data, KindEGM)
+func ParseEGM(data []byte) (*EGM, error) { return newReader(data).egm() }
+
+func (r *reader) egm() (*EGM, error) {
+	var e EGM
+	var vertices, symmetric, asymmetric uint32
+	err := r.header(KindEGM, func() {
+		vertices = r.Framing("vertex_count").U32()
+		symmetric = r.Framing("symmetric_count").U32()
+		asymmetric = r.Framing("asymmetric_count").U32()
+		e.Basis = r.Field("basis").U32()
+	})
 	if err != nil {
 		return nil, err
 	}
-	vertices, symmetric, asymmetric := head.U32(), head.U32(), head.U32()
 	mode := func() Morph {
 		m := Morph{Offset: r.Offset()}
-		m.readDifferences(r, vertices)
+		m.readDifferences(r.Reader, vertices)
 		return m
 	}
-	e := &EGM{
-		Vertices: int(vertices), Basis: head.U32(),
-		Symmetric:  readList(r, "symmetric modes", symmetric, maxMorphs, 4, mode),
-		Asymmetric: readList(r, "asymmetric modes", asymmetric, maxMorphs, 4, mode),
+	e.Vertices = int(vertices)
+	e.Symmetric = readList(r, "symmetric_modes", symmetric, 4, mode)
+	e.Asymmetric = readList(r, "asymmetric_modes", asymmetric, 4, mode)
+	e.Warnings, err = r.finish()
+	if err != nil {
+		return nil, err
 	}
-	if r.Err() != nil {
-		return nil, r.Err()
-	}
-	e.Warnings = trailing(r)
-	return e, nil
+	return &e, nil
 }
 
 // Apply adds each mode to positions at its weight: a character's FGGS and FGGA fields hold the two lists.

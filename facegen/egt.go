@@ -23,29 +23,42 @@ type TextureMode struct {
 }
 
 // ParseEGT reads an .egt file.
-func ParseEGT(data []byte) (*EGT, error) {
-	head, r, err := open(data, KindEGT)
+func ParseEGT(data []byte) (*EGT, error) { return newReader(data).egt() }
+
+func (r *reader) egt() (*EGT, error) {
+	var e EGT
+	var rows, columns, symmetric, asymmetric uint32
+	err := r.header(KindEGT, func() {
+		rows = r.Field("height").U32()
+		columns = r.Field("width").U32()
+		symmetric = r.Framing("symmetric_count").U32()
+		asymmetric = r.Framing("asymmetric_count").U32()
+		e.Basis = r.Field("basis").U32()
+	})
+	switch {
+	case err != nil:
+		return nil, err
+	case max(rows, columns) > maxSide && uint64(rows)*uint64(columns) > uint64(r.Len()):
+		return nil, diag.Corruptf(8, r.What, "the file cannot hold modes of %d x %d pixels", columns, rows)
+	case max(rows, columns) > maxSide:
+		return nil, diag.Unsupportedf("modes of %d x %d pixels are over the limit of %d a side", columns, rows, maxSide)
+	}
+	e.Width, e.Height = int(columns), int(rows)
+	pixels := e.Width * e.Height
+	mode := func() TextureMode {
+		m := TextureMode{Offset: r.Offset(), Scale: r.Field("scale").F32()}
+		for i, name := range [...]string{"red", "green", "blue"} {
+			m.Planes[i] = r.Field(name).Bytes(pixels)
+		}
+		return m
+	}
+	e.Symmetric = readList(r, "symmetric_modes", symmetric, 4+3*pixels, mode)
+	e.Asymmetric = readList(r, "asymmetric_modes", asymmetric, 4+3*pixels, mode)
+	e.Warnings, err = r.finish()
 	if err != nil {
 		return nil, err
 	}
-	rows, columns, symmetric, asymmetric := head.U32(), head.U32(), head.U32(), head.U32()
-	if max(rows, columns) > maxSide {
-		return nil, diag.Corruptf(8, head.What, "a size of %d x %d is over the limit of %d a side", columns, rows, maxSide)
-	}
-	pixels := int(rows * columns)
-	mode := func() TextureMode {
-		return TextureMode{r.Offset(), r.F32(), [3][]byte{r.Bytes(pixels), r.Bytes(pixels), r.Bytes(pixels)}}
-	}
-	e := &EGT{
-		Width: int(columns), Height: int(rows), Basis: head.U32(),
-		Symmetric:  readList(r, "symmetric modes", symmetric, maxMorphs, 4+3*pixels, mode),
-		Asymmetric: readList(r, "asymmetric modes", asymmetric, maxMorphs, 4+3*pixels, mode),
-	}
-	if r.Err() != nil {
-		return nil, r.Err()
-	}
-	e.Warnings = trailing(r)
-	return e, nil
+	return &e, nil
 }
 
 // Apply adds each mode to the colours of skin at its weight: a character's FGTS field holds the symmetric ones.

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"iter"
 
+	"github.com/byrokit/byrokit/field"
 	"github.com/byrokit/byrokit/internal/wire"
 )
 
@@ -28,8 +29,9 @@ type move struct {
 const differenceSize = 6
 
 func (m *Morph) readDifferences(r *wire.Reader, vertices uint32) {
-	m.scale = r.F32()
-	m.differences = r.Bytes(r.Count(vertices, differenceSize) * differenceSize)
+	m.scale = r.Field("scale").F32()
+	m.differences = r.Field("differences").Run(3*r.Count(vertices, differenceSize), field.I16)
+	r.Means(func() string { return "x, y and z for each vertex, to be multiplied by the scale" })
 }
 
 // Deltas yields the index of each vertex that the morph covers, and how far it moves at weight 1.
@@ -47,7 +49,8 @@ func (m *Morph) Deltas() iter.Seq2[int, [3]float32] {
 		for i := range len(m.differences) / differenceSize {
 			var delta [3]float32
 			for axis := range delta {
-				delta[axis] = scale * float32(int16(binary.LittleEndian.Uint16(m.differences[i*differenceSize+2*axis:])))
+				stored := binary.LittleEndian.Uint16(m.differences[i*differenceSize+2*axis:])
+				delta[axis] = scale * float32(int16(stored))
 			}
 			if !yield(i, delta) {
 				return

@@ -5,6 +5,7 @@
 //
 //   - Read a file: [Parse], [ReadFile].
 //   - Go through it: [Tree.Entries] in file order, or [Tree.Nodes] by section.
+//   - See every field with its offset: [FieldTree].
 //   - Read a value: [Entry.Int], [Entry.Floats], [Entry.Text], [Entry.Curve], [Entry.Quads].
 //   - Learn what a tag is: [Tag.Kind], [Tag.Description], [Tags].
 //   - Learn why a walk ended early: [Tree.Stop].

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/byrokit/byrokit/diag"
+	"github.com/byrokit/byrokit/internal/limit"
 )
 
 // The codes of [Tree.Warnings].
@@ -44,13 +45,13 @@ func takeNodes(rest *[]Entry, depth int) []Node {
 // nester follows the sections of a walk and collects what is odd about them.
 type nester struct {
 	open     []Entry // the openers, outermost first
-	warnings []diag.Warning
-	dropped  int
+	warnings limit.Warnings
 }
 
 // nest sets the depth of each entry and returns the tree's warnings.
 func (t *Tree) nest() []diag.Warning {
 	n := nester{open: append(make([]Entry, 0, 8), Entry{Tag: tagMagic})}
+	n.warnings.More = WarnLimit
 	for i := range t.Entries {
 		n.add(&t.Entries[i])
 	}
@@ -58,14 +59,11 @@ func (t *Tree) nest() []diag.Warning {
 		last := n.open[len(n.open)-1]
 		n.warn(WarnNesting, last, "opens a section that the file does not close, so the file may be cut", nil)
 	}
-	if n.dropped > 0 {
-		n.warnings = append(n.warnings, diag.Warnf(WarnLimit, diag.NoOffset, "%d more warnings are left out", n.dropped))
-	}
 	codes := map[StopReason]diag.Code{StopUnknownTag: WarnUnknownTag, StopCutTag: WarnCutTag, StopLimit: WarnLimit}
 	if code, ok := codes[t.Stop.Reason]; ok {
-		return append(n.warnings, diag.Warnf(code, t.Stop.Offset, "the walk %s", t.Stop))
+		return append(n.warnings.List(), diag.Warnf(code, t.Stop.Offset, "the walk %s", t.Stop))
 	}
-	return n.warnings
+	return n.warnings.List()
 }
 
 func (n *nester) add(e *Entry) {
@@ -101,12 +99,8 @@ func (n *nester) close(closer Entry) {
 }
 
 func (n *nester) warn(code diag.Code, e Entry, problem string, cause error) {
-	if len(n.warnings) == maxWarnings {
-		n.dropped++
-		return
-	}
 	if cause != nil {
 		problem += ": " + cause.Error()
 	}
-	n.warnings = append(n.warnings, diag.Warnf(code, e.Offset, "tag %d (%s) %s", e.Tag, e.Tag.Description(), problem))
+	n.warnings.Addf(code, e.Offset, "tag %d (%s) %s", e.Tag, e.Tag.Description(), problem)
 }

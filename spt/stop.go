@@ -46,7 +46,8 @@ func (s Stop) String() string {
 	case StopCorrupt:
 		return fmt.Sprintf("fails at offset %d in tag %d, after tag %d", s.Offset, s.Word, s.After)
 	case StopLimit:
-		return fmt.Sprintf("stops at offset %d, at the limit of %d entries or %d MiB", s.Offset, maxEntries, maxWalked>>20)
+		return fmt.Sprintf("stops at offset %d, at the limit of %d entries or %d MiB",
+			s.Offset, maxEntries, maxWalked>>20)
 	}
 	word, remedy := "unknown tag", "no shift resyncs it"
 	if s.Reason == StopOutOfRange {
@@ -58,5 +59,6 @@ func (s Stop) String() string {
 			remedy = "that is a true tag (shift 0)"
 		}
 	}
-	return fmt.Sprintf("stops at offset %d on %s %d (0x%08X) after tag %d; %s", s.Offset, word, s.Word, s.Word, s.After, remedy)
+	return fmt.Sprintf("stops at offset %d on %s %d (0x%08X) after tag %d; %s",
+		s.Offset, word, s.Word, s.Word, s.After, remedy)
 }

@@ -4,9 +4,9 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/byrokit/byrokit/diag"
+	"github.com/byrokit/byrokit/internal/limit"
 )
 
 // Magic starts every file. It is itself an entry: tag 1000 and a string of 12 bytes.
@@ -17,7 +17,7 @@ func HasMagic(data []byte) bool { return len(data) >= len(Magic) && string(data[
 
 // ReadFile parses the named file.
 func ReadFile(name string) (*Tree, error) {
-	data, err := os.ReadFile(name)
+	data, err := limit.ReadFile(name)
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +38,8 @@ func (d Dictionary) Parse(data []byte) (*Tree, error) {
 		if len(data) < len(Magic) && string(data) == Magic[:len(data)] {
 			return nil, diag.Corruptf(0, "tree magic", "%w: the file has %d bytes", io.ErrUnexpectedEOF, len(data))
 		}
-		return nil, diag.Corruptf(0, "tree magic", "found %q, not the __IdvSpt_02_ entry", data[:min(len(data), len(Magic))])
+		found := data[:min(len(data), len(Magic))]
+		return nil, diag.Corruptf(0, "tree magic", "found %q, not the __IdvSpt_02_ entry", found)
 	}
 	const typicalEntrySize = 16
 	t := &Tree{Entries: make([]Entry, 0, min(len(data)/typicalEntrySize, 4096))}
@@ -91,7 +92,8 @@ func (d Dictionary) entryAt(data []byte, offset int64) (Entry, error) {
 	}
 	size := int64(s.size)
 	if s.counted {
-		if size = 0; len(rest) >= wordSize {
+		size = 0
+		if len(rest) >= wordSize {
 			size = int64(s.size) * int64(binary.LittleEndian.Uint32(rest))
 		}
 		if size > maxPayload {

@@ -1,13 +1,7 @@
 // Package ddsheader reads and writes the header of a DDS texture, and knows the sizes of its mip levels.
 package ddsheader
 
-import (
-	"encoding/binary"
-	"math/bits"
-
-	"github.com/byrokit/byrokit/diag"
-	"github.com/byrokit/byrokit/internal/wire"
-)
+import "encoding/binary"
 
 // Magic begins every DDS file.
 const Magic = "DDS "
@@ -17,6 +11,12 @@ const MaxSize = 148
 
 // MaxSide bounds each dimension and the array size, so that sizes cannot overflow. Direct3D stops at 16,384.
 const MaxSide = 1<<16 - 1
+
+// PaletteSize is the length of a palette: red, green, blue and alpha for each of 256 colours.
+const PaletteSize = 256 * 4
+
+// ArraySizeOffset is where the DX10 extension has the array size.
+const ArraySizeOffset = 140
 
 const (
 	baseSize      = 128
@@ -38,55 +38,23 @@ type Header struct {
 	Cube          bool
 	Format        Format      // Unknown if Pixels has no DXGI equivalent, as with 24-bit RGB
 	Pixels        PixelFormat // as the file has it; Append ignores it
-	Size          int         // of the header in the file, 128 or 148; Append ignores it
+	// Size is where the pixels begin: after 128 bytes, or 148 with the DX10 extension, and after any palette.
+	// Append ignores it.
+	Size int
 }
 
-// Parse reads the header at the start of data. It does not look at the pixels. Errors are [*diag.CorruptError].
-func Parse(data []byte) (Header, error) {
-	r := wire.NewReader(data, 0, "DDS header")
-	if magic := r.Bytes(4); r.Err() == nil && string(magic) != Magic {
-		return Header{}, diag.Corruptf(0, r.What, "not a DDS texture: it begins with %q", magic)
+// Extended reports whether the file has the DX10 extension.
+func (h Header) Extended() bool { return h.Pixels.FourCC == extensionCode }
+
+// CountCubes corrects the array size of a cubemap whose writer counted faces there, and reports whether it did.
+// Only the length of the file can tell: it holds exactly a sixth of the pixels that the header calls for.
+func (h *Header) CountCubes(fileSize int64) bool {
+	pixels := fileSize - int64(h.Size)
+	if !h.Cube || h.ArraySize%6 != 0 || pixels <= 0 || 6*pixels != h.DataSize() {
+		return false
 	}
-	r.Bytes(8) // Writers get the size and the flags wrong, and the games mind neither.
-	height, width, _, depth, mips := r.U32(), r.U32(), r.U32(), r.U32(), r.U32()
-	r.Bytes(48)
-	p := PixelFormat{Flags: r.U32(), FourCC: string(r.Bytes(4)), Bits: r.U32(), R: r.U32(), G: r.U32(), B: r.U32(), A: r.U32()}
-	_, caps2 := r.U32(), r.U32()
-	r.Bytes(12)
-	if p.Flags&FlagFourCC == 0 {
-		p.FourCC = ""
-	}
-	h := Header{Faces: 1, Format: p.format(), Pixels: p, Size: baseSize}
-	volume, elements := caps2&caps2Volume != 0, uint32(1)
-	if p.FourCC == extensionCode {
-		h.Format, h.Size = Format(r.U32()), MaxSize
-		volume = r.U32() == dimension3D
-		if r.U32()&miscCube != 0 {
-			caps2 |= caps2Cube | caps2AllFaces
-		}
-		elements = max(r.U32(), 1)
-		r.U32()
-	}
-	if !volume || depth == 0 {
-		depth = 1
-	}
-	switch {
-	case r.Err() != nil:
-		return Header{}, r.Err()
-	case min(width, height) == 0 || max(width, height, depth) > MaxSide:
-		return Header{}, diag.Corruptf(12, r.What, "impossible size %d x %d x %d", width, height, depth)
-	case mips > 32:
-		return Header{}, diag.Corruptf(28, r.What, "impossible count of %d mip levels", mips)
-	case elements > MaxSide || elements > 1 && depth > 1:
-		return Header{}, diag.Corruptf(140, r.What, "impossible array size %d", elements)
-	}
-	if h.Cube = caps2&caps2Cube != 0; h.Cube {
-		if h.Faces = bits.OnesCount32(caps2 & caps2AllFaces); h.Faces == 0 {
-			h.Faces = 6
-		}
-	}
-	h.Width, h.Height, h.Depth, h.Mips, h.ArraySize = int(width), int(height), int(depth), int(max(mips, 1)), int(elements)
-	return h, nil
+	h.ArraySize /= 6
+	return true
 }
 
 // Bits returns the bits per pixel, or 0 if the layout is not known.
@@ -133,7 +101,8 @@ func (h Header) Append(dst []byte) []byte {
 	if h.Cube {
 		caps, caps2, misc = caps|capsComplex, caps2Cube|caps2AllFaces, miscCube
 	}
-	dst = appendWords(append(dst, Magic...), baseSize-4, flags, uint32(h.Height), uint32(h.Width), pitch, 1, uint32(max(h.Mips, 1)))
+	dst = appendWords(append(dst, Magic...), baseSize-4, flags)
+	dst = appendWords(dst, uint32(h.Height), uint32(h.Width), pitch, 1, uint32(max(h.Mips, 1)))
 	dst = appendWords(append(dst, make([]byte, 44)...), 32, p.Flags)
 	var code [4]byte
 	copy(code[:], p.FourCC)

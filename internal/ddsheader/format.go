@@ -135,10 +135,17 @@ const (
 	FlagAlphaPixels = 0x1
 	FlagAlphaOnly   = 0x2
 	FlagFourCC      = 0x4
+	FlagPalette     = 0x20
 	FlagRGB         = 0x40
 	FlagLuminance   = 0x20000
 	FlagSigned      = 0x80000
 )
+
+// HasPalette reports whether a pixel's first byte is an index into a palette, which lies before the pixels.
+// A second byte is alpha.
+func (p PixelFormat) HasPalette() bool {
+	return p.Flags&(FlagPalette|FlagFourCC) == FlagPalette && (p.Bits == 8 || p.Bits == 16)
+}
 
 func fourCC(code string) PixelFormat { return PixelFormat{Flags: FlagFourCC, FourCC: code} }
 
@@ -200,6 +207,8 @@ func (p PixelFormat) format() Format {
 		p.A = 0
 	}
 	switch {
+	case p.HasPalette():
+		return Unknown
 	case p.Flags&FlagFourCC != 0:
 		p = fourCC(p.FourCC)
 	case kind == FlagLuminance:
