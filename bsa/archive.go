@@ -37,6 +37,9 @@ type Archive struct {
 	namesEnd     int64          // of a BA2's name table
 	warnings     []diag.Warning // from reading the directory
 
+	// unchecked holds the end offset of each chunk that has been read and found to lack its checksum.
+	unchecked *sync.Map
+
 	index  func() *index
 	sorted func() []int32
 }
@@ -113,20 +116,10 @@ func NewArchive(r io.ReaderAt, size int64, opts Options) (*Archive, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &Archive{header: header, source: r, size: size, encoding: opts.CodePage}
-	d := newDirectoryReader(a)
-	switch header.Format {
-	case Morrowind:
-		d.readMorrowind()
-	case BSA:
-		d.readBSA()
-	default:
-		d.readBA2()
+	a := &Archive{header: header, source: r, size: size, encoding: opts.CodePage, unchecked: new(sync.Map)}
+	if err := newDirectoryReader(a).read(); err != nil {
+		return nil, err
 	}
-	if d.err != nil {
-		return nil, d.err
-	}
-	a.names = d.names.String()
 	a.index, a.sorted = sync.OnceValue(a.buildIndex), sync.OnceValue(a.sortEntries)
 	return a, nil
 }

@@ -21,6 +21,7 @@ import (
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/game"
 	"github.com/byrokit/byrokit/internal/ddsheader"
+	"github.com/byrokit/byrokit/internal/limit"
 )
 
 func TestHashVectors(t *testing.T) {
@@ -215,6 +216,7 @@ func TestVerify(t *testing.T) {
 
 // readEverything returns the first error from opening data and reading each entry both ways.
 func readEverything(t *testing.T, data []byte) error {
+	checkTreeOfAnyBytes(t, data)
 	a, err := bsa.NewArchive(bytes.NewReader(data), int64(len(data)), bsa.Options{})
 	if err != nil {
 		return err
@@ -324,7 +326,7 @@ func TestDataPast2And4GiB(t *testing.T) {
 }
 
 func TestABombIsStreamedAndNeverHeld(t *testing.T) {
-	const size = 300 << 20
+	const size = limit.WholeFile + 1
 	block := slices.Concat([]byte{0x1F, 0, 1, 0}, bytes.Repeat([]byte{255}, (size-25)/255), []byte{(size - 25) % 255, 0x50, 0, 0, 0, 0, 0})
 	data := patched(patched(rawBA2(3, rawFile{path: "bomb", stored: block}), 32, uint32(3)), 60, uint32(len(block)), uint32(size))
 	e := open(t, data).Entry(0)
@@ -380,7 +382,7 @@ func TestStreamedDataIsVerified(t *testing.T) {
 			"checksum": fields(uint32(len(big)), patched(stream, len(stream)-2, "xx")),
 			"longer":   fields(uint32(len(big)-1), stream),
 			"shorter":  fields(uint32(len(big)+1), stream),
-			"cut":      fields(uint32(len(big)), stream[:len(stream)-1]),
+			"cut":      fields(uint32(len(big)), stream[:len(stream)-5]),
 		} {
 			if err := readEverything(t, rawBSA(version, named|bsa.FlagCompressed, rawFile{path: onePath, stored: stored})); !isCorrupt(err) {
 				t.Errorf("v%d, %s: %v", version, name, err)

@@ -42,7 +42,8 @@ func (c *compressor) compress(dst []byte, s *segment, codec Codec) ([]byte, erro
 
 func (c *compressor) appendZlibPart(dst []byte, s *segment) (_ []byte, err error) {
 	if c.deflate == nil {
-		if c.deflate, err = flate.NewWriter(nil, 6); err != nil {
+		c.deflate, err = flate.NewWriter(nil, 6)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -45,24 +45,37 @@ func (e Entry) RawName() string {
 	return folder + `\` + name
 }
 
+// appendPath appends the cleaned path. It is in the archive's code page, unless that is a double-byte one. There the
+// second byte of a character can look like a backslash or a capital, so the path is decoded first.
 func (e Entry) appendPath(dst []byte) []byte {
 	folder, name := e.nameParts()
 	if folder == `\` || folder == "/" { // a spelling of the root folder
 		folder = ""
 	}
+	if page := e.a.encoding; page.DoubleByte() {
+		if folder != "" {
+			name = folder + `\` + name // the games divide a path at its last such byte, even inside a character
+		}
+		folder, name = "", page.Decode(name)
+	}
 	return appendClean(appendClean(dst, len(dst), folder), len(dst), name)
 }
 
-func (e Entry) rawPath() string { return string(e.appendPath(make([]byte, 0, 256))) }
+func (e Entry) cleanPath() string { return string(e.appendPath(make([]byte, 0, 256))) }
 
 // Path returns the path as UTF-8, in its stored letter case, with forward slashes and without "." elements.
 // An entry with no name gets one from its hashes, such as "8a9c014e/c9fb26f9.fuz".
 // The path comes from the archive's author: see [Entry.CheckName] before using it on disk.
-func (e Entry) Path() string { return e.a.encoding.Decode(e.rawPath()) }
+func (e Entry) Path() string {
+	if e.a.encoding.DoubleByte() {
+		return e.cleanPath()
+	}
+	return e.a.encoding.Decode(e.cleanPath())
+}
 
 // CheckName returns an error that matches [ErrUnsafeName] if the path is absolute, climbs out of its folder,
 // has a colon or a control character, or names a Windows device. Such an entry is not in the archive's file system.
-func (e Entry) CheckName() error { return checkPath(e.rawPath()) }
+func (e Entry) CheckName() error { return checkPath(e.cleanPath()) }
 
 // Hash returns the hash as stored, which need not be the name's.
 func (e Entry) Hash() Hash {
@@ -135,7 +148,8 @@ func (e Entry) Texture() (Texture, bool) {
 
 func (t textureRecord) header() ddsheader.Header {
 	return ddsheader.Header{
-		Width: int(t.width), Height: int(t.height), Mips: int(t.mips), Format: ddsheader.Format(t.format), Cube: t.flags&1 != 0,
+		Width: int(t.width), Height: int(t.height), Mips: int(t.mips),
+		Format: ddsheader.Format(t.format), Cube: t.flags&1 != 0,
 	}
 }
 

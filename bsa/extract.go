@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -15,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/byrokit/byrokit/diag"
+	"github.com/byrokit/byrokit/internal/limit"
 	"github.com/byrokit/byrokit/internal/parallel"
 	"github.com/byrokit/byrokit/internal/safefile"
 	"github.com/byrokit/byrokit/internal/text"
@@ -76,33 +76,49 @@ func (e *EntryError) Unwrap() error { return e.Err }
 // there was no failure; it is the first one, unless ctx ended, dir could not be opened, or the chosen entries fail
 // [Archive.CheckExpansion].
 func (a *Archive) Extract(ctx context.Context, dir string, opts ExtractOptions) (ExtractResult, error) {
-	x := extractor{Archive: a, opts: opts}
-	entries, unmatched := a.Select(opts.Filter)
-	if err := a.checkExpansion(slices.Values(entries)); err != nil {
+	x := &extractor{Archive: a, opts: opts}
+	entries, err := unlessCancelled(ctx, x.choose)
+	if err != nil {
 		return ExtractResult{}, err
 	}
-	entries = x.usable(entries)
-	x.result.Unmatched = unmatched
-	for _, e := range entries {
-		x.total += e.StoredSize()
-	}
-	err := x.run(ctx, dir, entries)
+	err = x.run(ctx, dir, entries)
 	x.keepFirstFailures()
+	for _, e := range entries {
+		x.found.Add(e.Warnings()...)
+	}
+	x.result.Warnings = listOf(&x.found)
 	if err == nil && len(x.result.Failures) > 0 {
 		err = x.result.Failures[0]
 	}
 	return x.result, err
 }
 
+// choose returns the entries to write.
+func (x *extractor) choose() ([]Entry, error) {
+	entries, unmatched := x.Select(x.opts.Filter)
+	if err := x.checkExpansion(slices.Values(entries)); err != nil {
+		return nil, err
+	}
+	entries = x.usable(entries)
+	x.result.Unmatched = unmatched
+	for _, e := range entries {
+		x.total += e.StoredSize()
+	}
+	return entries, nil
+}
+
 type extractor struct {
 	*Archive
 	opts ExtractOptions
 	root *os.Root
+	// cancellable is the archive, but its reads fail once the extraction is cancelled.
+	cancellable *Archive
 	// trail holds the folders from the root to the one that was last planned.
 	trail []*diskFolder
 
 	mu          sync.Mutex
 	result      ExtractResult
+	found       limit.Warnings
 	done, total int64
 }
 
@@ -122,14 +138,13 @@ type batch struct {
 
 // usable returns the entries that can be written, and reports the others.
 func (x *extractor) usable(entries []Entry) []Entry {
-	var found warnings
 	index := x.index()
 	entries = slices.DeleteFunc(entries, func(e Entry) bool {
 		key := index.key(e.i)
 		if err := checkPath(key); err != nil {
 			x.fail(e, err)
 		} else if last := index.find(key); last != e.i {
-			found.addHidden(e, Entry{x.Archive, last})
+			addHidden(&x.found, e, Entry{x.Archive, last})
 		} else if len(index.below(x.sorted(), key)) > 0 {
 			x.fail(e, errors.New("the archive also has a folder of this name"))
 		} else {
@@ -137,13 +152,13 @@ func (x *extractor) usable(entries []Entry) []Entry {
 		}
 		return true
 	})
-	x.result.Warnings = found.all()
 	return entries
 }
 
 func (x *extractor) fail(e Entry, err error) {
 	x.result.Failures = append(x.result.Failures, &EntryError{e, err})
-	if x.result.Failed++; len(x.result.Failures) == 2*maxFailures {
+	x.result.Failed++
+	if len(x.result.Failures) == 2*maxFailures {
 		x.keepFirstFailures()
 	}
 }
@@ -158,10 +173,13 @@ func (x *extractor) run(ctx context.Context, dir string, entries []Entry) (err e
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
-	if x.root, err = os.OpenRoot(dir); err != nil {
+	x.root, err = os.OpenRoot(dir)
+	if err != nil {
 		return err
 	}
 	defer x.root.Close()
+	x.cancellable = new(*x.Archive)
+	x.cancellable.source = contextSource{ctx, x.source}
 	x.trail = []*diskFolder{x.survey(&diskFolder{path: "."})}
 	workers := min(parallel.Workers(x.opts.Workers), maxExtractors)
 	size := min(len(entries)/(8*workers)+1, batchSize)
@@ -233,7 +251,8 @@ func (x *extractor) obstacle(name string, err error) error {
 	case statErr != nil || info.IsDir():
 		return err
 	case info.Mode()&fs.ModeSymlink != 0:
-		return fmt.Errorf("%s is a link, and only a relative one to a folder inside the output is followed", filepath.Join(x.root.Name(), name))
+		return fmt.Errorf("%s is a link, and only a relative one to a folder inside the output is followed",
+			filepath.Join(x.root.Name(), name))
 	}
 	return fmt.Errorf("%s is a file, where a folder is needed", filepath.Join(x.root.Name(), name))
 }
@@ -250,9 +269,10 @@ func (x *extractor) writeBatch(ctx context.Context, b batch) {
 	var dir *os.Root
 	folderErr := b.folder.err
 	if folderErr == nil {
-		if dir, folderErr = x.root.OpenRoot(b.folder.path); folderErr == nil {
-			defer dir.Close()
-		}
+		dir, folderErr = x.root.OpenRoot(b.folder.path)
+	}
+	if folderErr == nil {
+		defer dir.Close()
 	}
 	for _, e := range b.entries {
 		size, err := int64(0), folderErr
@@ -271,13 +291,13 @@ func (x *extractor) writeEntry(ctx context.Context, dir *os.Root, folder *diskFo
 	if exists && !x.opts.Force {
 		return 0, fmt.Errorf("%s: %w", filepath.Join(x.root.Name(), folder.path, name), safefile.ErrExists)
 	}
-	content, err := e.open()
+	content, err := Entry{x.cancellable, e.i}.open()
 	if err != nil {
 		return 0, err
 	}
 	defer content.Close()
 	err = safefile.WriteIn(ctx, dir, name, x.opts.Force, func(f *os.File) (err error) {
-		size, err = content.WriteTo(contextWriter{ctx, f})
+		size, err = content.WriteTo(f)
 		return err
 	})
 	return size, err
@@ -292,20 +312,8 @@ func (x *extractor) finished(e Entry, size int64, err error) {
 		x.result.Files++
 		x.result.Bytes += size
 	}
-	if x.done += e.StoredSize(); x.opts.Progress != nil {
+	x.done += e.StoredSize()
+	if x.opts.Progress != nil {
 		x.opts.Progress(x.done, x.total)
 	}
-}
-
-// contextWriter fails once its context has ended.
-type contextWriter struct {
-	ctx context.Context
-	w   io.Writer
-}
-
-func (c contextWriter) Write(p []byte) (int, error) {
-	if err := context.Cause(c.ctx); err != nil {
-		return 0, err
-	}
-	return c.w.Write(p)
 }

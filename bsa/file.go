@@ -96,7 +96,8 @@ func (f *file) advance() (err error) {
 			f.decoded += c.Size
 			return f.entry.a.decode(f.piece, c)
 		}
-		if f.stream, err = f.entry.a.stream(c); err != nil {
+		f.stream, err = f.entry.a.stream(c)
+		if err != nil {
 			return err
 		}
 	}

@@ -36,7 +36,8 @@ func NewFilter(include, exclude []string) (*Filter, error) {
 		if glob == "" {
 			glob = "**"
 		}
-		patterns = append(patterns, pattern{given: given, glob: glob, anchored: strings.ContainsAny(strings.TrimRight(given, `/\`), `/\`)})
+		anchored := strings.ContainsAny(strings.TrimRight(given, `/\`), `/\`)
+		patterns = append(patterns, pattern{given: given, glob: glob, anchored: anchored})
 	}
 	return &Filter{patterns[:len(include)], patterns[len(include):]}, nil
 }

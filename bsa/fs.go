@@ -124,7 +124,8 @@ func (n node) list() []fs.DirEntry {
 func firstElements(path string, n int) string {
 	for i := range len(path) {
 		if path[i] == '/' {
-			if n--; n == 0 {
+			n--
+			if n == 0 {
 				return path[:i]
 			}
 		}

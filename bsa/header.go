@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/internal/wire"
@@ -169,33 +170,55 @@ func HasMagic(data []byte) bool {
 }
 
 // ReadHeader reads the header of the archive in r and nothing more.
-func ReadHeader(r io.ReaderAt) (Header, error) {
+func ReadHeader(r io.ReaderAt) (Header, error) { return readHeader(r, nil) }
+
+// readHeader records the header's fields in tree, unless that is nil.
+func readHeader(source io.ReaderAt, tree *wire.Recorder) (Header, error) {
 	data := make([]byte, bsaHeaderSize)
-	n, err := r.ReadAt(data, 0)
+	n, err := source.ReadAt(data, 0)
 	if err != nil && err != io.EOF {
 		return Header{}, err
 	}
-	switch fields := wire.NewReader(data[:n], 0, "archive header"); string(fields.Bytes(4)) {
-	case magicMorrowind:
-		h := Header{Format: Morrowind, Version: 256, Codec: NoCodec}
-		h.TableOffset, h.Files = uint64(fields.U32())+morrowindHeaderSize, fields.U32()
-		return h, fields.Err()
-	case magicBSA:
-		return readBSAHeader(fields)
-	case magicBA2:
-		return readBA2Header(fields)
-	case "":
-		return Header{}, fields.Err()
-	default:
-		return Header{}, diag.Corruptf(0, fields.What, "not a BSA or BA2 archive: unknown magic %q", data[:4])
+	r := wire.NewReader(data[:n], 0, "archive header")
+	r.Tree = tree
+	switch magic := string(data[:min(n, 4)]); {
+	case magic == magicMorrowind:
+		return readMorrowindHeader(r)
+	case magic == magicBSA:
+		return readBSAHeader(r)
+	case magic == magicBA2:
+		return readBA2Header(r)
 	}
+	r.Field("magic").Bytes(4)
+	if r.Err() != nil {
+		return Header{}, r.Err()
+	}
+	return Header{}, diag.Corruptf(0, r.What, "not a BSA or BA2 archive: unknown magic %q", data[:4])
+}
+
+func readMorrowindHeader(r *wire.Reader) (Header, error) {
+	h := Header{Format: Morrowind, Codec: NoCodec}
+	h.Version = r.Field("version").U32()
+	h.TableOffset = uint64(r.Framing("hashes_offset").U32()) + morrowindHeaderSize
+	r.Means(func() string { return fmt.Sprintf("offset %d", h.TableOffset) })
+	h.Files = r.Framing("file_count").U32()
+	return h, r.Err()
 }
 
 func readBSAHeader(r *wire.Reader) (Header, error) {
-	h := Header{Format: BSA, Version: r.U32(), Codec: Zlib}
-	size := r.U32()
-	h.Flags, h.Folders, h.Files, h.FolderNameBytes, h.FileNameBytes = Flags(r.U32()), r.U32(), r.U32(), r.U32(), r.U32()
-	h.Content = Content(r.U32())
+	h := Header{Format: BSA, Codec: Zlib}
+	r.Field("magic").Text(4)
+	h.Version = r.Field("version").U32()
+	size := r.Framing("header_size").U32()
+	h.Flags = Flags(r.Field("flags").U32())
+	r.Means(func() string { return withUnknownBits(h.Flags.Names(), uint32(h.Flags)) })
+	h.Folders = r.Framing("folder_count").U32()
+	h.Files = r.Framing("file_count").U32()
+	h.FolderNameBytes = r.Framing("folder_name_bytes").U32()
+	h.FileNameBytes = r.Framing("file_name_bytes").U32()
+	h.Content = Content(r.Field("content").U16())
+	r.Means(func() string { return withUnknownBits(h.Content.Names(), uint32(h.Content)) })
+	r.Unused("padding", 2)
 	switch {
 	case r.Err() != nil:
 		return Header{}, r.Err()
@@ -211,15 +234,38 @@ func readBSAHeader(r *wire.Reader) (Header, error) {
 	return h, nil
 }
 
-func readBA2Header(r *wire.Reader) (Header, error) {
-	h := Header{Version: r.U32(), Codec: Zlib}
-	kind := string(r.Bytes(4))
-	h.Files, h.TableOffset = r.U32(), r.U64()
-	h.Format = map[string]Format{"GNRL": BA2General, "DX10": BA2Texture}[kind]
-	var method uint32
-	if r.Bytes(min(int(h.size())-24, 8)); h.Version == 3 {
-		method = r.U32()
+// withUnknownBits joins the names of a set's lowest bits, and adds the others in hex.
+func withUnknownBits(names []string, set uint32) string {
+	for range names {
+		set &= set - 1
 	}
+	if set != 0 {
+		names = append(names, fmt.Sprintf("0x%X", set))
+	}
+	return strings.Join(names, ", ")
+}
+
+var (
+	ba2Formats = map[string]Format{"GNRL": BA2General, "DX10": BA2Texture}
+	ba2Methods = map[uint32]Codec{0: Zlib, ba2MethodLZ4: LZ4Block}
+)
+
+func readBA2Header(r *wire.Reader) (Header, error) {
+	var h Header
+	r.Field("magic").Text(4)
+	h.Version = r.Field("version").U32()
+	kind := string(r.Field("type").Text(4))
+	h.Files = r.Framing("file_count").U32()
+	h.TableOffset = r.Framing("names_offset").U64()
+	if h.size() > 24 {
+		r.Field("unknown").U64()
+	}
+	var method uint32
+	if h.Version == 3 {
+		method = r.Field("compression").U32()
+		r.Means(func() string { return string(ba2Methods[method]) })
+	}
+	h.Format, h.Codec = ba2Formats[kind], ba2Methods[method]
 	switch {
 	case r.Err() != nil:
 		return Header{}, r.Err()
@@ -229,9 +275,7 @@ func readBA2Header(r *wire.Reader) (Header, error) {
 		return Header{}, diag.Unsupportedf("GNMF archive of PlayStation textures")
 	case h.Format == "":
 		return Header{}, diag.Corruptf(8, r.What, "unknown archive format %q: the type must be GNRL or DX10", kind)
-	case method == ba2MethodLZ4:
-		h.Codec = LZ4Block
-	case method != 0:
+	case h.Codec == "":
 		return Header{}, diag.Unsupportedf("BA2 compression method %d at offset 32", method)
 	}
 	return h, nil

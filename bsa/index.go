@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// index finds entries by key: the raw path, cleaned, with A to Z folded. It is built on the first lookup.
+// index finds entries by key: what Entry.appendPath gives, with A to Z folded. It is built on the first lookup.
 // An open hash table of entry numbers takes a fifth of a map's memory.
 type index struct {
 	keys     string
@@ -59,6 +59,9 @@ func (x *index) find(key string) int { return int(*x.slot(key)) - 1 }
 // keyOf returns the key of a decoded path. It fails if the archive's code page cannot spell the path.
 func (a *Archive) keyOf(path string) (string, bool) {
 	raw, err := a.encoding.Encode(path)
+	if a.encoding.DoubleByte() {
+		raw = path
+	}
 	key := appendClean(make([]byte, 0, 256), 0, raw)
 	foldInPlace(key)
 	return string(key), err == nil
@@ -90,11 +93,15 @@ func (a *Archive) find(key string) int {
 	if i := x.find(key); i >= 0 || !x.nameless {
 		return i
 	}
-	hash := a.header.Format.Hash(key)
+	raw := key
+	if a.encoding.DoubleByte() {
+		raw, _ = a.encoding.Encode(key) // keyOf has seen that this succeeds
+	}
+	hash := a.header.Format.Hash(raw)
 	if a.header.isBA2() {
 		return x.find(string(appendClean(nil, 0, string(ba2HashName(hash)))))
 	}
-	folder, name := splitPath(gameSpelling(key))
+	folder, name := splitPath(strings.ReplaceAll(key, "/", `\`))
 	if a.header.Flags&FlagFolderNames == 0 {
 		folder = string(hashName(hash.Folder))
 	}

@@ -82,10 +82,12 @@ func unsafeCause(path string) string {
 
 func isDevice(element string) bool {
 	stem, _, _ := strings.Cut(element, ".")
-	if stem = strings.TrimRight(stem, " "); len(stem) < 3 || len(stem) > 7 {
+	stem = strings.TrimRight(stem, " ")
+	if len(stem) < 3 || len(stem) > 7 {
 		return false
 	}
-	switch stem = text.Fold(stem); stem[:3] {
+	stem = text.Fold(stem)
+	switch stem[:3] {
 	case "nul", "aux", "prn":
 		return len(stem) == 3
 	case "con":

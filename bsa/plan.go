@@ -11,6 +11,7 @@ import (
 
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/internal/ddsheader"
+	"github.com/byrokit/byrokit/internal/limit"
 	"github.com/byrokit/byrokit/internal/parallel"
 )
 
@@ -21,61 +22,85 @@ const (
 
 // plan is an archive with everything decided but the places and stored sizes of its chunks.
 type plan struct {
-	opts   PackOptions
-	header Header
-	files  []*source // in stored order
-	found  warnings
+	opts    PackOptions
+	header  Header
+	files   []*source // in stored order
+	found   limit.Warnings
+	leftOut []LeftOut
 }
 
 func (w *Writer) plan(ctx context.Context) (*plan, error) {
+	if len(w.files) == 0 && len(w.leftOut) > 0 {
+		return nil, fmt.Errorf("there are no files to pack: what was found, such as %q, does not belong in an archive",
+			w.leftOut[0].Path)
+	}
 	if len(w.files) == 0 {
 		return nil, errors.New("there are no files to pack")
 	}
-	p := &plan{opts: w.opts}
+	p := &plan{opts: w.opts, leftOut: slices.Clone(w.leftOut)}
 	for _, f := range w.files {
 		p.files = append(p.files, new(*f))
 	}
-	slices.SortFunc(p.files, compareSources)
-	for _, step := range []func(context.Context) error{p.chooseFormat, p.order, p.divide, p.findTwins} {
-		if err := step(ctx); err != nil {
-			return nil, err
-		}
+	for _, left := range p.leftOut {
+		p.found.Addf(WarnLeftOut, diag.NoOffset, "%q is left out: %s", left.Path, left.Reason)
 	}
-	if p.header.Files = uint32(len(p.files)); p.header.Format == BSA {
+	if _, err := unlessCancelled(ctx, func() (*plan, error) { return p, p.arrange() }); err != nil {
+		return nil, err
+	}
+	if err := p.divide(ctx); err != nil {
+		return nil, err
+	}
+	if err := p.findTwins(ctx); err != nil {
+		return nil, err
+	}
+	p.header.Files = uint32(len(p.files))
+	if p.header.Format == BSA {
 		p.describeBSA()
 	}
 	return p, nil
 }
 
+// arrange decides all that follows from the names alone.
+func (p *plan) arrange() error {
+	slices.SortFunc(p.files, compareSources)
+	if err := p.chooseFormat(); err != nil {
+		return err
+	}
+	return p.order()
+}
+
 func (f *source) isDDS() bool { return strings.HasSuffix(f.key, ".dds") }
 
-func (p *plan) chooseFormat(context.Context) error {
+func (f *source) isTexture() bool { return f.isDDS() && f.content() == ContentTextures }
+
+func (p *plan) chooseFormat() error {
 	kinds := games[p.opts.Game]
 	other := slices.IndexFunc(p.files, func(f *source) bool { return !f.isDDS() })
 	if p.opts.Format == BA2Texture && other >= 0 {
 		return fmt.Errorf("%q is not a DDS file, and a texture archive holds nothing else", p.files[other].path)
 	}
-	if p.header = kinds.general; !p.header.isBA2() {
+	p.header = kinds.general
+	if !p.header.isBA2() {
 		return nil
 	}
 	if other < 0 && p.opts.Format != BA2General {
 		p.header = kinds.textures
-	} else if i := slices.IndexFunc(p.files, func(f *source) bool { return f.isDDS() && f.content() == ContentTextures }); i >= 0 {
-		p.found.addf(WarnTextureInGeneral, diag.NoOffset, "%q is in a general archive; %s expects textures in an archive of their own",
+	} else if i := slices.IndexFunc(p.files, (*source).isTexture); i >= 0 {
+		p.found.Addf(WarnTextureInGeneral, diag.NoOffset, "%q is in a general archive; %s expects textures in an archive of their own",
 			p.files[i].path, p.opts.Game.Title())
 	}
 	return nil
 }
 
 // order sorts the files, and refuses those that the game could not tell apart.
-func (p *plan) order(context.Context) error {
+func (p *plan) order() error {
 	byPath := slices.Clone(p.files)
 	for _, f := range p.files {
 		f.hash = p.header.Format.Hash(f.key)
 	}
 	slices.SortFunc(p.files, compareSources)
 	var errs []error
-	for i := 1; i < len(p.files) && len(errs) < maxWarnings; i++ {
+	for i := 1; i < len(p.files) && len(errs) < maxRefusals; i++ {
 		f, before := p.files[i], p.files[i-1]
 		switch {
 		case f.key == before.key:
@@ -103,13 +128,14 @@ func (f *source) folder() string {
 // forEach runs do in parallel and returns the first errors in the files' order.
 func (p *plan) forEach(ctx context.Context, files []*source, do func(i int, r io.Reader) error) error {
 	errs := make([]error, len(files))
-	if err := parallel.For(ctx, p.opts.Workers, len(files), func(_, i int) {
+	err := parallel.For(ctx, p.opts.Workers, len(files), func(_, i int) {
 		errs[i] = files[i].read(ctx, func(r io.Reader) error { return do(i, r) })
-	}); err != nil {
+	})
+	if err != nil {
 		return err
 	}
 	errs = slices.DeleteFunc(errs, func(err error) bool { return err == nil })
-	return errors.Join(errs[:min(len(errs), maxWarnings)]...)
+	return errors.Join(errs[:min(len(errs), maxRefusals)]...)
 }
 
 // read opens the file for do, and adds its name to an error.
@@ -143,7 +169,8 @@ func (r *sourceReader) Read(p []byte) (int, error) {
 // divide decides each file's chunks, and whether they are compressed.
 func (p *plan) divide(ctx context.Context) error {
 	for _, f := range p.files {
-		f.compress = !p.opts.Uncompressed && f.size > 0 && (p.header.Format == BA2Texture || !f.isAudio())
+		mustBePlain := p.header.Format != BA2Texture && (f.isAudio() || f.isStringTable())
+		f.compress = !p.opts.Uncompressed && f.size > 0 && !mustBePlain
 		f.chunks = []chunk{{size: uint32(f.size)}}
 	}
 	if p.header.Format != BA2Texture {
@@ -152,7 +179,7 @@ func (p *plan) divide(ctx context.Context) error {
 	err := p.forEach(ctx, p.files, func(i int, r io.Reader) error { return p.files[i].divideTexture(r) })
 	for _, f := range p.files {
 		if extra := f.size - f.skip - f.texture.header().DataSize(); err == nil && extra > 0 {
-			p.found.addf(WarnTextureSize, diag.NoOffset, "%q has %d bytes after its pixels, which are left out", f.path, extra)
+			p.found.Addf(WarnTextureSize, diag.NoOffset, "%q has %d bytes after its pixels, which are left out", f.path, extra)
 		}
 	}
 	return err
@@ -164,6 +191,7 @@ func (f *source) divideTexture(r io.Reader) error {
 		return err
 	}
 	h, err := ddsheader.Parse(head)
+	h.CountCubes(f.size)
 	switch {
 	case err != nil:
 		return err
@@ -185,6 +213,9 @@ func (f *source) divideTexture(r io.Reader) error {
 }
 
 func describePixels(p ddsheader.PixelFormat) string {
+	if p.HasPalette() {
+		return "with a palette"
+	}
 	if p.FourCC != "" {
 		return fmt.Sprintf("code %q", p.FourCC)
 	}
@@ -230,7 +261,8 @@ func (p *plan) findTwins(ctx context.Context) error {
 	})
 	first := map[identity]*source{}
 	for i, f := range candidates {
-		if f.twin = first[identities[i]]; f.twin == nil {
+		f.twin = first[identities[i]]
+		if f.twin == nil {
 			first[identities[i]] = f
 		}
 	}
@@ -287,34 +319,4 @@ func (p *plan) folders(yield func([]*source) bool) {
 		}
 		rest = rest[n:]
 	}
-}
-
-var contentByFolder = map[string]Content{"meshes": ContentMeshes, "textures": ContentTextures, "sound": ContentSounds | ContentVoices}
-
-var contentByExtension = map[string]Content{
-	".nif": ContentMeshes, ".kf": ContentMeshes, ".kfm": ContentMeshes, ".hkx": ContentMeshes,
-	".bto": ContentMeshes, ".btr": ContentMeshes, ".btt": ContentMeshes, ".lod": ContentMeshes, ".dtl": ContentMeshes,
-	".dds": ContentTextures,
-	".xml": ContentMenus | ContentMisc,
-	".wav": ContentSounds, ".xwm": ContentSounds, ".wem": ContentSounds, ".fuz": ContentSounds | ContentVoices,
-	".lip": ContentVoices, ".mp3": ContentVoices, ".ogg": ContentVoices,
-	".sdp": ContentShaders, ".txt": ContentShaders, ".htm": ContentShaders, ".bat": ContentShaders, ".scc": ContentShaders,
-	".spt": ContentTrees,
-	".fnt": ContentFonts, ".tex": ContentFonts,
-}
-
-func (f *source) content() Content {
-	if top, _, ok := strings.Cut(f.key, `\`); ok && contentByFolder[top] != 0 {
-		return contentByFolder[top]
-	}
-	if _, extension := splitExtension(f.key); contentByExtension[extension] != 0 {
-		return contentByExtension[extension]
-	}
-	return ContentMisc
-}
-
-// isAudio reports whether the game streams the file, which it cannot do from compressed data.
-func (f *source) isAudio() bool {
-	_, extension := splitExtension(f.key)
-	return (f.content()|contentByExtension[extension])&(ContentSounds|ContentVoices) != 0
 }

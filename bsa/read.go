@@ -10,11 +10,11 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/klauspost/compress/zlib"
-
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/internal/inflate"
+	"github.com/byrokit/byrokit/internal/limit"
 	"github.com/byrokit/byrokit/internal/lz4frame"
+	"github.com/byrokit/byrokit/internal/wire"
 )
 
 // wholeChunk is the size up to which a chunk is decoded from memory in one call, which is faster than streaming it.
@@ -42,55 +42,77 @@ func (e Entry) Chunks() ([]Chunk, error) { return e.appendChunks(nil) }
 
 func (e Entry) appendChunks(dst []Chunk) ([]Chunk, error) {
 	for _, stored := range e.chunks() {
-		c := Chunk{stored.offset, int64(stored.stored), int64(stored.size), stored.compressed, int(stored.firstMip), int(stored.lastMip)}
-		if c.StoredSize > 0 && (c.Offset < 0 || c.Offset > e.a.size-c.StoredSize) {
-			return nil, e.damaged(c, fmt.Errorf("its %d bytes run past the end of the archive, which is %d bytes long: %w",
-				c.StoredSize, e.a.size, io.ErrUnexpectedEOF))
-		}
-		if !e.a.header.isBA2() {
-			if err := e.a.skipPrefix(&c); err != nil {
-				return nil, e.damaged(c, err)
-			}
-		}
-		if c.Compressed && c.Size > e.a.header.Codec.maxSize(c.StoredSize) {
-			return nil, e.damaged(c, fmt.Errorf("%d compressed bytes cannot hold the %d declared", c.StoredSize, c.Size))
+		c, err := e.locate(stored, nil)
+		if err != nil {
+			return nil, err
 		}
 		dst = append(dst, c)
 	}
 	return dst, nil
 }
 
+// public returns the chunk as the directory has it, with any prefix.
+func (c chunk) public() Chunk {
+	return Chunk{c.offset, int64(c.stored), int64(c.size), c.compressed, int(c.firstMip), int(c.lastMip)}
+}
+
+func (e Entry) checkBounds(c Chunk) error {
+	if c.StoredSize == 0 || c.Offset >= 0 && c.Offset <= e.a.size-c.StoredSize {
+		return nil
+	}
+	return e.damaged(c, fmt.Errorf("its %d bytes run past the end of the archive, which is %d bytes long: %w",
+		c.StoredSize, e.a.size, io.ErrUnexpectedEOF))
+}
+
+// locate finds a chunk's data and size. It records what stands before the data in tree, unless that is nil.
+func (e Entry) locate(stored chunk, tree *wire.Recorder) (Chunk, error) {
+	c := stored.public()
+	if err := e.checkBounds(c); err != nil {
+		return c, err
+	}
+	if !e.a.header.isBA2() {
+		if err := e.a.skipPrefix(&c, tree); err != nil {
+			return c, e.damaged(c, err)
+		}
+	}
+	if c.Compressed && c.Size > e.a.header.Codec.maxSize(c.StoredSize) {
+		return c, e.damaged(c, fmt.Errorf("%d compressed bytes cannot hold the %d declared", c.StoredSize, c.Size))
+	}
+	return c, nil
+}
+
 // skipPrefix moves a BSA's chunk past the embedded name and the size field, and sets its size.
-func (a *Archive) skipPrefix(c *Chunk) error {
+func (a *Archive) skipPrefix(c *Chunk, tree *wire.Recorder) error {
 	if c.StoredSize == 0 || !c.Compressed && !a.header.embedsNames() {
 		c.Size = c.StoredSize
 		return nil
 	}
-	buf := getBuffer(min(c.StoredSize, 1+255+4))
-	defer putBuffer(buf)
-	prefix, n := *buf, 0
+	longest := int64(4)
+	if a.header.embedsNames() {
+		longest += 1 + 255
+	}
+	prefix := make([]byte, min(c.StoredSize, longest))
 	if err := readFull(a.source, prefix, c.Offset); err != nil {
 		return err
 	}
-	if a.header.embedsNames() {
-		n = 1 + int(prefix[0])
-	}
-	if c.Compressed {
-		n += 4
-	}
-	if n > len(prefix) {
+	r := wire.NewReader(prefix, c.Offset, "")
+	r.Tree, r.CodePage = tree, a.encoding
+	size := a.header.readPrefix(r, c.Compressed)
+	if r.Err() != nil {
 		return fmt.Errorf("its %d bytes are too few for its name and size field: %w", c.StoredSize, io.ErrUnexpectedEOF)
 	}
-	c.Offset, c.StoredSize = c.Offset+int64(n), c.StoredSize-int64(n)
-	if c.Size = c.StoredSize; c.Compressed {
-		c.Size = int64(le.Uint32(prefix[n-4:]))
+	c.Offset, c.StoredSize = r.Offset(), c.Offset+c.StoredSize-r.Offset()
+	c.Size = c.StoredSize
+	if c.Compressed {
+		c.Size = int64(size)
 	}
 	return nil
 }
 
 // layout returns the rebuilt header if there is one, the chunks appended to scratch, and the size of them all.
 func (e Entry) layout(scratch []Chunk) (header []byte, chunks []Chunk, size int64, err error) {
-	if chunks, err = e.appendChunks(scratch); err != nil {
+	chunks, err = e.appendChunks(scratch)
+	if err != nil {
 		return nil, nil, 0, err
 	}
 	header = e.ddsHeader()
@@ -123,27 +145,31 @@ func (a *Archive) checkExpansion(entries iter.Seq[Entry]) error {
 	}
 	for e := range entries {
 		size, _ := e.Size() // a damaged entry costs nothing, and fails when it is read
-		if content += size; content-maxExcess > inflate.MaxSize(a.size) {
-			return diag.Unsupportedf("a decompression bomb: its entries share the data at offset %d and elsewhere, so that %d bytes give over %d GiB",
-				e.Offset(), a.size, content>>30)
+		content += size
+		if content-maxExcess > inflate.MaxSize(a.size) {
+			return diag.Unsupportedf("a decompression bomb: its entries share the data at offset %d and elsewhere, "+
+				"so that %d bytes give over %d GiB", e.Offset(), a.size, content>>30)
 		}
 	}
 	return nil
 }
 
 // ReadAll returns the entry's content, with its checksums verified. It overwrites buf if that has the capacity, so
-// passing the last result in again saves allocating; buf may be nil. An entry over 192 MiB is refused with an error
+// passing the last result in again saves allocating; buf may be nil. An entry over 512 MiB is refused with an error
 // that matches [errors.ErrUnsupported]: read it as a stream.
 func (e Entry) ReadAll(buf []byte) ([]byte, error) {
 	header, chunks, size, err := e.layout(make([]Chunk, 0, 4))
 	if err != nil {
 		return buf[:0], err
 	}
-	if size > maxReadAll {
+	if size > limit.WholeFile {
 		return buf[:0], diag.Unsupportedf("%q at offset %d is %d bytes, over the limit of %d MiB for a file read whole",
-			e.Path(), e.Offset(), size, maxReadAll>>20)
+			e.Path(), e.Offset(), size, limit.WholeFile>>20)
 	}
 	if int64(cap(buf)) < size || buf == nil {
+		if err := e.proveSize(size); err != nil {
+			return buf[:0], err
+		}
 		buf = make([]byte, max(size, min(2*int64(cap(buf)), wholeChunk)))
 	}
 	rest := buf[copy(buf[:size], header):size]
@@ -154,6 +180,57 @@ func (e Entry) ReadAll(buf []byte) ([]byte, error) {
 		rest = rest[c.Size:]
 	}
 	return buf[:size], nil
+}
+
+// proveSize returns nil if memory may be reserved for the size that an entry declares. A large size that is out of
+// proportion to the stored bytes is believed only when the data has been decoded once as a stream.
+func (e Entry) proveSize(size int64) error {
+	if size <= max(believedSize, believedRatio*e.StoredSize()) {
+		return nil
+	}
+	return e.Verify()
+}
+
+// Warnings returns what reading the entry's data has found to be odd, so call it after [Entry.ReadAll],
+// [Entry.Verify] or a stream that has reached its end.
+func (e Entry) Warnings() []diag.Warning {
+	var found []diag.Warning
+	for _, c := range e.chunks() {
+		if e.a.lacksChecksum(c.public()) {
+			found = append(found, diag.Warnf(WarnNoChecksum, c.offset,
+				"the zlib data of %q is whole, but its checksum is missing", e.Path()))
+		}
+	}
+	return found
+}
+
+func (a *Archive) lacksChecksum(c Chunk) bool {
+	_, found := a.unchecked.Load(c.Offset + c.StoredSize)
+	return found && c.Compressed && c.StoredSize > 0
+}
+
+// excuse remembers a missing checksum for [Entry.Warnings], and returns any other error as it is.
+func (a *Archive) excuse(c Chunk, err error) error {
+	if !errors.Is(err, inflate.ErrNoChecksum) {
+		return err
+	}
+	a.unchecked.Store(c.Offset+c.StoredSize, true)
+	return nil
+}
+
+// zlibStream takes a missing checksum for the end of the data.
+type zlibStream struct {
+	io.Reader
+	a     *Archive
+	chunk Chunk
+}
+
+func (z zlibStream) Read(p []byte) (int, error) {
+	n, err := z.Reader.Read(p)
+	if err != nil && z.a.excuse(z.chunk, err) == nil {
+		err = io.EOF
+	}
+	return n, err
 }
 
 // decode fills dst, which has the chunk's size.
@@ -182,7 +259,7 @@ func (a *Archive) decode(dst []byte, c Chunk) error {
 	case LZ4Block:
 		return lz4frame.DecodeBlock(dst, *src)
 	}
-	return inflate.Zlib(dst, *src)
+	return a.excuse(c, inflate.Zlib(dst, *src))
 }
 
 // stream returns a reader of a chunk's content whose memory does not depend on the chunk's size.
@@ -191,13 +268,15 @@ func (a *Archive) stream(c Chunk) (r io.Reader, err error) {
 	if !c.Compressed {
 		return raw, nil
 	}
-	switch in := bufio.NewReaderSize(raw, 64<<10); a.header.Codec {
+	in := bufio.NewReaderSize(raw, 64<<10)
+	switch a.header.Codec {
 	case LZ4Frame:
 		r, err = lz4frame.NewReader(in)
 	case LZ4Block:
 		r = lz4frame.NewBlockReader(in)
 	default:
-		r, err = zlib.NewReader(in)
+		r, err = inflate.NewReader(in)
+		r = zlibStream{r, a, c}
 	}
 	return &exactReader{r: r, size: c.Size, mismatch: errWrongSize}, err
 }
@@ -288,7 +367,8 @@ type exactReader struct {
 
 func (x *exactReader) Read(p []byte) (int, error) {
 	n, err := x.r.Read(p)
-	if x.got += int64(n); x.got == x.size && err == nil {
+	x.got += int64(n)
+	if x.got == x.size && err == nil {
 		var extra int
 		extra, err = io.ReadFull(x.r, make([]byte, 1))
 		x.got += int64(extra)

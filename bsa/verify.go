@@ -2,12 +2,12 @@ package bsa
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/game"
+	"github.com/byrokit/byrokit/internal/limit"
 )
 
 // The warnings of this package.
@@ -24,36 +24,19 @@ const (
 	WarnNoNames       diag.Code = "bsa-no-names"       // entries have hashes only
 	WarnTextureSize   diag.Code = "bsa-texture-size"   // a texture's chunks do not add up to its dimensions
 	WarnWrongGame     diag.Code = "bsa-wrong-game"     // the game does not load this version
-
-	WarnTextureInGeneral diag.Code = "bsa-texture-in-general" // from packing: a texture went into a general BA2
-	WarnWrongExtension   diag.Code = "bsa-wrong-extension"    // from packing: the game would not look at a file of this name
-	WarnWrongFolder      diag.Code = "bsa-wrong-folder"       // from packing: a folder such as "meshes" was packed in place of the one above it
+	WarnNoChecksum    diag.Code = "bsa-no-checksum"    // whole zlib data lacks its Adler-32; see Entry.Warnings
 )
 
-// warnings collects warnings, and only counts those past maxWarnings of a code.
-type warnings struct {
-	list   []diag.Warning
-	counts map[diag.Code]int
-}
+// The warnings from packing.
+const (
+	WarnTextureInGeneral diag.Code = "bsa-texture-in-general" // a texture went into a general BA2
+	WarnWrongExtension   diag.Code = "bsa-wrong-extension"    // the game would not look at a file of this name
+	WarnWrongFolder      diag.Code = "bsa-wrong-folder"       // "meshes" or the like was packed, not the folder above
+	WarnLeftOut          diag.Code = "bsa-left-out"           // a file or a folder does not belong in an archive
+)
 
-func (w *warnings) addf(code diag.Code, offset int64, format string, args ...any) {
-	if w.counts == nil {
-		w.counts = map[diag.Code]int{}
-	}
-	if w.counts[code]++; w.counts[code] <= maxWarnings {
-		w.list = append(w.list, diag.Warnf(code, offset, format, args...))
-	}
-}
-
-func (w *warnings) all() []diag.Warning {
-	list := append([]diag.Warning{}, w.list...)
-	for _, code := range slices.Sorted(maps.Keys(w.counts)) {
-		if more := w.counts[code] - maxWarnings; more > 0 {
-			list = append(list, diag.Warnf(code, diag.NoOffset, "and %d more of this kind", more))
-		}
-	}
-	return list
-}
+// listOf returns the warnings that were found. It is empty, and not nil, if there are none.
+func listOf(found *limit.Warnings) []diag.Warning { return append([]diag.Warning{}, found.List()...) }
 
 // quoted prints as an entry's path, which is then decoded only for a warning that is kept.
 type quoted Entry
@@ -69,15 +52,16 @@ type VerifyOptions struct {
 // Verify examines the directory: totals, hashes, their order, names, overlaps, the sizes of textures, and the
 // version. It reads no data; [Entry.Verify] does. After 20 warnings of one code, one more gives the number left out.
 func (a *Archive) Verify(opts VerifyOptions) []diag.Warning {
-	v := verifier{Archive: a, found: warnings{list: slices.Clone(a.warnings)}}
+	v := verifier{Archive: a}
+	v.found.Add(a.warnings...)
 	if g := opts.Game; g != game.Unknown && !a.header.LoadedBy(g) {
-		v.found.addf(WarnWrongGame, 4, "%s does not load a %s", g.Title(), a.header)
+		v.found.Addf(WarnWrongGame, 4, "%s does not load a %s", g.Title(), a.header)
 	}
 	v.checkFolders()
 	unnamed := 0
 	for e := range a.Entries() {
 		if e.record().flags&sizeBit31 != 0 {
-			v.found.addf(WarnSizeBit31, e.RecordOffset()+8, "the size of %q has bit 31 set, which is ignored", quoted(e))
+			v.found.Addf(WarnSizeBit31, e.RecordOffset()+8, "the size of %q has bit 31 set, which is ignored", quoted(e))
 		}
 		if e.HasName() {
 			v.checkHash(e)
@@ -89,28 +73,30 @@ func (a *Archive) Verify(opts VerifyOptions) []diag.Warning {
 		v.checkTexture(e)
 	}
 	if unnamed > 0 {
-		v.found.addf(WarnNoNames, diag.NoOffset, "%d of %d entries have no name and are listed by hash", unnamed, a.Len())
+		v.found.Addf(WarnNoNames, diag.NoOffset, "%d of %d entries have no name and are listed by hash", unnamed, a.Len())
 	}
 	v.checkCollisions()
 	v.checkOverlaps()
-	return v.found.all()
+	return listOf(&v.found)
 }
 
 type verifier struct {
 	*Archive
-	found warnings
+	found limit.Warnings
 }
 
 func (v *verifier) checkFolders() {
 	for i, f := range v.folders {
 		name := v.text(f.name)
 		if i > 0 && v.header.sortKey(f.hash) <= v.header.sortKey(v.folders[i-1].hash) {
-			v.found.addf(WarnHashOrder, int64(f.offset), "folder %q is out of hash order, so the game may not find its files", v.encoding.Decode(name))
+			v.found.Addf(WarnHashOrder, int64(f.offset), "folder %q is out of hash order, so the game may not find its files", v.encoding.Decode(name))
 		}
 		want := folderHash(strings.Trim(gameSpelling(name), `\`))
-		// Packers differ on whether the root folder hashes as "." or as nothing.
-		if v.header.Flags&FlagFolderNames != 0 && f.hash != want && (name != "" || f.hash != 0) {
-			v.found.addf(WarnHashMismatch, int64(f.offset), "folder %q has hash %016X, but its name hashes to %016X", v.encoding.Decode(name), f.hash, want)
+		// Packers differ on whether the root folder hashes as "." or as nothing. In a double-byte code page, a last
+		// character can end in the byte of a backslash.
+		excused := name == "" && f.hash == 0 || v.encoding.DoubleByte() && f.hash == folderHash(gameSpelling(name))
+		if v.header.Flags&FlagFolderNames != 0 && f.hash != want && !excused {
+			v.found.Addf(WarnHashMismatch, int64(f.offset), "folder %q has hash %016X, but its name hashes to %016X", v.encoding.Decode(name), f.hash, want)
 		}
 	}
 }
@@ -124,13 +110,14 @@ func (v *verifier) checkHash(e Entry) {
 	if got == want {
 		return
 	}
-	if folder, base := splitPath(strings.Trim(gameSpelling(name), `\`)); v.header.isBA2() && got == ba2Hash(folder, base, asciiCRC) {
+	folder, base := splitPath(strings.Trim(gameSpelling(name), `\`))
+	if v.header.isBA2() && got == ba2Hash(folder, base, asciiCRC) {
 		return
 	}
 	if got.File == want.File {
-		v.found.addf(WarnHashMismatch, e.RecordOffset(), "%q has folder hash %X, but its folder hashes to %X", quoted(e), got.Folder, want.Folder)
+		v.found.Addf(WarnHashMismatch, e.RecordOffset(), "%q has folder hash %X, but its folder hashes to %X", quoted(e), got.Folder, want.Folder)
 	} else {
-		v.found.addf(WarnHashMismatch, e.RecordOffset(), "%q has hash %016X, but its name hashes to %016X", quoted(e), got.File, want.File)
+		v.found.Addf(WarnHashMismatch, e.RecordOffset(), "%q has hash %016X, but its name hashes to %016X", quoted(e), got.File, want.File)
 	}
 }
 
@@ -138,19 +125,19 @@ func (v *verifier) checkName(e Entry) {
 	x := v.index()
 	key := x.key(e.i)
 	if cause := unsafeCause(key); cause != "" {
-		v.found.addf(WarnUnsafeName, e.RecordOffset(), "%q is an unsafe name: %s", quoted(e), cause)
+		v.found.Addf(WarnUnsafeName, e.RecordOffset(), "%q is an unsafe name: %s", quoted(e), cause)
 	} else if last := x.find(key); last != e.i {
-		v.found.addHidden(e, Entry{v.Archive, last})
+		addHidden(&v.found, e, Entry{v.Archive, last})
 	} else if len(x.below(v.sorted(), key)) > 0 {
-		v.found.addf(WarnNameCollision, e.RecordOffset(), "%q is both a file and a folder", quoted(e))
+		v.found.Addf(WarnNameCollision, e.RecordOffset(), "%q is both a file and a folder", quoted(e))
 	}
 }
 
-func (w *warnings) addHidden(hidden, by Entry) {
-	if hidden.rawPath() == by.rawPath() {
-		w.addf(WarnNameCollision, hidden.RecordOffset(), "%q is stored more than once; the last copy is used", quoted(hidden))
+func addHidden(w *limit.Warnings, hidden, by Entry) {
+	if hidden.cleanPath() == by.cleanPath() {
+		w.Addf(WarnNameCollision, hidden.RecordOffset(), "%q is stored more than once; the last copy is used", quoted(hidden))
 	} else {
-		w.addf(WarnNameCollision, hidden.RecordOffset(), "%q differs only by case from %q, which is used in its place", quoted(hidden), quoted(by))
+		w.Addf(WarnNameCollision, hidden.RecordOffset(), "%q differs only by case from %q, which is used in its place", quoted(hidden), quoted(by))
 	}
 }
 
@@ -160,7 +147,7 @@ func (v *verifier) checkOrder(e Entry) {
 	}
 	r, before := v.records[e.i], v.records[e.i-1]
 	if r.folder == before.folder && v.header.sortKey(r.hash) < v.header.sortKey(before.hash) {
-		v.found.addf(WarnHashOrder, e.RecordOffset(), "%q is out of hash order, so the game may not find it", quoted(e))
+		v.found.Addf(WarnHashOrder, e.RecordOffset(), "%q is out of hash order, so the game may not find it", quoted(e))
 	}
 }
 
@@ -173,7 +160,7 @@ func (v *verifier) checkTexture(e Entry) {
 		got += int64(c.size)
 	}
 	if want := h.DataSize(); want != 0 && got != want {
-		v.found.addf(WarnTextureSize, e.RecordOffset(), "%q has %d bytes of pixels, but %d x %d %s with %d mip levels takes %d",
+		v.found.Addf(WarnTextureSize, e.RecordOffset(), "%q has %d bytes of pixels, but %d x %d %s with %d mip levels takes %d",
 			quoted(e), got, h.Width, h.Height, h.Format, h.Mips, want)
 	}
 }
@@ -190,38 +177,25 @@ func (v *verifier) checkCollisions() {
 	})
 	for i := 1; i < len(order); i++ {
 		if e, before := entry(order[i]), entry(order[i-1]); e.Hash() == before.Hash() {
-			v.found.addf(WarnHashCollision, e.RecordOffset(), "%q has the same hash as %q, so the game finds only one of them", quoted(e), quoted(before))
+			v.found.Addf(WarnHashCollision, e.RecordOffset(), "%q has the same hash as %q, so the game finds only one of them", quoted(e), quoted(before))
 		}
 	}
 }
 
 // checkOverlaps allows entries to share exactly the same range, which is how identical files are stored once.
 func (v *verifier) checkOverlaps() {
-	type extent struct {
-		start, end int64
-		entry      int
-	}
-	extents := make([]extent, 0, len(v.chunks))
-	for e := range v.Entries() {
-		for _, c := range e.chunks() {
-			if c.stored > 0 && c.offset >= 0 && c.offset < v.size {
-				extents = append(extents, extent{c.offset, c.offset + int64(c.stored), e.i})
-			}
+	payloads, _ := v.payloads() // one that is not in the archive fails when it is read
+	var furthest payload
+	for _, p := range payloads {
+		switch e := (Entry{v.Archive, int(p.entry)}); {
+		case p.start < v.directoryEnd || p.start < v.namesEnd && p.end > int64(v.header.TableOffset):
+			v.found.Addf(WarnOverlap, p.start, "the data of %q overlaps the archive's directory", quoted(e))
+		case p.start < furthest.end:
+			other := quoted{v.Archive, int(furthest.entry)}
+			v.found.Addf(WarnOverlap, p.start, "the data of %q overlaps that of %q", quoted(e), other)
 		}
-	}
-	slices.SortFunc(extents, func(p, q extent) int {
-		return cmp.Or(cmp.Compare(p.start, q.start), cmp.Compare(p.end, q.end), cmp.Compare(p.entry, q.entry))
-	})
-	var furthest extent
-	for _, x := range extents {
-		switch e := (Entry{v.Archive, x.entry}); {
-		case x.start < v.directoryEnd || x.start < v.namesEnd && x.end > int64(v.header.TableOffset):
-			v.found.addf(WarnOverlap, x.start, "the data of %q overlaps the archive's directory", quoted(e))
-		case x.start < furthest.end && (x.start != furthest.start || x.end != furthest.end):
-			v.found.addf(WarnOverlap, x.start, "the data of %q overlaps that of %q", quoted(e), quoted{v.Archive, furthest.entry})
-		}
-		if x.end > furthest.end {
-			furthest = x
+		if p.end > furthest.end {
+			furthest = p
 		}
 	}
 }

@@ -18,7 +18,8 @@ const (
 	maxCompressors = 16
 )
 
-var errBSATooLarge = fmt.Errorf("%w: the BSA would be over 2 GiB, and the games cannot read data past that; split the files between archives", ErrTooLarge)
+var errBSATooLarge = fmt.Errorf("%w: the BSA would be over 2 GiB, and the games cannot read data past that; "+
+	"split the files between archives", ErrTooLarge)
 
 // packer streams the files through the compressors. One goroutine reads segments and later writes them in the same
 // order, so nothing in the output depends on timing.
@@ -35,13 +36,17 @@ type packer struct {
 }
 
 func (p *plan) write(ctx context.Context, dst io.WriterAt) (PackResult, error) {
-	result := PackResult{Warnings: p.found.all()}
+	result := PackResult{Warnings: listOf(&p.found), LeftOut: p.leftOut}
 	w := packer{plan: p, pos: int64(len(p.directory()))}
 	least := w.pos
 	for _, f := range p.files {
-		if result.InputSize += f.size; f.twin != nil {
+		result.InputSize += f.size
+		if f.twin != nil {
 			result.Shared++
-		} else if w.total += f.size; !f.compress {
+			continue
+		}
+		w.total += f.size
+		if !f.compress {
 			least += f.size
 		}
 	}
@@ -147,7 +152,8 @@ func (w *packer) writeOldest() {
 	s := w.queue[0]
 	<-s.ready
 	w.queue, w.free = w.queue[1:], append(w.free, s)
-	if w.fail(s.err); w.err != nil {
+	w.fail(s.err)
+	if w.err != nil {
 		return
 	}
 	if s.first {
@@ -162,10 +168,12 @@ func (w *packer) writeOldest() {
 		w.put(s.out)
 	}
 	stored := w.pos - s.chunk.offset
-	if s.chunk.stored = uint32(stored); stored >= 1<<32 || w.header.Format == BSA && stored > bsaSizeMask {
+	s.chunk.stored = uint32(stored)
+	if stored >= 1<<32 || w.header.Format == BSA && stored > bsaSizeMask {
 		w.fail(fmt.Errorf("%q: %w: a BSA holds under 1 GiB for one file, and a BA2 under 4 GiB", s.file.path, ErrTooLarge))
 	}
-	if w.done += int64(len(s.in)); w.opts.Progress != nil {
+	w.done += int64(len(s.in))
+	if w.opts.Progress != nil {
 		w.opts.Progress(w.done, w.total)
 	}
 }
@@ -181,7 +189,8 @@ func (w *packer) beginChunk(f *source, c *chunk) {
 }
 
 func (w *packer) put(data []byte) {
-	if w.pos += int64(len(data)); w.header.Format == BSA && w.pos > maxBSASize {
+	w.pos += int64(len(data))
+	if w.header.Format == BSA && w.pos > maxBSASize {
 		w.fail(errBSATooLarge)
 	}
 	_, err := w.out.Write(data)
@@ -212,8 +221,12 @@ func (p *plan) directory() []byte {
 
 func (p *plan) bsaDirectory() []byte {
 	h, out := p.header, []byte(magicBSA)
-	for _, field := range []uint32{h.Version, bsaHeaderSize, uint32(h.Flags), h.Folders, h.Files, h.FolderNameBytes, h.FileNameBytes, uint32(h.Content)} {
-		out = le.AppendUint32(out, field)
+	words := []uint32{
+		h.Version, bsaHeaderSize, uint32(h.Flags), h.Folders, h.Files, h.FolderNameBytes, h.FileNameBytes,
+		uint32(h.Content),
+	}
+	for _, word := range words {
+		out = le.AppendUint32(out, word)
 	}
 	var blocks, names []byte
 	blocksStart := bsaHeaderSize + int(h.Folders)*h.folderRecordSize()

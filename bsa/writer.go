@@ -8,7 +8,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,6 +19,7 @@ import (
 	"github.com/byrokit/byrokit/game"
 	"github.com/byrokit/byrokit/internal/safefile"
 	"github.com/byrokit/byrokit/internal/text"
+	"github.com/byrokit/byrokit/internal/walk"
 )
 
 // ErrTooLarge is the cause given for an archive or a file that its format cannot hold.
@@ -31,7 +31,7 @@ type PackOptions struct {
 	// Format chooses between BA2General and BA2Texture. If it is empty, the archive is a texture one when every file is
 	// a DDS. The older games have one format for everything; there BA2Texture only requires that every file be a DDS.
 	Format Format
-	// Uncompressed stores every file as it is. Without it, only sounds and voices are.
+	// Uncompressed stores every file as it is. Without it, only sounds, voices and string tables are.
 	Uncompressed bool
 	// CodePage is the code page in which names are stored.
 	CodePage codepage.CodePage
@@ -52,14 +52,16 @@ type PackResult struct {
 	InputSize int64 // of all the files
 	Size      int64 // of the archive
 	Warnings  []diag.Warning
+	LeftOut   []LeftOut // all of them; Warnings names the first twenty
 }
 
 // Writer makes an archive. An archive begins with a directory that depends on every name, so files are first
 // added by name and size, and [Writer.Pack] then streams their content. Memory grows with the number of files only.
 // The same files give the same bytes, in whatever order they are added.
 type Writer struct {
-	opts  PackOptions
-	files []*source
+	opts    PackOptions
+	files   []*source
+	leftOut []LeftOut
 	// output is left out by AddFS, for an archive written into the folder being packed.
 	output fs.FileInfo
 }
@@ -94,7 +96,7 @@ func NewWriter(opts PackOptions) (*Writer, error) {
 
 // Add adds a file of size bytes under a path such as "meshes/crate.nif". Pack calls open more than once, and from any
 // goroutine. Add refuses a name that the game cannot hold: an unsafe one, one of 260 bytes or more, or one with
-// characters that Windows or the code page lacks.
+// characters that Windows or the code page lacks. Unlike [Writer.AddFS], it takes a file of any kind.
 func (w *Writer) Add(path string, size int64, open func() (io.ReadCloser, error)) error {
 	raw, err := w.encode(path)
 	if err == nil && (size < 0 || size >= 1<<32) {
@@ -106,11 +108,25 @@ func (w *Writer) Add(path string, size int64, open func() (io.ReadCloser, error)
 	if err != nil {
 		return fmt.Errorf("%q: %w", path, err)
 	}
-	w.files = append(w.files, &source{path: path, raw: raw, key: gameSpelling(raw), size: size, open: open})
+	w.files = append(w.files, &source{path: path, raw: raw, key: w.fold(raw), size: size, open: open})
 	return nil
 }
 
+// fold returns an encoded path with A to Z in lower case, where they are not the second byte of another character.
+func (w *Writer) fold(raw string) string {
+	key := []byte(raw)
+	for i := 0; i < len(key); i += w.opts.CodePage.Width(raw[i:]) {
+		foldInPlace(key[i : i+1])
+	}
+	return string(key)
+}
+
 func (w *Writer) encode(name string) (string, error) {
+	// The name is examined as UTF-8, because in a double-byte code page a character's second byte can be any of these.
+	if i := strings.IndexAny(name, `\*?"<>|`); i >= 0 {
+		return "", fmt.Errorf("a name cannot have %q in it on Windows", name[i])
+	}
+	name = string(appendClean(nil, 0, name))
 	raw, err := w.opts.CodePage.Encode(name)
 	if err != nil { // macOS spells an accented letter as two characters
 		raw, err = w.opts.CodePage.Encode(norm.NFC.String(name))
@@ -118,10 +134,6 @@ func (w *Writer) encode(name string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("the name cannot be stored: %w (rename it, or choose another encoding)", err)
 	}
-	if i := strings.IndexAny(raw, `\*?"<>|`); i >= 0 {
-		return "", fmt.Errorf("a name cannot have %q in it on Windows", raw[i])
-	}
-	raw = string(appendClean(nil, 0, raw))
 	if err := checkPath(raw); err != nil {
 		return "", err
 	}
@@ -132,78 +144,6 @@ func (w *Writer) encode(name string) (string, error) {
 		return "", fmt.Errorf("the folder's name is too long: it has %d bytes, and a BSA allows 254", n)
 	}
 	return strings.ReplaceAll(raw, "/", `\`), nil
-}
-
-// AddFS adds every file in fsys that passes the options' Filter. It follows links. The error joins those of all the
-// files that are refused, up to twenty.
-func (w *Writer) AddFS(fsys fs.FS) error {
-	root, err := fs.Stat(fsys, ".")
-	if err != nil {
-		return err
-	}
-	walk := walker{Writer: w, fsys: fsys}
-	walk.folder(".", []fs.FileInfo{root})
-	return errors.Join(walk.errs...)
-}
-
-type walker struct {
-	*Writer
-	fsys    fs.FS
-	folders int
-	errs    []error
-}
-
-// folder recurses no deeper than the longest path that can be stored.
-func (w *walker) folder(name string, ancestors []fs.FileInfo) {
-	children, err := fs.ReadDir(w.fsys, name)
-	if w.folders++; w.folders > maxEntries || len(ancestors) > gamePathLimit {
-		err = fmt.Errorf("%q: folders are too many or too deep", name)
-	}
-	if err != nil {
-		w.errs = append(w.errs, err)
-		return
-	}
-	for _, child := range children {
-		if len(w.errs) >= maxWarnings {
-			return
-		}
-		if err := w.child(path.Join(name, child.Name()), child, ancestors); err != nil {
-			w.errs = append(w.errs, err)
-		}
-	}
-}
-
-func (w *walker) child(name string, d fs.DirEntry, ancestors []fs.FileInfo) error {
-	if w.opts.Filter.excludes(name) || safefile.IsTemporary(d.Name()) {
-		return nil
-	}
-	if !fs.ValidPath(name) {
-		return fmt.Errorf("%q: the name is not valid UTF-8", name)
-	}
-	info, err := d.Info()
-	if err == nil && d.Type()&fs.ModeSymlink != 0 {
-		if info, err = fs.Stat(w.fsys, name); errors.Is(err, fs.ErrNotExist) {
-			if !w.opts.Filter.Match(name) {
-				return nil
-			}
-			return fmt.Errorf("%q: the link leads nowhere: %w", name, fs.ErrNotExist)
-		}
-	}
-	switch {
-	case err != nil:
-		return err
-	case slices.ContainsFunc(ancestors, func(a fs.FileInfo) bool { return os.SameFile(a, info) }):
-		return fmt.Errorf("%q: the link leads to a folder that contains it", name)
-	case info.IsDir():
-		w.folder(name, append(ancestors, info))
-		return nil
-	case os.SameFile(info, w.output) || !w.opts.Filter.Match(name):
-		return nil
-	case !info.Mode().IsRegular():
-		return fmt.Errorf("%q: %w", name, errNotRegular)
-	}
-	fsys := w.fsys
-	return w.Add(name, info.Size(), func() (io.ReadCloser, error) { return fsys.Open(name) })
 }
 
 // Pack writes the archive to dst from offset 0. It refuses paths that differ only by case, hash collisions, textures
@@ -233,7 +173,7 @@ func PackFolder(ctx context.Context, name, dir string, opts PackOptions) (PackRe
 		return PackResult{}, err
 	}
 	w.output, _ = os.Stat(name) // nil if there is none yet
-	if err := w.AddFS(os.DirFS(dir)); err != nil {
+	if err := w.addFS(ctx, walk.Disk(dir)); err != nil {
 		return PackResult{}, err
 	}
 	p, err := w.plan(ctx)
@@ -241,10 +181,11 @@ func PackFolder(ctx context.Context, name, dir string, opts PackOptions) (PackRe
 		return PackResult{}, err
 	}
 	if want := p.header.Format.extension(); !strings.EqualFold(filepath.Ext(name), want) {
-		p.found.addf(WarnWrongExtension, diag.NoOffset, "%s loads only archives whose names end in %s", opts.Game.Title(), want)
+		p.found.Addf(WarnWrongExtension, diag.NoOffset, "%s loads only archives whose names end in %s", opts.Game.Title(), want)
 	}
-	if top := filepath.Base(dir); contentByFolder[text.Fold(top)] != 0 && !slices.ContainsFunc(p.files, (*source).inGameFolder) {
-		p.found.addf(WarnWrongFolder, diag.NoOffset, "the paths in the archive lack %q, so the game will not find the files; pack the folder above it", top)
+	top := filepath.Base(dir)
+	if contentByFolder[text.Fold(top)] != 0 && !slices.ContainsFunc(p.files, (*source).inGameFolder) {
+		p.found.Addf(WarnWrongFolder, diag.NoOffset, "the paths in the archive lack %q, so the game will not find the files; pack the folder above it", top)
 	}
 	var result PackResult
 	err = safefile.Write(ctx, name, opts.Force, func(f *os.File) (err error) {

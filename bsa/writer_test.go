@@ -213,9 +213,12 @@ func TestPackChoosesKindFlagsAndContent(t *testing.T) {
 	}
 }
 
-func TestPackLeavesAudioUncompressed(t *testing.T) {
+func TestPackLeavesAudioAndStringTablesUncompressed(t *testing.T) {
 	same := prose(900, 1)
 	input := files{"meshes/a.nif": same, "sound/a.bin": same, "music/a.xwm": same, "misc/a.lip": same}
+	for _, table := range []string{"STRINGS", "dlstrings", "ILStrings"} {
+		input["Strings/Mod_en."+table] = same
+	}
 	for _, g := range []game.Game{game.Oblivion, game.SkyrimSE, game.Fallout4} {
 		a := open(t, pack(t, input, bsa.PackOptions{Game: g}))
 		wantContent(t, a, input)
@@ -259,7 +262,7 @@ func TestPackRefusals(t *testing.T) {
 		{"no files", game.SkyrimSE, files{}},
 		{"ignores case", game.SkyrimSE, files{"a/x.nif": nil, "A/X.nif": nil}},
 		{"ignores case", game.Fallout4, files{"a/x.nif": nil, "A/X.nif": nil}},
-		{"hash collision", game.SkyrimSE, files{"a/.one": nil, "a/.two": nil}},
+		{"hash collision", game.SkyrimSE, files{"a/x.one_long_extension": nil, "a/x.two_long_extension": nil}},
 		{"hash collision", game.Fallout4, files{"a/x.long1": nil, "a/x.long2": nil}},
 		{"windows-1252 has no", game.SkyrimSE, files{"a/меч.nif": nil}},
 		{"path is too long", game.Fallout4, files{"a/" + strings.Repeat("x", 258): nil}},

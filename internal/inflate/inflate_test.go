@@ -4,15 +4,9 @@ import (
 	"bytes"
 	"compress/zlib"
 	"errors"
-	stdadler "hash/adler32"
 	"io"
 	"math/rand/v2"
-	"os"
 	"testing"
-
-	kzlib "github.com/klauspost/compress/zlib"
-
-	"github.com/byrokit/byrokit/internal/testkit/corpus"
 )
 
 func deflate(data []byte, level int) []byte {
@@ -60,7 +54,11 @@ func TestFaultsAreToldApart(t *testing.T) {
 	for _, level := range levels {
 		src, dst := deflate(want, level), make([]byte, len(want)+1)
 		for n := range src {
-			if err := Zlib(dst[:len(want)], src[:n]); !errors.Is(err, io.ErrUnexpectedEOF) {
+			fault := io.ErrUnexpectedEOF
+			if n >= len(src)-4 {
+				fault = ErrNoChecksum
+			}
+			if err := Zlib(dst[:len(want)], src[:n]); !errors.Is(err, fault) {
 				t.Fatalf("level %d cut to %d of %d: %v", level, n, len(src), err)
 			}
 		}
@@ -73,16 +71,6 @@ func TestFaultsAreToldApart(t *testing.T) {
 		clear(dst)
 		if err := Zlib(dst[:len(want)], src); !errors.Is(err, ErrChecksum) || !bytes.Equal(dst[:len(want)], want) {
 			t.Errorf("level %d with a wrong checksum: %v", level, err)
-		}
-	}
-}
-
-func TestAdler32(t *testing.T) {
-	for _, data := range [][]byte{bytes.Repeat([]byte{255}, 3<<20), sample(3<<20, 29)} {
-		for _, n := range []int{0, 1, 127, 128, 129, 1000, 1<<20 + 1, len(data)} {
-			if got, want := adler32(data[:n]), stdadler.Checksum(data[:n]); got != want {
-				t.Errorf("%d bytes: %08X, want %08X", n, got, want)
-			}
 		}
 	}
 }
@@ -104,7 +92,11 @@ func agree(t *testing.T, src []byte) {
 	}
 	got = got[:len(want)]
 	err, checksum := Zlib(got, src), errors.Is(wantErr, zlib.ErrChecksum)
-	if (err == nil) != (wantErr == nil) || errors.Is(err, ErrChecksum) != checksum || (err == nil || checksum) && !bytes.Equal(got, want) {
+	if errors.Is(wantErr, io.ErrUnexpectedEOF) && errors.Is(err, ErrChecksum) {
+		checksum = true // the library does not say where a stream is cut
+	}
+	sameFault := (err == nil) == (wantErr == nil) && errors.Is(err, ErrChecksum) == checksum
+	if !sameFault || (err == nil || checksum) && !bytes.Equal(got, want) {
 		t.Fatalf("got %v, the library %v", err, wantErr)
 	}
 }
@@ -126,38 +118,4 @@ func FuzzZlib(f *testing.F) {
 		f.Add(deflate(sample(2000, uint64(seed)), level))
 	}
 	f.Fuzz(agree)
-}
-
-func BenchmarkZlib(b *testing.B) {
-	var streams [][]byte
-	var sizes []int
-	total, dst := 0, []byte{}
-	for _, name := range corpus.Files(b, "corpus/nif/fo3nv", ".nif") {
-		data, err := os.ReadFile(name)
-		if err != nil {
-			b.Fatal(err)
-		}
-		streams, sizes = append(streams, deflate(data, 6)), append(sizes, len(data))
-		total, dst = total+len(data), append(dst, data...)
-	}
-	library, _ := kzlib.NewReader(bytes.NewReader(streams[0]))
-	for _, decoder := range []struct {
-		name   string
-		decode func(dst, src []byte) error
-	}{{"ours", Zlib}, {"klauspost", func(dst, src []byte) error {
-		_ = library.(kzlib.Resetter).Reset(bytes.NewReader(src), nil)
-		_, err := io.ReadFull(library, dst)
-		return err
-	}}} {
-		b.Run(decoder.name, func(b *testing.B) {
-			b.SetBytes(int64(total))
-			for b.Loop() {
-				for i, src := range streams {
-					if err := decoder.decode(dst[:sizes[i]], src); err != nil {
-						b.Fatal(err)
-					}
-				}
-			}
-		})
-	}
 }

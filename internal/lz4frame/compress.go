@@ -10,6 +10,9 @@ import (
 // level is the C library's number for the effort. Higher ones take several times as long to save a few percent.
 const level = lz4.CCompatLevel2
 
+// descriptorChecksums holds, by the code of the block size, the byte of xxHash that closes each header that is written.
+var descriptorChecksums = [...]byte{4: 0x82, 5: 0xFB, 6: 0x51, 7: 0x73}
+
 // Compressor compresses blocks. The zero value is ready; it is not safe for concurrent use.
 type Compressor struct{ hc lz4.CompressorCCompatHC }
 
@@ -27,12 +30,11 @@ func (c *Compressor) AppendBlock(dst, src []byte) ([]byte, error) {
 // The frame has no checksums, like those that the games' own tools write.
 func (c *Compressor) AppendFramePart(dst, src []byte, first, last bool) ([]byte, error) {
 	if first {
-		sizeCode := byte(4)
-		for len(src) > 1<<(8+2*sizeCode) {
-			sizeCode++
+		code := byte(4)
+		for len(src) > blockLimit(code) {
+			code++
 		}
-		descriptor := []byte{flagVersion1 | flagIndependent, sizeCode << 4}
-		dst = append(append(binary.LittleEndian.AppendUint32(dst, magic), descriptor...), byte(checksum(descriptor)>>8))
+		dst = append(append(dst, magic...), flagVersion1|flagIndependent, code<<4, descriptorChecksums[code])
 	}
 	start := len(dst) + 4
 	dst, err := c.AppendBlock(append(dst, 0, 0, 0, 0), src)
@@ -68,7 +70,8 @@ func (j *Joiner) Join(block []byte, last bool, put func([]byte)) {
 	}
 	put(token)
 	put(j.literals)
-	if j.literals = j.literals[:0]; last {
+	j.literals = j.literals[:0]
+	if last {
 		put(block[end:])
 		return
 	}

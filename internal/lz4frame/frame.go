@@ -1,21 +1,23 @@
-// Package lz4frame decodes LZ4 frames and bare blocks, whole or as streams, and compresses them in parts.
+// Package lz4frame fits the lz4 package to archives, where each entry is one frame or one bare block of a known size.
 //
-// It walks a frame itself and hands the blocks to the lz4 package's block decoder, which writes straight into the
-// caller's buffer. That is several times faster for small files than an lz4.Reader for each.
+// It adds what that package lacks: a stream over a bare block, one frame or block compressed in parts on several
+// cores, and the fields of a frame.
 package lz4frame
 
 import (
-	"encoding/binary"
+	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
+	"strings"
+	"sync"
 
 	"github.com/pierrec/lz4/v4"
 )
 
 const (
-	magic     = 0x184D2204
+	magic     = "\x04\x22\x4D\x18"
 	window    = 64 << 10 // how far back a match can reach
 	storedBit = 1 << 31
 
@@ -25,7 +27,6 @@ const (
 	flagBlockChecksum   = 0x10
 	flagIndependent     = 0x20
 	flagVersion1        = 0x40
-	maskVersion         = 0xC2 // with the reserved bit
 )
 
 var (
@@ -36,31 +37,8 @@ var (
 // MaxSize returns the most that n bytes of LZ4 can decode to. Check a declared size against it before allocating.
 func MaxSize(n int64) int64 { return n * 255 }
 
-// frame reads one frame from a slice or, if stream is set, from that.
-type frame struct {
-	data   []byte // what is left of the slice, or the stream's buffer
-	stream io.Reader
-
-	flags        byte
-	blockSize    int
-	declared, at uint64
-	content      digest
-}
-
-// take returns the next n bytes, which are valid until the next call.
-func (f *frame) take(n int) ([]byte, error) {
-	if f.stream != nil {
-		f.data = slices.Grow(f.data[:0], n)[:n]
-		_, err := io.ReadFull(f.stream, f.data)
-		return f.data, cut(err)
-	}
-	if n > len(f.data) {
-		return nil, errCut
-	}
-	taken := f.data[:n]
-	f.data = f.data[n:]
-	return taken, nil
-}
+// blockLimit returns the size of the largest block that a frame allows, given the code in its descriptor.
+func blockLimit(code byte) int { return 1 << (8 + 2*code) }
 
 func cut(err error) error {
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
@@ -69,64 +47,95 @@ func cut(err error) error {
 	return err
 }
 
-func (f *frame) header() error {
-	b, err := f.take(6)
-	if err != nil {
-		return err
-	}
-	if binary.LittleEndian.Uint32(b) != magic {
-		return fmt.Errorf("not an LZ4 frame: it begins with % X", b[:4])
-	}
-	descriptor := append(make([]byte, 0, 11), b[4:]...)
-	f.flags, f.blockSize, f.content = b[4], 1<<(8+2*(b[5]>>4&7)), newDigest()
-	if f.flags&maskVersion != flagVersion1 || b[5]&0xCF != 0x40 {
-		return fmt.Errorf("invalid LZ4 frame descriptor % X", b[4:])
-	}
-	if f.flags&flagDictionary != 0 {
-		return errors.New("LZ4 frame needs a dictionary")
-	}
-	sizeBytes := int(f.flags & flagContentSize) // the flag's value is also the field's length
-	if b, err = f.take(sizeBytes + 1); err != nil {
-		return err
-	}
-	if sizeBytes > 0 {
-		f.declared = binary.LittleEndian.Uint64(b)
-	}
-	if byte(checksum(append(descriptor, b[:sizeBytes]...))>>8) != b[sizeBytes] {
-		return errors.New("wrong LZ4 header checksum")
+func checkMagic(start []byte) error {
+	switch {
+	case len(start) < len(magic):
+		return errCut
+	case string(start[:len(magic)]) != magic:
+		return fmt.Errorf("not an LZ4 frame: it begins with % X", start[:len(magic)])
 	}
 	return nil
 }
 
-// block decodes the next block to out[pos:], with out[:pos] as history, and returns its length.
-func (f *frame) block(out []byte, pos int) (n int, last bool, err error) {
-	b, err := f.take(4)
+// frameReader reads one frame and, as the games do, ignores what follows it.
+//
+// An lz4.Reader looks for another frame after each one. Its input is therefore followed by four bytes that begin
+// none, so a frame is whole exactly when the reader goes on to refuse a magic number.
+type frameReader struct {
+	frames  *lz4.Reader
+	padding strings.Reader
+	whole   bytes.Reader // the source, for a frame in memory
+}
+
+func (f *frameReader) reset(source io.Reader) {
+	if f.frames == nil {
+		f.frames = lz4.NewReader(nil)
+	}
+	f.padding.Reset("\xFF\xFF\xFF\xFF")
+	f.frames.Reset(io.MultiReader(source, &f.padding))
+}
+
+func (f *frameReader) Read(p []byte) (int, error) {
+	n, err := f.frames.Read(p)
+	switch {
+	case err == nil:
+		return n, nil
+	case errors.Is(err, lz4.ErrInvalidFrame):
+		return n, io.EOF
+	case int64(f.padding.Len()) < f.padding.Size():
+		return n, errCut
+	case errors.Is(err, lz4.ErrInvalidFrameChecksum):
+		return n, errors.New("wrong LZ4 content checksum")
+	case errors.Is(err, lz4.ErrInvalidSourceShortBuffer), errors.Is(err, lz4.ErrOptionInvalidBlockSize):
+		return n, errBlock
+	}
+	return n, err
+}
+
+// NewReader returns a reader of the frame in r, which verifies its checksums. It holds one block at a time.
+func NewReader(r *bufio.Reader) (io.Reader, error) {
+	start, err := r.Peek(len(magic))
 	if err != nil {
-		return 0, false, err
+		return nil, cut(err)
 	}
-	word := binary.LittleEndian.Uint32(b)
-	if word == 0 {
-		return 0, true, f.trailer()
+	f := new(frameReader)
+	f.reset(r)
+	return f, checkMagic(start)
+}
+
+var frameReaders = sync.Pool{New: func() any { return new(frameReader) }}
+
+// Decode decodes the frame in src, which must fill dst exactly, and verifies its checksums.
+func Decode(dst, src []byte) error {
+	if err := checkMagic(src); err != nil {
+		return err
 	}
-	src, err := f.payload(int(word &^ storedBit))
+	f := frameReaders.Get().(*frameReader)
+	defer frameReaders.Put(f)
+	f.whole.Reset(src)
+	f.reset(&f.whole)
+	defer f.whole.Reset(nil)
+	n, err := f.Read(dst) // fills dst unless the frame ends or fails
+	extra := 0
+	if err == nil {
+		extra, err = f.Read(make([]byte, 1))
+	}
+	switch {
+	case extra > 0:
+		return errBlock
+	case errors.Is(err, io.EOF):
+		return filled(n, len(dst))
+	}
+	return err
+}
+
+// DecodeBlock decodes a bare block, which must fill dst exactly.
+func DecodeBlock(dst, src []byte) error {
+	n, err := uncompress(dst, src, nil)
 	if err != nil {
-		return 0, false, err
+		return err
 	}
-	dst, history := out[pos:pos+min(len(out)-pos, f.blockSize)], out[max(pos-window, 0):pos]
-	if f.flags&flagIndependent != 0 {
-		history = nil
-	}
-	if word&storedBit != 0 {
-		if n = copy(dst, src); n < len(src) {
-			return 0, false, errBlock
-		}
-	} else if n, err = uncompress(dst, src, history); err != nil {
-		return 0, false, err
-	}
-	if f.at += uint64(n); f.flags&flagContentChecksum != 0 {
-		f.content.write(dst[:n])
-	}
-	return n, false, nil
+	return filled(n, len(dst))
 }
 
 func uncompress(dst, src, history []byte) (int, error) {
@@ -138,64 +147,6 @@ func uncompress(dst, src, history []byte) (int, error) {
 		return 0, errBlock
 	}
 	return n, nil
-}
-
-func (f *frame) payload(size int) ([]byte, error) {
-	if size > f.blockSize {
-		return nil, fmt.Errorf("LZ4 block of %d bytes in a frame that allows %d", size, f.blockSize)
-	}
-	if f.flags&flagBlockChecksum == 0 {
-		return f.take(size)
-	}
-	b, err := f.take(size + 4)
-	if err != nil {
-		return nil, err
-	}
-	if checksum(b[:size]) != binary.LittleEndian.Uint32(b[size:]) {
-		return nil, errors.New("wrong LZ4 block checksum")
-	}
-	return b[:size], nil
-}
-
-func (f *frame) trailer() error {
-	if f.declared != 0 && f.declared != f.at {
-		return fmt.Errorf("LZ4 frame holds %d bytes, but its header says %d", f.at, f.declared)
-	}
-	if f.flags&flagContentChecksum == 0 {
-		return nil
-	}
-	b, err := f.take(4)
-	if err == nil && binary.LittleEndian.Uint32(b) != f.content.sum() {
-		return errors.New("wrong LZ4 content checksum")
-	}
-	return err
-}
-
-// Decode decodes the frame in src, which must fill dst exactly, and verifies its checksums.
-// Bytes after the frame are ignored.
-func Decode(dst, src []byte) error {
-	f := frame{data: src}
-	if err := f.header(); err != nil {
-		return err
-	}
-	for pos := 0; ; {
-		n, last, err := f.block(dst, pos)
-		if err != nil {
-			return err
-		}
-		if pos += n; last {
-			return filled(pos, len(dst))
-		}
-	}
-}
-
-// DecodeBlock decodes a bare block, which must fill dst exactly.
-func DecodeBlock(dst, src []byte) error {
-	n, err := uncompress(dst, src, nil)
-	if err != nil {
-		return err
-	}
-	return filled(n, len(dst))
 }
 
 func filled(n, want int) error {

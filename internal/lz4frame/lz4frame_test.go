@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"io"
 	"math/rand/v2"
 	"slices"
@@ -11,6 +12,9 @@ import (
 	"testing"
 
 	"github.com/pierrec/lz4/v4"
+
+	"github.com/byrokit/byrokit/field"
+	"github.com/byrokit/byrokit/internal/testkit/fieldtest"
 )
 
 func sample(n int) []byte {
@@ -27,7 +31,8 @@ func sample(n int) []byte {
 func libraryFrame(data []byte) []byte {
 	var out bytes.Buffer
 	w := lz4.NewWriter(&out)
-	_ = w.Apply(lz4.BlockSizeOption(lz4.Block64Kb), lz4.ChecksumOption(true), lz4.BlockChecksumOption(true), lz4.SizeOption(uint64(len(data))))
+	_ = w.Apply(lz4.BlockSizeOption(lz4.Block64Kb), lz4.ChecksumOption(true), lz4.BlockChecksumOption(true),
+		lz4.SizeOption(uint64(len(data))))
 	_, _ = w.Write(data)
 	_ = w.Close()
 	return out.Bytes()
@@ -35,8 +40,7 @@ func libraryFrame(data []byte) []byte {
 
 // linkedFrame stores every other block, and compresses the rest against all that came before.
 func linkedFrame(data []byte, blockSize int) []byte {
-	descriptor := []byte{flagVersion1 | flagContentChecksum, 0x40}
-	out := append(append(binary.LittleEndian.AppendUint32(nil, magic), descriptor...), byte(checksum(descriptor)>>8))
+	out := append([]byte(magic), flagVersion1|flagContentChecksum, 0x40, 0x5E)
 	for at := 0; at < len(data); at += blockSize {
 		block, word := data[at:min(at+blockSize, len(data))], uint32(storedBit)
 		if at/blockSize%2 == 1 {
@@ -46,7 +50,8 @@ func linkedFrame(data []byte, blockSize int) []byte {
 		}
 		out = append(binary.LittleEndian.AppendUint32(out, word|uint32(len(block))), block...)
 	}
-	return binary.LittleEndian.AppendUint32(append(out, 0, 0, 0, 0), checksum(data))
+	other := libraryFrame(data)
+	return append(out, other[len(other)-8:]...) // the end mark and the checksum
 }
 
 func streamFrame(src []byte) ([]byte, error) {
@@ -79,7 +84,10 @@ func TestFrames(t *testing.T) {
 func TestDamagedFrames(t *testing.T) {
 	want := sample(5000)
 	src := libraryFrame(want)
-	for at, cause := range map[int]string{0: "not an LZ4 frame", 5: "descriptor", 14: "header checksum", 18: "allows", 30: "block checksum", len(src) - 1: "content checksum"} {
+	for at, cause := range map[int]string{
+		0: "not an LZ4 frame", 5: "header checksum", 14: "header checksum", 18: "damaged", 30: "block checksum",
+		len(src) - 1: "content checksum",
+	} {
 		bad := slices.Clone(src)
 		bad[at]++
 		if err := Decode(make([]byte, len(want)), bad); err == nil || !strings.Contains(err.Error(), cause) {
@@ -88,9 +96,53 @@ func TestDamagedFrames(t *testing.T) {
 	}
 	independent := linkedFrame(want, 1003)
 	independent[4] |= flagIndependent
-	independent[6] = byte(checksum(independent[4:6]) >> 8)
+	independent[6] = 0xA7
 	if Decode(make([]byte, len(want)), independent) == nil {
 		t.Error("an independent block reached into the one before")
+	}
+}
+
+func TestOnlyAWholeFrameIsAccepted(t *testing.T) {
+	want := sample(300)
+	for _, src := range [][]byte{libraryFrame(want), linkedFrame(want, 100)} {
+		for n := range src {
+			if err := Decode(make([]byte, len(want)), src[:n]); !errors.Is(err, io.ErrUnexpectedEOF) {
+				t.Errorf("cut to %d of %d bytes: %v", n, len(src), err)
+			}
+		}
+		for n := range 9 {
+			if err := Decode(make([]byte, len(want)), slices.Concat(src, make([]byte, n))); err != nil {
+				t.Errorf("with %d bytes after it: %v", n, err)
+			}
+		}
+	}
+}
+
+func TestEachSizeOfBlockHasItsHeader(t *testing.T) {
+	for code := byte(4); code <= 7; code++ {
+		data := make([]byte, blockLimit(code))
+		frame, _ := new(Compressor).AppendFramePart(nil, data, true, true)
+		if err := Decode(data, frame); err != nil || frame[5] != code<<4 {
+			t.Errorf("code %d: % X, %v", code, frame[:7], err)
+		}
+	}
+}
+
+func TestFieldsCoverAFrame(t *testing.T) {
+	want := sample(150_000)
+	for _, src := range [][]byte{libraryFrame(want), append(linkedFrame(want, 40_000), 0, 0)} {
+		tree := field.Of(Fields(bytes.NewReader(src), 0, int64(len(src))))
+		fieldtest.Check(t, "frame", src, tree, fieldtest.Options{})
+		var content int64
+		_ = field.Walk(tree, func(_ field.Path, f field.Field) error {
+			if f.Name == "content" || f.Name == "data" && f.Type == field.Bytes {
+				content += f.Size
+			}
+			return nil
+		})
+		if content != int64(len(want)) {
+			t.Errorf("the blocks hold %d bytes", content)
+		}
 	}
 }
 
@@ -130,7 +182,12 @@ func FuzzDecode(f *testing.F) {
 	f.Fuzz(func(t *testing.T, src []byte) {
 		streamed, streamErr := streamFrame(src)
 		whole := make([]byte, len(streamed))
-		if err := Decode(whole, src); (err == nil) != (streamErr == nil) || err == nil && !bytes.Equal(whole, streamed) {
+		err := Decode(whole, src)
+		_, fieldsErr := Fields(bytes.NewReader(src), 0, int64(len(src)))
+		if err == nil && fieldsErr != nil {
+			t.Errorf("a frame that decodes has no fields: %v", fieldsErr)
+		}
+		if (err == nil) != (streamErr == nil) || err == nil && !bytes.Equal(whole, streamed) {
 			t.Errorf("frame: whole %v, streamed %v", err, streamErr)
 		}
 		streamed, streamErr = streamBlock(src)

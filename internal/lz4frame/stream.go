@@ -6,58 +6,17 @@ import (
 	"io"
 )
 
-// history is decoded data: the window that matches may reach, then what the reader has not taken yet.
-type history struct {
-	buf        []byte
-	start, end int
-	err        error
-}
-
-// read serves p, and calls fill to decode at least room more bytes' worth when nothing is waiting.
-func (h *history) read(p []byte, room int, fill func() error) (int, error) {
-	for h.start == h.end && h.err == nil {
-		if h.buf == nil {
-			h.buf = make([]byte, 2*window+room)
-		}
-		if len(h.buf)-h.end < room {
-			h.end = copy(h.buf, h.buf[h.end-window:h.end])
-			h.start = h.end
-		}
-		h.err = fill()
-	}
-	if h.start == h.end {
-		return 0, h.err
-	}
-	n := copy(p, h.buf[h.start:h.end])
-	h.start += n
-	return n, nil
-}
-
-type frameReader struct {
-	frame
-	history
-}
-
-// NewReader returns a reader of the frame in r. It holds one block at a time.
-func NewReader(r *bufio.Reader) (io.Reader, error) {
-	f := &frameReader{frame: frame{stream: r}}
-	return f, f.header()
-}
-
-func (f *frameReader) Read(p []byte) (int, error) {
-	return f.read(p, f.blockSize, func() error {
-		n, last, err := f.block(f.buf, f.end)
-		if f.end += n; last && err == nil {
-			return io.EOF
-		}
-		return err
-	})
-}
+// piece is the least that a blockReader decodes at a time.
+const piece = 4 * window
 
 // blockReader decodes a bare block piece by piece, which the lz4 package cannot do.
 type blockReader struct {
-	history
-	src             *bufio.Reader
+	src *bufio.Reader
+	// buf holds the window that matches may reach, and from start to end what has not been read yet.
+	buf        []byte
+	start, end int
+	err        error
+
 	token           byte
 	inSequence      bool // the token's literals have been announced, and its match has not
 	literals, match int64
@@ -65,9 +24,23 @@ type blockReader struct {
 }
 
 // NewBlockReader returns a reader of the bare block that is all of r. Its memory does not depend on the block's size.
-func NewBlockReader(r *bufio.Reader) io.Reader { return &blockReader{src: r} }
+func NewBlockReader(r *bufio.Reader) io.Reader {
+	return &blockReader{src: r, buf: make([]byte, window+piece)}
+}
 
-func (b *blockReader) Read(p []byte) (int, error) { return b.read(p, 4*window, b.fill) }
+func (b *blockReader) Read(p []byte) (int, error) {
+	if b.start == b.end && b.err == nil {
+		b.end = copy(b.buf, b.buf[max(b.end-window, 0):b.end])
+		b.start = b.end
+		b.err = b.fill()
+	}
+	if b.start == b.end {
+		return 0, b.err
+	}
+	n := copy(p, b.buf[b.start:b.end])
+	b.start += n
+	return n, nil
+}
 
 func (b *blockReader) fill() (err error) {
 	for b.end < len(b.buf) && err == nil {
@@ -86,7 +59,8 @@ func (b *blockReader) fill() (err error) {
 		case b.inSequence:
 			err = b.readMatch()
 		default:
-			if b.token, err = b.src.ReadByte(); err == nil {
+			b.token, err = b.src.ReadByte()
+			if err == nil {
 				b.inSequence = true
 				b.literals, err = b.length(b.token >> 4)
 			}
@@ -107,7 +81,8 @@ func (b *blockReader) readMatch() error {
 	if err != nil {
 		return cut(err)
 	}
-	if b.distance = int(high)<<8 | int(low); b.distance == 0 || b.distance > b.end {
+	b.distance = int(high)<<8 | int(low)
+	if b.distance == 0 || b.distance > b.end {
 		return errBlock
 	}
 	length, err := b.length(b.token & 15)
