@@ -60,6 +60,9 @@ const (
 	Indirect
 	// BigEndian marks numbers that are stored with their highest byte first.
 	BigEndian
+	// Wrapper marks a field that is only framing around its last part, such as a subrecord that holds one number.
+	// A path may pass through it without naming that part.
+	Wrapper
 )
 
 // Asset is the kind of file that a path names.
@@ -86,6 +89,23 @@ func (f Field) IsLeaf() bool { return f.Parts == nil }
 
 // End returns the offset of the first byte after f.
 func (f Field) End() int64 { return f.Offset + f.Size }
+
+// Content returns the part that a [Wrapper] frames, under the wrapper's name and key. It returns any other field as
+// it is.
+func (f Field) Content() Field {
+	if !f.Is(Wrapper) {
+		return f
+	}
+	content := f
+	for part, err := range f.Parts {
+		if err != nil {
+			return f
+		}
+		content = part
+	}
+	content.Name, content.Key = f.Name, f.Key
+	return content
+}
 
 // Children returns the parts of f, or the inner fields of a compressed leaf. For another leaf it yields nothing.
 func (f Field) Children() Seq {

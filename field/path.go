@@ -92,7 +92,11 @@ func At(fields Seq, offset int64) (Field, Path, error) {
 func Find(fields Seq, path Path) (Field, error) {
 	f := Field{Parts: fields}
 	for i, wanted := range path {
-		part, _, err := f.first(func(step string, _ Field) bool { return strings.EqualFold(step, wanted) })
+		named := func(step string, _ Field) bool { return strings.EqualFold(step, wanted) }
+		part, _, err := f.first(named)
+		if errors.Is(err, ErrNotFound) && f.Is(Wrapper) {
+			part, _, err = f.Content().first(named)
+		}
 		if errors.Is(err, ErrNotFound) {
 			err = fmt.Errorf("%w: %s", ErrNotFound, path[:i+1])
 		}

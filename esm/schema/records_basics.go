@@ -1,0 +1,23 @@
+package schema
+
+var _ = define("GMST", "game setting", all, func() members {
+	return members{
+		editorID(),
+		sub("DATA", oneOf(
+			prose("value", Strings).when(beginsWith("editor_id", "s")),
+			f32("value").when(beginsWith("editor_id", "f")),
+			u32("value").yesNo().when(beginsWith("editor_id", "b")).in(since(skyrim)),
+			u32("value").when(beginsWith("editor_id", "u")).in(since(fo4)),
+			i32("value"),
+		)),
+	}
+})
+
+var _ = define("FLST", "form list", since(fo3), func() members {
+	return members{
+		editorID(),
+		components(),
+		displayName().in(since(fo4)),
+		repeat("forms", sub("LNAM", link("form", ""))),
+	}
+})

@@ -1,0 +1,84 @@
+package schema
+
+import (
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/byrokit/byrokit/game"
+)
+
+// otherTypes stands in a definition for every type of record that has no layout of its own in a game.
+const otherTypes = "????"
+
+// definition is the layout of a record type in some games. It is compiled for a game when it is first needed.
+type definition struct {
+	title   string
+	games   games
+	members func() members
+	layouts [game.Starfield + 1]struct {
+		once   sync.Once
+		layout *layout
+	}
+}
+
+// layout is a definition that has been fitted to one game.
+type layout struct {
+	title string
+	root  *node
+	flags *names
+	whole bool // it is the type's own layout
+}
+
+var definitions = map[string][]*definition{}
+
+// define states the layout of a record type in some games. The title says what such a record is, in lower case.
+// Fallout 76 uses only the layouts of TES4 and otherTypes.
+func define(recordType, title string, in games, parts func() members) bool {
+	if recordType != otherTypes && recordType != "TES4" {
+		in &^= fo76
+	}
+	definitions[recordType] = append(definitions[recordType], &definition{title: title, games: in, members: parts})
+	return true
+}
+
+// noLayout explains nothing. It serves where the game is not known.
+var noLayout = &layout{root: group("record")}
+
+// layoutOf returns the layout of a record type, or that of the subrecords which all types share.
+func layoutOf(g game.Game, recordType string) *layout {
+	for _, name := range [...]string{recordType, otherTypes} {
+		for _, d := range definitions[name] {
+			if !d.games.has(g) {
+				continue
+			}
+			slot := &d.layouts[g]
+			slot.once.Do(func() {
+				slot.layout = compileRecord(g, d.members())
+				slot.layout.title, slot.layout.whole = d.title, name != otherTypes
+			})
+			return slot.layout
+		}
+	}
+	return noLayout
+}
+
+// Types returns the record types that have a layout in a game, in alphabetical order.
+func Types(g game.Game) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(definitions)), func(recordType string) bool {
+		inGame := func(d *definition) bool { return d.games.has(g) }
+		return recordType == otherTypes || !slices.ContainsFunc(definitions[recordType], inGame)
+	})
+}
+
+// Title says what a record of a type is, such as "weapon". It returns "" if the type has no layout in the game.
+func Title(g game.Game, recordType string) string { return layoutOf(g, recordType).title }
+
+// FlagName returns the name that a bit of a record's header has for one type of record, or "" if it has none.
+func FlagName(g game.Game, recordType string, bit int) string {
+	flags := layoutOf(g, recordType).flags
+	if flags == nil {
+		return ""
+	}
+	return flags.name(int64(bit))
+}
