@@ -42,7 +42,8 @@ func (c *compiler) compile(source *node) *node {
 	}
 	n.hasLinks = n.stored == field.FormID || n.kind == kindAgain ||
 		slices.ContainsFunc(n.members, func(member *node) bool { return member.hasLinks })
-	index(&n)
+	indexNames(&n)
+	indexSignatures(&n)
 	return &n
 }
 
@@ -156,8 +157,26 @@ func measureChoice(n *node) {
 	}
 }
 
-// index notes which signatures can begin a node, and which it can contain.
-func index(n *node) {
+// indexNames notes the names by which a draft can give the node and its members.
+func indexNames(n *node) {
+	if n.kind != kindChoice {
+		n.aliases = []string{n.name}
+	}
+	if len(n.members) > 0 {
+		n.positions = map[string][]int{}
+	}
+	for i, member := range n.members {
+		for _, name := range member.aliases {
+			if n.kind == kindChoice && n.positions[name] == nil {
+				n.aliases = append(n.aliases, name)
+			}
+			n.positions[name] = append(n.positions[name], i)
+		}
+	}
+}
+
+// indexSignatures notes which signatures can begin a node, and which it can contain.
+func indexSignatures(n *node) {
 	if n.signature != "" {
 		n.starts = map[signature][]int{signatureOf(n.signature): nil}
 		n.holds = n.starts

@@ -85,7 +85,7 @@ func repeatedNames(parent *node) []string {
 	var faults []string
 	first := map[string]*node{}
 	for _, member := range parent.members {
-		for _, name := range member.possibleNames() {
+		for _, name := range member.aliases {
 			other := first[name]
 			if other != nil && other != member && (other.condition == nil || member.condition == nil) {
 				faults = append(faults, fmt.Sprintf("two members are named %s", name))

@@ -29,7 +29,7 @@ func (n *names) parse() *names {
 				name = after
 			}
 			if name != "_" {
-				n.byValue[value], n.byName[name] = name, value
+				n.byValue[value], n.byName[strings.ToLower(name)] = name, value
 			}
 			value++
 		}

@@ -75,6 +75,8 @@ type compiled struct {
 	hasLinks  bool  // it is or holds a link
 	target    *node // of a kindAgain
 	cases     map[string]*node
+	aliases   []string         // its name, or the different names of its alternatives
+	positions map[string][]int // of the members that can have a name
 
 	// starts holds the signatures that can begin the node, and holds those that it can contain. Both give the
 	// positions of the members concerned.
@@ -106,16 +108,4 @@ type signature uint32
 
 func signatureOf[T string | []byte](b T) signature {
 	return signature(b[0]) | signature(b[1])<<8 | signature(b[2])<<16 | signature(b[3])<<24
-}
-
-// possibleNames returns the node's name, or those of a choice's alternatives.
-func (n *node) possibleNames() []string {
-	if n.kind != kindChoice {
-		return []string{n.name}
-	}
-	var all []string
-	for _, alternative := range n.members {
-		all = append(all, alternative.possibleNames()...)
-	}
-	return all
 }

@@ -88,6 +88,7 @@ type cursor struct {
 	start, at, end int // of the subrecord's data
 	depth          int
 	failed         bool
+	quiet          bool // problems are not reported
 	usedBytes      bool // a condition has looked at the size or the bytes, and not only at other fields
 }
 
@@ -168,7 +169,7 @@ func (r *Record) add(parent int32, n *node, offset int) int32 {
 
 // report notes a problem of the subrecord being read.
 func (r *Record) report(kind ProblemKind, offset int, format string, args ...any) {
-	if len(r.problems) >= maxProblems && kind != Damaged || len(r.problems) >= 2*maxProblems {
+	if r.quiet || len(r.problems) >= maxProblems && kind != Damaged || len(r.problems) >= 2*maxProblems {
 		return
 	}
 	name := string(r.data[r.start-subrecord.HeaderSize:][:4])
