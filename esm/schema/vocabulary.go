@@ -27,7 +27,9 @@ func sub(signature string, value *node) *node {
 }
 
 // subOf is a subrecord that holds a struct.
-func subOf(signature, name string, parts ...*node) *node { return sub(signature, tuple(name, parts...)) }
+func subOf(signature, name string, parts ...*node) *node {
+	return sub(signature, tuple(name, parts...))
+}
 
 // marker is a subrecord that holds nothing.
 func marker(signature, name string) *node { return sub(signature, opaque(name, 0)) }
