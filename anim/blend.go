@@ -38,7 +38,8 @@ func (s *Stack) Sample(p *Pose) {
 func (s *Stack) sample(p *Pose, alone bool) {
 	p.Transforms, p.Moved = p.Transforms[:0], p.Moved[:0]
 	for i := range s.rig.bones {
-		p.Transforms, p.Moved = append(p.Transforms, s.rig.bones[i].Rest), append(p.Moved, false)
+		p.Transforms = append(p.Transforms, s.rig.bones[i].Rest)
+		p.Moved = append(p.Moved, false)
 	}
 	s.translations.sample(alone, func(at *slot, v mgl32.Vec3) { p.moved(at).Translation = v })
 	s.rotations.sample(alone, func(at *slot, v mgl32.Quat) { p.moved(at).Rotation = v })
@@ -94,20 +95,21 @@ type source[T Value] struct {
 	curve    Curve[T]
 }
 
-// bank holds all layers' curves of one kind. When settled they are ordered by slot and priority, which makes
+// curveSet holds all layers' curves of one kind. When settled they are ordered by slot and priority, which makes
 // blending a single pass.
-type bank[T Value] struct {
+type curveSet[T Value] struct {
 	sources []source[T]
 	settled bool
 }
 
-func (b *bank[T]) add(at slot, priority uint8, l *Layer, curve Curve[T]) {
+func (b *curveSet[T]) add(at slot, priority uint8, l *Layer, curve Curve[T]) {
 	if curve != nil {
-		b.sources, b.settled = append(b.sources, source[T]{slot: at, priority: priority, layer: l, curve: curve}), false
+		b.sources = append(b.sources, source[T]{slot: at, priority: priority, layer: l, curve: curve})
+		b.settled = false
 	}
 }
 
-func (b *bank[T]) bind(rig *Rig, l *Layer, channels []Channel[T]) {
+func (b *curveSet[T]) bind(rig *Rig, l *Layer, channels []Channel[T]) {
 	for _, c := range channels {
 		if bone, ok := rig.Find(c.Node); ok {
 			b.add(slot{bone, c.Target}, c.Priority, l, c.Curve)
@@ -115,12 +117,13 @@ func (b *bank[T]) bind(rig *Rig, l *Layer, channels []Channel[T]) {
 	}
 }
 
-func (b *bank[T]) prune() {
-	b.sources, b.settled = slices.DeleteFunc(b.sources, func(s source[T]) bool { return s.layer.ended }), false
+func (b *curveSet[T]) prune() {
+	b.sources = slices.DeleteFunc(b.sources, func(s source[T]) bool { return s.layer.ended })
+	b.settled = false
 }
 
 // settle orders the sources. Of a clip's channels for one slot, the last of the highest priority stays.
-func (b *bank[T]) settle() {
+func (b *curveSet[T]) settle() {
 	slices.SortStableFunc(b.sources, func(x, y source[T]) int { return x.slot.compare(y.slot) })
 	kept := b.sources[:0]
 	for _, s := range b.sources {
@@ -141,13 +144,13 @@ func (b *bank[T]) settle() {
 	b.sources, b.settled = kept, true
 }
 
-func (b *bank[T]) collect(alone bool, list []Driven[T]) []Driven[T] {
+func (b *curveSet[T]) collect(alone bool, list []Driven[T]) []Driven[T] {
 	b.sample(alone, func(at *slot, v T) { list = append(list, Driven[T]{at.bone, at.target, v}) })
 	return list
 }
 
 // sample gives set the value of each slot that has any weight. A stack of one layer has nothing to blend.
-func (b *bank[T]) sample(alone bool, set func(*slot, T)) {
+func (b *curveSet[T]) sample(alone bool, set func(*slot, T)) {
 	if !b.settled {
 		b.settle()
 	}
@@ -162,7 +165,7 @@ func (b *bank[T]) sample(alone bool, set func(*slot, T)) {
 	}
 }
 
-func (b *bank[T]) blend(set func(*slot, T)) {
+func (b *curveSet[T]) blend(set func(*slot, T)) {
 	mix := lerp
 	if is[mgl32.Quat, T]() {
 		mix = shortArc

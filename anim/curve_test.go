@@ -65,7 +65,9 @@ func TestTBCRotation(t *testing.T) {
 	var keys []Key[mgl32.Quat]
 	for i, k := range tbcKeys {
 		q := tilt.Mul(aboutZ(10 * k.Value)).Scale(float32(1 - i%2*2))
-		keys = append(keys, Key[mgl32.Quat]{Time: k.Time, Value: q, Tension: k.Tension, Bias: k.Bias, Continuity: k.Continuity})
+		keys = append(keys, Key[mgl32.Quat]{
+			Time: k.Time, Value: q, Tension: k.Tension, Bias: k.Bias, Continuity: k.Continuity,
+		})
 	}
 	for time, value := range tbcValues {
 		if got, want := Keyed(TBC, keys).At(time), tilt.Mul(aboutZ(10*value)); !sameTurn(got, want) {
@@ -81,7 +83,8 @@ func TestBSpline(t *testing.T) {
 		5: 12, inf: 12, nan: 0,
 	}
 	checkCurve(t, BSpline[float32](1, 5, []float32{0, 10, -4, 7, 20, 3, 12}), want)
-	checkCurve(t, CompactBSpline[float32](1, 5, []int16{-8000, 2000, -12000, -1000, 12000, -5000, 4000}, 8, 32.767), want)
+	checkCurve(t, CompactBSpline[float32](1, 5, []int16{-8000, 2000, -12000, -1000, 12000, -5000, 4000}, 8, 32.767),
+		want)
 }
 
 func TestShortBSplines(t *testing.T) {
@@ -110,7 +113,8 @@ func TestRotationsTakeTheShortWay(t *testing.T) {
 func TestEuler(t *testing.T) {
 	quarter := Fixed[float32](math.Pi / 2)
 	// X takes +Y to +Z, Y takes that to +X, and Z takes that to +Y. The opposite order would give -Y.
-	if got := Euler(quarter, quarter, quarter).At(0).Rotate(mgl32.Vec3{0, 1, 0}); got.Sub(mgl32.Vec3{0, 1, 0}).Len() > 1e-6 {
+	if got := Euler(quarter, quarter, quarter).At(0).Rotate(
+		mgl32.Vec3{0, 1, 0}); got.Sub(mgl32.Vec3{0, 1, 0}).Len() > 1e-6 {
 		t.Errorf("+Y went to %v", got)
 	}
 	spin := Euler(nil, quarter, Keyed(Linear, []Key[float32]{{}, {Time: 4, Value: 2 * math.Pi}}))
@@ -135,7 +139,8 @@ func TestColoursAndSwitches(t *testing.T) {
 
 func TestOddKeys(t *testing.T) {
 	keys := []Key[float32]{
-		{Time: 2, Value: 6}, {Time: nan, Value: 9}, {Time: 1, Value: 1}, {Time: 1, Value: 5}, {Time: 0.5, Value: inf}, {},
+		{Time: 2, Value: 6}, {Time: nan, Value: 9}, {Time: 1, Value: 1},
+		{Time: 1, Value: 5}, {Time: 0.5, Value: inf}, {},
 	}
 	for _, kind := range []Interpolation{Linear, TBC} {
 		checkCurve(t, Keyed(kind, keys), map[float32]float32{0.5: 0.5, 1: 5, 1.5: 5.5})
@@ -154,8 +159,12 @@ func FuzzCurvesAreFinite(f *testing.F) {
 	f.Add(uint8(2), float32(math.MaxFloat32), float32(math.MaxFloat32), nan, float32(1e38))
 	f.Fuzz(func(t *testing.T, kind uint8, a, b, c, at float32) {
 		q := mgl32.Quat{W: a, V: mgl32.Vec3{b, 0, 1}}
-		number := Keyed(Interpolation(kind), []Key[float32]{{Out: c, Tension: a}, {Time: a, Value: b, In: b, Bias: c}, {Time: b, Value: a}})
-		rotation := Keyed(Interpolation(kind), []Key[mgl32.Quat]{{Tension: a}, {Time: a, Value: q, Bias: c}, {Time: b, Value: aboutZ(c)}})
+		number := Keyed(Interpolation(kind), []Key[float32]{
+			{Out: c, Tension: a}, {Time: a, Value: b, In: b, Bias: c}, {Time: b, Value: a},
+		})
+		rotation := Keyed(Interpolation(kind), []Key[mgl32.Quat]{
+			{Tension: a}, {Time: a, Value: q, Bias: c}, {Time: b, Value: aboutZ(c)},
+		})
 		for _, v := range []float32{number.At(at), BSpline[float32](a, b, []float32{a, b, c, a, b}).At(at)} {
 			if !finite(float64(v)) {
 				t.Errorf("value %v", v)

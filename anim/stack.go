@@ -15,12 +15,12 @@ type Stack struct {
 	rig    *Rig
 	layers []*Layer
 
-	translations bank[mgl32.Vec3]
-	rotations    bank[mgl32.Quat]
-	scales       bank[float32]
-	floats       bank[float32]
-	colors       bank[mgl32.Vec3]
-	visibility   bank[bool]
+	translations curveSet[mgl32.Vec3]
+	rotations    curveSet[mgl32.Quat]
+	scales       curveSet[float32]
+	floats       curveSet[float32]
+	colors       curveSet[mgl32.Vec3]
+	visibility   curveSet[bool]
 
 	tick   uint64
 	events []Event

@@ -49,7 +49,8 @@ func TestCycles(t *testing.T) {
 		s := stackOf(&Clip{Start: 10, Stop: 14, Cycle: cycle})
 		l := s.Play(1, 0)
 		for i, step := range steps {
-			if s.Advance(step); l.Time() != want[i] {
+			s.Advance(step)
+			if l.Time() != want[i] {
 				t.Errorf("%v, step %d: time %v, want %v", cycle, i, l.Time(), want[i])
 			}
 		}
@@ -64,7 +65,8 @@ func TestPhaseFrequencyAndSpeed(t *testing.T) {
 	s := stackOf(clip)
 	l := s.Play(1, 0)
 	l.Speed = 3
-	if s.Advance(0.5); l.Time() != 6 || clip.TimeAt(0) != 3 || clip.TimeAt(1.5) != 6 {
+	s.Advance(0.5)
+	if l.Time() != 6 || clip.TimeAt(0) != 3 || clip.TimeAt(1.5) != 6 {
 		t.Errorf("times %v, %v, %v", l.Time(), clip.TimeAt(0), clip.TimeAt(1.5))
 	}
 	late := &Clip{Start: 2, Stop: 5, Phase: -2, Cycle: Clamp}
@@ -86,8 +88,10 @@ func TestAnyStepOnAnyClipStaysInRange(t *testing.T) {
 				l.Speed = speed
 				for _, step := range odd {
 					s.Advance(step)
-					if !(l.Time() >= 0 && l.Time() <= clip.Duration()) || len(s.Events()) > 1 || !finiteVector(s.motion) {
-						t.Fatalf("%v, stop %v, speed %v, step %v: time %v, motion %v", cycle, stop, speed, step, l.Time(), s.motion)
+					if !(l.Time() >= 0 && l.Time() <= clip.Duration()) ||
+						len(s.Events()) > 1 || !finiteVector(s.motion) {
+						t.Fatalf("%v, stop %v, speed %v, step %v: time %v, motion %v",
+							cycle, stop, speed, step, l.Time(), s.motion)
 					}
 				}
 			}
@@ -105,10 +109,12 @@ func TestCrossFade(t *testing.T) {
 		s.Advance(-5)
 		checkScales(t, s, want, want)
 	}
-	if s.Advance(0.2499); len(s.Layers()) != 2 {
+	s.Advance(0.2499)
+	if len(s.Layers()) != 2 {
 		t.Error("a layer that still has weight was removed")
 	}
-	if s.Advance(0.01); len(s.Layers()) != 1 {
+	s.Advance(0.01)
+	if len(s.Layers()) != 1 {
 		t.Error("a layer that has blended out stays")
 	}
 	checkScales(t, s, 10, 10)
@@ -118,14 +124,17 @@ func TestBlendTimersRunWhilePaused(t *testing.T) {
 	s := stackOf(sized(2, 0))
 	l := s.Add(1, 2)
 	l.Paused, l.Weight = true, 0.5
-	if s.Advance(0.5); l.EffectiveWeight() != 0.125 || l.Time() != 0 {
+	s.Advance(0.5)
+	if l.EffectiveWeight() != 0.125 || l.Time() != 0 {
 		t.Errorf("weight %v at time %v", l.EffectiveWeight(), l.Time())
 	}
-	if s.Advance(9); l.EffectiveWeight() != 0.5 {
+	s.Advance(9)
+	if l.EffectiveWeight() != 0.5 {
 		t.Errorf("blended in to %v", l.EffectiveWeight())
 	}
 	l.Stop(1)
-	if s.Advance(1); len(s.Layers()) != 0 {
+	s.Advance(1)
+	if len(s.Layers()) != 0 {
 		t.Error("a paused layer never ends")
 	}
 	checkScales(t, s, 1, 1)
@@ -139,7 +148,8 @@ func TestPlayingOnEveryTick(t *testing.T) {
 		s := stackOf(slices.Repeat([]*Clip{sized(2, 0)}, c.clips)...)
 		for tick := range 1000 {
 			s.Play(Handle(1+tick%c.clips), 0.5)
-			if s.Advance(c.step); len(s.Layers()) > c.most {
+			s.Advance(c.step)
+			if len(s.Layers()) > c.most {
 				t.Fatalf("%+v: %d layers", c, len(s.Layers()))
 			}
 			if c.clips == 1 && tick >= 3 && s.Layers()[0].EffectiveWeight() != 1 {
@@ -232,7 +242,8 @@ func TestRootMotion(t *testing.T) {
 		s.Advance(step)
 		s.Sample(&p)
 		s.Sample(&p)
-		if got, pose := s.TakeRootMotion(), p.Transforms[0].Translation; got != (mgl32.Vec3{0, 10 * step, 0}) || pose != (mgl32.Vec3{5, 0, 4 * l.Time()}) {
+		if got, pose := s.TakeRootMotion(), p.Transforms[0].Translation; got != (mgl32.Vec3{0, 10 * step, 0}) ||
+			pose != (mgl32.Vec3{5, 0, 4 * l.Time()}) {
 			t.Errorf("step %v: motion %v, pose %v", step, got, pose)
 		}
 		if again := s.TakeRootMotion(); again != (mgl32.Vec3{}) {
@@ -242,7 +253,8 @@ func TestRootMotion(t *testing.T) {
 	s.KeepRootMotion = true
 	l.Seek(0)
 	s.Advance(1)
-	if s.Sample(&p); p.Transforms[0].Translation != (mgl32.Vec3{5, 10, 4}) || s.TakeRootMotion() != (mgl32.Vec3{}) {
+	s.Sample(&p)
+	if p.Transforms[0].Translation != (mgl32.Vec3{5, 10, 4}) || s.TakeRootMotion() != (mgl32.Vec3{}) {
 		t.Errorf("kept in the pose: %v", p.Transforms[0].Translation)
 	}
 }
@@ -252,7 +264,8 @@ func TestRootMotionIsMixedByWeight(t *testing.T) {
 	s.Add(1, 0).Weight = 0.75
 	s.Add(2, 0).Weight = 0.25
 	s.Add(3, 0)
-	if s.Advance(1); s.TakeRootMotion() != (mgl32.Vec3{0, 15, 0}) {
+	s.Advance(1)
+	if s.TakeRootMotion() != (mgl32.Vec3{0, 15, 0}) {
 		t.Error("not the weighted mean of the layers that carry the root")
 	}
 }
@@ -311,7 +324,8 @@ func TestRegistry(t *testing.T) {
 	s := stackOf()
 	r, clip := s.clips, sized(2, 0)
 	h := r.Add(`Meshes\Idle.KF`, clip)
-	if found, _ := r.Find("MESHES/idle.kf"); found != h || r.Add("meshes/idle.kf", sized(3, 0)) != h || r.Len() != 1 || r.Clip(h) != clip {
+	found, _ := r.Find("MESHES/idle.kf")
+	if found != h || r.Add("meshes/idle.kf", sized(3, 0)) != h || r.Len() != 1 || r.Clip(h) != clip {
 		t.Fatal("one path gave two clips")
 	}
 	s.Play(h, 0)
@@ -331,7 +345,9 @@ func TestRegistry(t *testing.T) {
 
 func TestRigFind(t *testing.T) {
 	rig := NewRig([]Bone{{Node: Node{"arm", 1}}, {Node: Node{"Arm", 2}}, {Node: Node{"Arm", 3}}, {Node: Node{"", 4}}})
-	for node, want := range map[Node]int{{"Arm", 0}: 1, {"ARM", 0}: 0, {"Arm", 3}: 2, {"Arm", 4}: 1, {"", 4}: 3, {}: -1, {"Leg", 1}: -1} {
+	for node, want := range map[Node]int{
+		{"Arm", 0}: 1, {"ARM", 0}: 0, {"Arm", 3}: 2, {"Arm", 4}: 1, {"", 4}: 3, {}: -1, {"Leg", 1}: -1,
+	} {
 		if got, ok := rig.Find(node); ok != (want >= 0) || ok && got != want {
 			t.Errorf("%v is bone %d, %v", node, got, ok)
 		}
@@ -353,10 +369,15 @@ func crowd(layers, bones int) *Stack {
 				moves = append(moves, Key[mgl32.Vec3]{Time: float32(k) / 10, Value: mgl32.Vec3{x, -x, 1}})
 				turns = append(turns, Key[mgl32.Quat]{Time: float32(k) / 10, Value: aboutZ(x)})
 			}
-			kind, node, scale := Interpolation((layer+bone)%4), rig[bone].Node, BSpline[float32](0, 3, []float32{1, 2, 1, 3, 1})
-			clip.Transforms = append(clip.Transforms, TransformChannel{node, uint8(layer / 2), Keyed(kind, moves), Keyed(kind, turns), scale})
+			kind := Interpolation((layer + bone) % 4)
+			node := rig[bone].Node
+			scale := BSpline[float32](0, 3, []float32{1, 2, 1, 3, 1})
+			clip.Transforms = append(clip.Transforms, TransformChannel{
+				node, uint8(layer / 2), Keyed(kind, moves), Keyed(kind, turns), scale,
+			})
 			if bone < 2 {
-				clip.Floats = append(clip.Floats, Channel[float32]{Node: node, Curve: scale}, Channel[float32]{Node: node, Curve: Fixed[float32](2)})
+				clip.Floats = append(clip.Floats, Channel[float32]{Node: node, Curve: scale},
+					Channel[float32]{Node: node, Curve: Fixed[float32](2)})
 			}
 		}
 		r.Add("", clip)
@@ -403,7 +424,9 @@ func TestSeekingBeforeAClampedClipStartsItAtOnce(t *testing.T) {
 }
 
 func TestRivalChannelsOfOneClip(t *testing.T) {
-	s := stackOf(&Clip{Transforms: slices.Concat(sized(2, 5).Transforms, sized(3, 5).Transforms, sized(4, 1).Transforms)})
+	s := stackOf(&Clip{
+		Transforms: slices.Concat(sized(2, 5).Transforms, sized(3, 5).Transforms, sized(4, 1).Transforms),
+	})
 	s.Play(1, 0)
 	checkScales(t, s, 3, 3)
 }

@@ -44,6 +44,7 @@ func bestCorner(objects []raster.Object, interior bool) mgl64.Vec3 {
 			}
 		}
 	}
+	// Another upper corner must show twice as much as the usual one, and the lower four times as much as any.
 	best := 0
 	for k, needs := range []float64{1, 2, 2, 2, 4}[:len(corners)] {
 		if shown[k] > needs*shown[0] && shown[k] > shown[best] && (k < 4 || shown[k] > needs*shown[best]) {
@@ -110,22 +111,28 @@ func (b box) distance(other box) float64 {
 	return gap.Len()
 }
 
-// gathered returns the boxes that belong together. Cells keep small things far out of sight, which must not shrink the rest.
-func gathered(boxes []box) (members []int) {
-	// The core holds this share of all the boxes' area. Beyond it, a stray lies further off than this share of its size.
+// withoutStrays returns the boxes that belong together.
+// Cells keep small things far out of sight, which must not shrink the rest.
+func withoutStrays(boxes []box) (members []int) {
+	// The core holds this share of all the boxes' area.
+	// Beyond it, a stray lies further off than this share of its size.
 	const fewest, core, reach = 8, 0.9, 0.3
 	area := func(i int) float64 { size := boxes[i].size(); return size.Dot(size) }
 	var total float64
 	for i, b := range boxes {
 		if !b.empty() {
-			members, total = append(members, i), total+area(i)
+			members = append(members, i)
+			total += area(i)
 		}
 	}
 	if len(members) < fewest {
 		return members
 	}
+	// The group grows outwards from the largest box.
 	largest := boxes[slices.MaxFunc(members, func(a, b int) int { return cmp.Compare(area(a), area(b)) })]
-	slices.SortStableFunc(members, func(a, b int) int { return cmp.Compare(largest.distance(boxes[a]), largest.distance(boxes[b])) })
+	slices.SortStableFunc(members, func(a, b int) int {
+		return cmp.Compare(largest.distance(boxes[a]), largest.distance(boxes[b]))
+	})
 	crowd, held := emptyBox(), 0.0
 	return slices.DeleteFunc(members, func(i int) bool {
 		if held > core*total && crowd.distance(boxes[i]) > max(reach*crowd.size().Len(), boxes[i].size().Len()) {
@@ -148,21 +155,23 @@ func (st *stage) frame(set *raster.Scene, eye mgl64.Vec3, perspective bool, aspe
 	st.boxes, st.framed = make([]box, len(set.Objects)), emptyBox()
 	anyPlain := slices.ContainsFunc(set.Objects, func(o raster.Object) bool { return !isFaint(o.Surface) })
 	for i := range set.Objects {
-		if st.boxes[i] = emptyBox(); anyPlain && isFaint(set.Objects[i].Surface) {
+		st.boxes[i] = emptyBox()
+		if anyPlain && isFaint(set.Objects[i].Surface) {
 			continue
 		}
 		for p := range points(&set.Objects[i], mgl64.Ident4()) {
 			st.boxes[i].add(p)
 		}
 	}
-	st.members = gathered(st.boxes)
+	st.members = withoutStrays(st.boxes)
 	for _, i := range st.members {
 		st.framed.join(st.boxes[i])
 	}
 	if st.framed.empty() {
 		st.framed = box{}
 	}
-	set.Center, set.Radius = st.framed.center(), max(st.framed.size().Len()/2, 1e-3)*1.02
+	set.Center = st.framed.center()
+	set.Radius = max(st.framed.size().Len()/2, 1e-3) * 1.02
 	top := up
 	if eye == up {
 		top = mgl64.Vec3{0, 1, 0}
@@ -179,7 +188,9 @@ func (st *stage) frame(set *raster.Scene, eye mgl64.Vec3, perspective bool, aspe
 
 // window returns the middle of the picture in the camera's space, and half its height. It closes in on what stands on
 // terrain if that is a small part of it.
-func (st *stage) window(objects []raster.Object, view mgl64.Mat4, perspective bool, aspect float64) (mgl64.Vec3, float64) {
+func (st *stage) window(
+	objects []raster.Object, view mgl64.Mat4, perspective bool, aspect float64,
+) (mgl64.Vec3, float64) {
 	const margin, setting, closest, farthest = 1.08, 1.4, 0.3, 0.75
 	all, standing := emptyBox(), emptyBox()
 	for _, i := range st.members {
@@ -190,7 +201,8 @@ func (st *stage) window(objects []raster.Object, view mgl64.Mat4, perspective bo
 			}
 			seen.add(p)
 		}
-		if all.join(seen); st.Nodes[st.shapes[i]].Material.Terrain == nil {
+		all.join(seen)
+		if st.Nodes[st.shapes[i]].Material.Terrain == nil {
 			standing.join(seen)
 		}
 	}

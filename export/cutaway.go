@@ -39,8 +39,8 @@ type room struct {
 	spans   []box        // of the shell along each side, in the first coordinate
 }
 
-// openUp cuts away as little of an interior's shell as shows its contents.
-func (st *stage) openUp(ctx context.Context, set *raster.Scene, workers int) error {
+// cutAway cuts away as little of an interior's shell as shows its contents.
+func (st *stage) cutAway(ctx context.Context, set *raster.Scene, workers int) error {
 	r := st.survey(set)
 	if !slices.Contains(r.isShell, true) {
 		return nil
@@ -48,7 +48,8 @@ func (st *stage) openUp(ctx context.Context, set *raster.Scene, workers int) err
 	seen := make([]float64, len(cuts))
 	for i, c := range cuts {
 		var err error
-		if seen[i], err = r.contentsSeen(ctx, set.Camera, c, workers); err != nil {
+		seen[i], err = r.contentsSeen(ctx, set.Camera, c, workers)
+		if err != nil {
 			return err
 		}
 	}
@@ -75,18 +76,22 @@ func (st *stage) pieces() []box {
 	return pieces
 }
 
+// survey sorts an interior into shell and contents. The shell is what is both large and tall. The floor is taken to be
+// where the lowest tenth of the contents stands, so that a pit or a cellar does not move it.
 func (st *stage) survey(set *raster.Scene) *room {
 	r := &room{objects: set.Objects, isShell: make([]bool, len(set.Objects)), bounds: st.framed}
 	longest := func(b box) float64 { size := b.size(); return max(size[0], size[1], size[2]) }
 	pieces := st.pieces()
 	var bottoms []float64
 	for _, i := range st.members {
-		if r.isShell[i] = longest(pieces[i]) >= min(shellSize, longest(r.bounds)/2); !r.isShell[i] {
+		r.isShell[i] = longest(pieces[i]) >= min(shellSize, longest(r.bounds)/2)
+		if !r.isShell[i] {
 			bottoms = append(bottoms, st.boxes[i].low[2])
 		}
 	}
 	slices.Sort(bottoms)
-	if r.floor = r.bounds.low[2]; len(bottoms) > 0 {
+	r.floor = r.bounds.low[2]
+	if len(bottoms) > 0 {
 		r.floor = min(max(r.floor, bottoms[len(bottoms)/10]), r.bounds.center()[2])
 	}
 	height := r.bounds.high[2] - r.floor
@@ -157,7 +162,8 @@ func (r *room) contentsSeen(ctx context.Context, camera raster.Camera, c cut, wo
 			return s
 		})
 	}
-	picture, err := raster.Draw(ctx, &raster.Scene{Objects: r.apply(c, objects), Camera: camera}, probeWidth, probeHeight, workers)
+	picture, err := raster.Draw(ctx, &raster.Scene{Objects: r.apply(c, objects), Camera: camera},
+		probeWidth, probeHeight, workers)
 	if err != nil {
 		return 0, err
 	}

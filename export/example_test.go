@@ -39,7 +39,8 @@ func ExampleGLB() {
 
 func ExampleImage() {
 	tree := scene.ModelFromTree(spt.NewPlaceholder(nil, spt.Record{Icon: "oak.dds"}), scene.ModelOptions{})
-	picture, report, err := export.Image(context.Background(), tree, export.Options{Width: 320, Height: 180, View: export.Front})
+	picture, report, err := export.Image(context.Background(), tree,
+		export.Options{Width: 320, Height: 180, View: export.Front})
 	if err != nil {
 		log.Fatal(err)
 	}

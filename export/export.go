@@ -1,7 +1,8 @@
 // Package export turns a [scene.Model] into a binary glTF file or a picture.
 //
-// [GLB] writes the file and [Image] draws the picture, in software. Both take the same [Options], read the same textures
-// and leave out the same nodes. To export a loaded cell, make a model of its world with [scene.World.Snapshot].
+// [GLB] writes the file and [Image] draws the picture, in software. Both take the same [Options], read the same
+// textures and leave out the same nodes. To export a loaded cell, make a model of its world with
+// [scene.World.Snapshot].
 //
 // The aim is to show whether data was read rightly, not to look like the games: there are no particles, water,
 // environment maps or parallax.
@@ -44,10 +45,10 @@ type Report struct {
 const (
 	WarnBadTexture         diag.Code = "export-bad-texture"         // a texture is there but cannot be decoded
 	WarnUnsupportedTexture diag.Code = "export-unsupported-texture" // a texture is past a limit or of an unread kind
-	WarnTexturesReduced    diag.Code = "export-textures-reduced"    // a glTF file holds smaller textures than the originals
-	WarnDrawnSolid         diag.Code = "export-drawn-solid"         // a picture would be blank, so it ignores the materials
-	WarnChannelsLeftOut    diag.Code = "export-channels-left-out"   // glTF cannot animate materials, lights or visibility
-	WarnAnimationLimit     diag.Code = "export-animation-limit"     // the animations are too large, and the rest are left out
+	WarnTexturesReduced    diag.Code = "export-textures-reduced"    // a glTF file holds smaller textures
+	WarnDrawnSolid         diag.Code = "export-drawn-solid"         // a blank picture is drawn without materials
+	WarnChannelsLeftOut    diag.Code = "export-channels-left-out"   // glTF animates only transforms and morphs
+	WarnAnimationLimit     diag.Code = "export-animation-limit"     // animations past the limit are left out
 	WarnNothingVisible     diag.Code = "export-nothing-visible"     // there is no shape to show
 )
 

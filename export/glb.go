@@ -131,8 +131,10 @@ func (b *builder) addNodes() {
 		if node.Parent != scene.NoNode {
 			parent = b.nodes[node.Parent]
 		}
-		if b.nodes[i] = scene.NoNode; keep {
+		if keep {
 			b.nodes[i] = b.addNode(parent, node.Name, node.Local)
+		} else {
+			b.nodes[i] = scene.NoNode
 		}
 	}
 }
@@ -176,9 +178,13 @@ func (b *builder) addSkin(skin *scene.Skin) int {
 			joint = b.addNode(joint, bone.Name, scene.Identity())
 		}
 		bind := matrixToYUp(bone.InverseBind)
-		used[joint], joints, binds = true, append(joints, joint), append(binds, bind[:]...)
+		used[joint] = true
+		joints = append(joints, joint)
+		binds = append(binds, bind[:]...)
 	}
-	b.doc.Skins = append(b.doc.Skins, gltf.Skin{Joints: joints, InverseBindMatrices: b.doc.Floats(binds, 16, gltf.Other)})
+	b.doc.Skins = append(b.doc.Skins, gltf.Skin{
+		Joints: joints, InverseBindMatrices: b.doc.Floats(binds, 16, gltf.Other),
+	})
 	return len(b.doc.Skins) - 1
 }
 
@@ -191,9 +197,12 @@ func (b *builder) addLight(i int) {
 	light.Intensity = clamp(l.Intensity, 0, math.MaxUint16) * math.Pi * max(reach*reach/9, 1)
 	switch l.Kind {
 	case scene.SpotLight:
-		light.Type, light.Spot = "spot", &gltf.Spot{OuterConeAngle: clamp(l.Angle, 0.01, mgl32.DegToRad(89.9))}
+		light.Type = "spot"
+		light.Spot = &gltf.Spot{OuterConeAngle: clamp(l.Angle, 0.01, mgl32.DegToRad(89.9))}
 	case scene.DirectionalLight:
-		light.Type, light.Range, light.Intensity = "directional", 0, clamp(l.Intensity, 0, math.MaxUint16)*math.Pi
+		light.Type = "directional"
+		light.Range = 0
+		light.Intensity = clamp(l.Intensity, 0, math.MaxUint16) * math.Pi
 	}
 	if l.Kind != scene.PointLight {
 		at = b.addNode(at, node.Name, beamTurn)

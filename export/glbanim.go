@@ -12,8 +12,8 @@ import (
 	"github.com/byrokit/byrokit/internal/gltf"
 )
 
-// take writes one clip as an animation: one pass from its start or, if it reverses, there and back.
-type take struct {
+// clipWriter writes one clip as an animation: one pass from its start or, if it reverses, there and back.
+type clipWriter struct {
 	*builder
 	clip    *anim.Clip
 	out     gltf.Animation
@@ -39,7 +39,7 @@ func (b *builder) addAnimations() {
 	clips := slices.Concat(b.Clips.Sequences, b.Clips.Ambient)
 	others := 0
 	for i, clip := range clips {
-		t := take{builder: b, clip: clip, written: map[nodePath]bool{}}
+		t := clipWriter{builder: b, clip: clip, written: map[nodePath]bool{}}
 		t.out.Name = cmp.Or(clip.Name, fmt.Sprintf("sequence %d", i+1))
 		if b.afford(8 * (len(clip.Transforms) + len(clip.Floats))) {
 			t.addTransforms()
@@ -51,10 +51,12 @@ func (b *builder) addAnimations() {
 	}
 	b.report.Animations = len(b.doc.Animations)
 	if b.animationValues > maxAnimationValues {
-		b.warnf(WarnAnimationLimit, "the animations need more than %d MiB; the rest are left out", maxAnimationValues*4>>20)
+		b.warnf(WarnAnimationLimit, "the animations need more than %d MiB; the rest are left out",
+			maxAnimationValues*4>>20)
 	}
 	if others > 0 {
-		b.warnf(WarnChannelsLeftOut, "glTF animates only transforms and morphs, so %d of the channels are left out", others)
+		b.warnf(WarnChannelsLeftOut, "glTF animates only transforms and morphs, so %d of the channels are left out",
+			others)
 	}
 }
 
@@ -64,7 +66,7 @@ func (b *builder) afford(values int) bool {
 	return b.animationValues <= maxAnimationValues
 }
 
-func (t *take) addTransforms() {
+func (t *clipWriter) addTransforms() {
 	// glTF allows one channel for each value, so the last of the highest priority has it.
 	channels := slices.Clone(t.clip.Transforms)
 	slices.Reverse(channels)
@@ -87,19 +89,21 @@ func (t *take) addTransforms() {
 			last = v
 			return append(to, v[:]...)
 		})
-		addCurve(t, nodePath{t.nodes[i], gltf.Scale}, c.Scale, func(to []float32, s float32) []float32 { return append(to, s, s, s) })
+		addCurve(t, nodePath{t.nodes[i], gltf.Scale}, c.Scale,
+			func(to []float32, s float32) []float32 { return append(to, s, s, s) })
 	}
 }
 
-func addCurve[T anim.Value](t *take, target nodePath, curve anim.Curve[T], put func([]float32, T) []float32) {
+func addCurve[T anim.Value](t *clipWriter, target nodePath, curve anim.Curve[T], put func([]float32, T) []float32) {
 	if curve == nil || t.written[target] || !t.afford(channelValues) {
 		return
 	}
-	t.addChannel(target, t.keyTimes(curve.Knots()), 4, func(to []float32, at float32) []float32 { return put(to, curve.At(at)) })
+	t.addChannel(target, t.keyTimes(curve.Knots()), 4,
+		func(to []float32, at float32) []float32 { return put(to, curve.At(at)) })
 }
 
 // addMorphs adds a channel for each shape whose morphs the clip drives. It returns the number of other float channels.
-func (t *take) addMorphs() (others int) {
+func (t *clipWriter) addMorphs() (others int) {
 	curves := map[int][]anim.Curve[float32]{}
 	var shapes []int
 	channels := slices.Clone(t.clip.Floats)
@@ -110,12 +114,14 @@ func (t *take) addMorphs() (others int) {
 			continue
 		}
 		i, ok := t.rig.Find(c.Node)
-		if !ok || c.Curve == nil || t.nodes[i] < 0 || t.doc.Nodes[t.nodes[i]].Mesh == nil || !t.afford(len(t.Nodes[i].Mesh.Morphs)) {
+		if !ok || c.Curve == nil || t.nodes[i] < 0 || t.doc.Nodes[t.nodes[i]].Mesh == nil ||
+			!t.afford(len(t.Nodes[i].Mesh.Morphs)) {
 			continue
 		}
 		if k := t.Nodes[i].Mesh.MorphIndex(c.Target); k >= 0 {
 			if curves[i] == nil {
-				curves[i], shapes = make([]anim.Curve[float32], len(t.Nodes[i].Mesh.Morphs)), append(shapes, i)
+				curves[i] = make([]anim.Curve[float32], len(t.Nodes[i].Mesh.Morphs))
+				shapes = append(shapes, i)
 			}
 			curves[i][k] = c.Curve
 		}
@@ -126,7 +132,8 @@ func (t *take) addMorphs() (others int) {
 	return others
 }
 
-func (t *take) addWeights(shape int, curves []anim.Curve[float32]) {
+// addWeights writes all the morphs of a shape as one channel, as glTF demands, with a key wherever any of them has one.
+func (t *clipWriter) addWeights(shape int, curves []anim.Curve[float32]) {
 	var times []float32
 	for _, curve := range curves {
 		if curve != nil && t.afford(channelValues) {
@@ -136,7 +143,8 @@ func (t *take) addWeights(shape int, curves []anim.Curve[float32]) {
 	slices.Sort(times)
 	weights := make([]float32, len(curves))
 	copy(weights, t.Nodes[shape].MorphWeights)
-	t.addChannel(nodePath{t.nodes[shape], gltf.Weights}, slices.Compact(times), len(curves), func(to []float32, at float32) []float32 {
+	target := nodePath{t.nodes[shape], gltf.Weights}
+	t.addChannel(target, slices.Compact(times), len(curves), func(to []float32, at float32) []float32 {
 		for k, curve := range curves {
 			if curve != nil {
 				weights[k] = curve.At(at)
@@ -147,7 +155,7 @@ func (t *take) addWeights(shape int, curves []anim.Curve[float32]) {
 }
 
 // rate returns the seconds of the curves that pass in one second.
-func (t *take) rate() float64 {
+func (t *clipWriter) rate() float64 {
 	if rate := math.Abs(float64(t.clip.Frequency)); rate > 1e-6 && rate < 1e6 {
 		return rate
 	}
@@ -155,7 +163,8 @@ func (t *take) rate() float64 {
 }
 
 // keyTimes returns the ascending times, within the clip, between which straight lines follow a curve closely.
-func (t *take) keyTimes(knots []float32, between anim.Interpolation) []float32 {
+// They are the knots, even samples between the knots of a bent curve, and a time just before each jump.
+func (t *clipWriter) keyTimes(knots []float32, between anim.Interpolation) []float32 {
 	start, stop := t.clip.Start, t.clip.Start+t.clip.Duration()
 	first, _ := slices.BinarySearch(knots, start)
 	end, _ := slices.BinarySearch(knots, stop)
@@ -186,7 +195,7 @@ func (t *take) keyTimes(knots []float32, between anim.Interpolation) []float32 {
 }
 
 // moments lays times of the curves out as the clip plays them. Their seconds grow strictly.
-func (t *take) moments(times []float32) []moment {
+func (t *clipWriter) moments(times []float32) []moment {
 	if t.clip.Frequency < 0 {
 		slices.Reverse(times)
 	}
@@ -210,12 +219,16 @@ func (t *take) moments(times []float32) []moment {
 	return moments
 }
 
-func (t *take) addChannel(target nodePath, times []float32, width int, put func(to []float32, at float32) []float32) {
+// addChannel writes one channel, unless it is past the limit. put appends the at most width numbers of one key.
+func (t *clipWriter) addChannel(
+	target nodePath, times []float32, width int, put func(to []float32, at float32) []float32,
+) {
 	moments := t.moments(times)
 	if len(moments) == 0 || !t.afford(len(moments)*width) {
 		return
 	}
-	seconds, values := make([]float32, len(moments)), make([]float32, 0, len(moments)*width)
+	seconds := make([]float32, len(moments))
+	values := make([]float32, 0, len(moments)*width)
 	for i, m := range moments {
 		seconds[i], values = m.seconds, put(values, m.at)
 	}
@@ -223,7 +236,8 @@ func (t *take) addChannel(target nodePath, times []float32, width int, put func(
 	t.doc.AddChannel(&t.out, target.node, target.path, t.timeAccessor(seconds), values)
 }
 
-func (t *take) timeAccessor(seconds []float32) int {
+// timeAccessor returns an accessor of key times, which is one of the last few if that has the same times.
+func (t *clipWriter) timeAccessor(seconds []float32) int {
 	const remembered = 8
 	for _, list := range t.lists[max(len(t.lists)-remembered, 0):] {
 		if slices.Equal(list.seconds, seconds) {

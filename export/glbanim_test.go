@@ -26,13 +26,15 @@ func (d *document) play(t *testing.T, path gltf.Path, seconds float32) (value []
 			continue
 		}
 		sampler := d.Animations[0].Samplers[channel.Sampler]
-		times, all := values[float32](t, d, sampler.Input), values[float32](t, d, sampler.Output)
+		times := values[float32](t, d, sampler.Input)
+		all := values[float32](t, d, sampler.Output)
 		if times[0] != 0 || !slices.IsSorted(times) || len(slices.Compact(slices.Clone(times))) != len(times) {
 			t.Fatalf("the times do not grow from 0: %v", times)
 		}
 		next, _ := slices.BinarySearch(times, seconds)
 		next = min(max(next, 1), len(times)-1)
-		width, share := len(all)/len(times), (seconds-times[next-1])/(times[next]-times[next-1])
+		width := len(all) / len(times)
+		share := (seconds - times[next-1]) / (times[next] - times[next-1])
 		for k := range width {
 			value = append(value, all[(next-1)*width+k]*(1-share)+all[next*width+k]*share)
 		}
@@ -54,12 +56,21 @@ func TestAnimationsAgreeWithTheProcessor(t *testing.T) {
 	clip := anim.Clip{
 		Name: "Open", Start: 0.5, Stop: 2.5, Frequency: 2,
 		Transforms: []anim.TransformChannel{{Node: door, Priority: 1, Scale: anim.Fixed[float32](9)}, {
-			Node: door, Priority: 1, Scale: numbers(anim.Constant, 1, 2, 3), Rotation: anim.Euler(nil, nil, numbers(anim.Linear, 0, 5, 6)),
-			Translation: anim.Keyed(anim.TBC, []anim.Key[mgl32.Vec3]{{}, {Time: 1, Value: mgl32.Vec3{1, 2, 3}}, {Time: 3}}),
+			Node: door, Priority: 1, Scale: numbers(anim.Constant, 1, 2, 3),
+			Rotation: anim.Euler(nil, nil, numbers(anim.Linear, 0, 5, 6)),
+			Translation: anim.Keyed(anim.TBC, []anim.Key[mgl32.Vec3]{
+				{}, {Time: 1, Value: mgl32.Vec3{1, 2, 3}}, {Time: 3},
+			}),
 		}, {Node: door, Scale: anim.Fixed[float32](8)}},
 		Floats: []anim.Channel[float32]{
-			{Node: door, Target: anim.Target{Property: anim.MorphWeight, Index: -1, Name: "Bulge"}, Priority: 1, Curve: numbers(anim.Linear, 0, 1, 0)},
-			{Node: door, Target: anim.Target{Property: anim.MorphWeight, Index: -1, Name: "Bulge"}, Curve: anim.Fixed[float32](7)},
+			{
+				Node: door, Target: anim.Target{Property: anim.MorphWeight, Index: -1, Name: "Bulge"},
+				Priority: 1, Curve: numbers(anim.Linear, 0, 1, 0),
+			},
+			{
+				Node: door, Target: anim.Target{Property: anim.MorphWeight, Index: -1, Name: "Bulge"},
+				Curve: anim.Fixed[float32](7),
+			},
 			{Node: door, Target: anim.Target{Property: anim.Alpha}, Curve: numbers(anim.Linear, 0, 1)},
 		},
 	}
@@ -71,10 +82,14 @@ func TestAnimationsAgreeWithTheProcessor(t *testing.T) {
 	}{{&clip, 1}, {&there, 2}, {&backwards, 1}} {
 		model := modelOf(placed(wall(), painted(1, 0, 0), 1, mgl32.Vec3{}))
 		model.Nodes[0].Name, model.Clips.Sequences = door.Name, []*anim.Clip{want.clip}
-		model.Nodes[0].Mesh.Morphs = []scene.Morph{{Name: "Dent", Offsets: make([]mgl32.Vec3, 4)}, {Name: "Bulge", Offsets: make([]mgl32.Vec3, 4)}}
+		model.Nodes[0].Mesh.Morphs = []scene.Morph{
+			{Name: "Dent", Offsets: make([]mgl32.Vec3, 4)}, {Name: "Bulge", Offsets: make([]mgl32.Vec3, 4)},
+		}
 		d, report := write(t, model, export.Options{})
 		if report.Animations != 1 || d.Animations[0].Name != "Open" || len(d.Animations[0].Channels) != 4 ||
-			!slices.ContainsFunc(report.Warnings, func(w diag.Warning) bool { return w.Code == export.WarnChannelsLeftOut }) {
+			!slices.ContainsFunc(report.Warnings, func(w diag.Warning) bool {
+				return w.Code == export.WarnChannelsLeftOut
+			}) {
 			t.Fatalf("%+v, %+v", d.Animations, report)
 		}
 		for seconds := float32(0.013); seconds < want.length; seconds += 0.09 {
@@ -85,8 +100,10 @@ func TestAnimationsAgreeWithTheProcessor(t *testing.T) {
 			weights, _ := d.play(t, gltf.Weights, seconds)
 			p, q := node.Local.Translation, node.Local.Rotation
 			near(t, "the translation", mgl32.Vec3(at), mgl32.Vec3{p[0], p[2], -p[1]}.Mul(scene.MetresPerUnit))
-			near(t, "the scale and weights", mgl32.Vec3{scale[1], weights[0], weights[1]}, mgl32.Vec3{node.Local.Scale, 0, node.MorphWeights[1]})
-			if dot := mgl32.Vec4(turn).Normalize().Dot(mgl32.Vec4{q.V[0], q.V[2], -q.V[1], q.W}); math.Abs(float64(dot)) < 0.9999 || length != want.length {
+			near(t, "the scale and weights", mgl32.Vec3{scale[1], weights[0], weights[1]},
+				mgl32.Vec3{node.Local.Scale, 0, node.MorphWeights[1]})
+			dot := mgl32.Vec4(turn).Normalize().Dot(mgl32.Vec4{q.V[0], q.V[2], -q.V[1], q.W})
+			if math.Abs(float64(dot)) < 0.9999 || length != want.length {
 				t.Errorf("at %v of %v s the rotation is %v, want %v", seconds, length, turn, q)
 			}
 		}
@@ -97,10 +114,13 @@ func TestAnimationsPastTheLimitAreLeftOut(t *testing.T) {
 	curve := anim.Keyed(anim.TBC, []anim.Key[float32]{{Value: 1}, {Time: 1e6, Value: 2}})
 	clip := &anim.Clip{Stop: 1e6, Transforms: []anim.TransformChannel{{Node: anim.Node{Name: "Door"}, Scale: curve}}}
 	model := modelOf(placed(wall(), painted(1, 0, 0), 1, mgl32.Vec3{}))
-	model.Nodes[0].Name, model.Clips.Sequences = "Door", slices.Repeat([]*anim.Clip{clip}, 10000)
+	model.Nodes[0].Name = "Door"
+	model.Clips.Sequences = slices.Repeat([]*anim.Clip{clip}, 10000)
 	d, report := write(t, model, export.Options{})
 	if len(d.Animations) < 100 || len(d.Animations) > 300 || report.Animations != len(d.Animations) ||
-		!slices.ContainsFunc(report.Warnings, func(w diag.Warning) bool { return w.Code == export.WarnAnimationLimit }) {
+		!slices.ContainsFunc(report.Warnings, func(w diag.Warning) bool {
+			return w.Code == export.WarnAnimationLimit
+		}) {
 		t.Errorf("%d animations: %+v", len(d.Animations), report)
 	}
 }
@@ -116,8 +136,10 @@ func TestGuardFromPluginToPicture(t *testing.T) {
 		t.Fatal(err)
 	}
 	const hall, guard = 0x900, 0x830
-	options, world := export.Options{Files: install.FS(), View: export.Front}, scene.NewWorld(ecs.Options{})
-	if _, err := scene.NewLoader(world, order, install.FS(), scene.LoaderOptions{}).Load(t.Context(), hall, scene.LoadOptions{}); err != nil {
+	options := export.Options{Files: install.FS(), View: export.Front}
+	world := scene.NewWorld(ecs.Options{})
+	if _, err := scene.NewLoader(world, order, install.FS(), scene.LoaderOptions{}).Load(t.Context(),
+		hall, scene.LoadOptions{}); err != nil {
 		t.Fatal(err)
 	}
 	before, _ := draw(t, world.Snapshot(""), options)
@@ -135,11 +157,16 @@ func TestGuardFromPluginToPicture(t *testing.T) {
 		t.Fatal(err)
 	}
 	picture, _ := draw(t, model, options)
-	if face, chest, skirt := picture.RGBAAt(48, 21), picture.RGBAAt(48, 35), picture.RGBAAt(48, 57); face.R < face.B+30 || chest.R < 100 || skirt.B < skirt.R+30 {
+	face := picture.RGBAAt(48, 21)
+	chest := picture.RGBAAt(48, 35)
+	skirt := picture.RGBAAt(48, 57)
+	if face.R < face.B+30 || chest.R < 100 || skirt.B < skirt.R+30 {
 		t.Errorf("his face is %v, his cuirass %v and his skirt %v", face, chest, skirt)
 	}
 	d, _ := write(t, model, options)
-	if len(d.Skins) != 5 || len(d.Animations) != 1 || !slices.ContainsFunc(d.Meshes, func(m gltf.Mesh) bool { return slices.Contains(m.Extras.TargetNames, "Aah") }) {
+	if len(d.Skins) != 5 || len(d.Animations) != 1 || !slices.ContainsFunc(d.Meshes, func(m gltf.Mesh) bool {
+		return slices.Contains(m.Extras.TargetNames, "Aah")
+	}) {
 		t.Errorf("%d skins, %d animations, meshes %+v", len(d.Skins), len(d.Animations), d.Meshes)
 	}
 }

@@ -21,13 +21,15 @@ type pngFile struct {
 func (b *builder) addMaterials(ctx context.Context, options Options) error {
 	const texelBytes = 4 // the geometry is in memory too, and takes from the budget
 	t, err := loadTextures(ctx, b.subject, options, textureForm[pngFile]{
-		texels: max(fileTexels-int(b.doc.Size()/texelBytes), fileTexels/16), textureTexels: fileTextureTexels, bakesBlend: true, mapsRoughness: true, finish: encodeTexture,
+		texels: max(fileTexels-int(b.doc.Size()/texelBytes), fileTexels/16), textureTexels: fileTextureTexels,
+		bakesBlend: true, mapsRoughness: true, finish: encodeTexture,
 	})
 	if err != nil {
 		return err
 	}
 	if len(t.reduced) > 0 {
-		b.warnf(WarnTexturesReduced, "%d of the textures were reduced to at most %d texels each", len(t.reduced), t.limit)
+		b.warnf(WarnTexturesReduced, "%d of the textures were reduced to at most %d texels each",
+			len(t.reduced), t.limit)
 	}
 	for _, m := range b.subject.materials {
 		b.doc.Materials = append(b.doc.Materials, b.material(m, t.look(m)))
@@ -45,7 +47,10 @@ func encodeTexture(r recipe, img *image.NRGBA) (*pngFile, error) {
 	case r.blend == scene.BlendAdd: // black adds nothing
 		eachTexel(img, func(p *[4]uint8) {
 			peak := int(max(p[0], p[1], p[2], 1))
-			*p = [4]uint8{uint8(int(p[0]) * 255 / peak), uint8(int(p[1]) * 255 / peak), uint8(int(p[2]) * 255 / peak), uint8(int(p[3]) * peak / 255)}
+			for i := range 3 {
+				p[i] = uint8(int(p[i]) * 255 / peak)
+			}
+			p[3] = uint8(int(p[3]) * peak / 255)
 		})
 	case r.blend == scene.BlendMultiply: // white darkens nothing
 		eachTexel(img, func(p *[4]uint8) { *p = [4]uint8{3: 255 - max(p[0], p[1], p[2])} })
@@ -60,7 +65,8 @@ func (b *builder) material(m *scene.Material, l look[pngFile]) gltf.Material {
 		if file == nil {
 			return nil
 		}
-		return b.doc.Texture(memo(b.images, file, func() int { return b.doc.Image(file.name, file.data) }), l.clampU, l.clampV)
+		index := memo(b.images, file, func() int { return b.doc.Image(file.name, file.data) })
+		return b.doc.Texture(index, l.clampU, l.clampV)
 	}
 	out := gltf.Material{
 		Name: m.Name, DoubleSided: m.TwoSided, Extras: sources(m),
@@ -79,7 +85,7 @@ func (b *builder) material(m *scene.Material, l look[pngFile]) gltf.Material {
 	}
 	if l.blend != scene.BlendNone {
 		out.AlphaMode = "BLEND"
-	} else if !passes(m, 0) && passes(m, 255) { // glTF can only drop what is below a cutoff
+	} else if !passesAlphaTest(m, 0) && passesAlphaTest(m, 255) { // glTF can only drop what is below a cutoff
 		out.AlphaMode, out.AlphaCutoff = "MASK", new(clamp(m.AlphaThreshold, 1.0/255, 1))
 	}
 	if m.Unlit {
@@ -90,7 +96,9 @@ func (b *builder) material(m *scene.Material, l look[pngFile]) gltf.Material {
 		out.Extensions.Refraction.IOR = m.IOR
 	}
 	if m.SpecularStrength < 1 || m.SpecularColor != (mgl32.Vec3{1, 1, 1}) {
-		out.Extensions.Specular = &gltf.Specular{Factor: clamp(m.SpecularStrength, 0, 1), Color: linear(m.SpecularColor)}
+		out.Extensions.Specular = &gltf.Specular{
+			Factor: clamp(m.SpecularStrength, 0, 1), Color: linear(m.SpecularColor),
+		}
 	}
 	return out
 }

@@ -25,7 +25,9 @@ func (b *builder) addMesh(s shape) int {
 	use := meshUse{colorUse: colorUseOf(mesh, m), uvScale: m.UVScale, uvOffset: m.UVOffset}
 	use.textured = mesh.UVs != nil || m.Textures != (scene.Textures{}) || m.Terrain != nil
 	primitive := memo(b.geometry, mesh, func() gltf.Primitive { return b.addGeometry(mesh) })
-	primitive.Attributes = memo(b.attributes, use, func() gltf.Attributes { return b.addUse(use, primitive.Attributes) })
+	primitive.Attributes = memo(b.attributes, use, func() gltf.Attributes {
+		return b.addUse(use, primitive.Attributes)
+	})
 	primitive.Material = b.materials[m]
 	out := gltf.Mesh{Name: mesh.Name, Primitives: []gltf.Primitive{primitive}}
 	for _, morph := range mesh.Morphs {
@@ -66,7 +68,8 @@ func (b *builder) addGeometry(mesh *scene.Mesh) gltf.Primitive {
 	}
 	if mesh.Joints != nil {
 		p.Attributes["JOINTS_0"] = b.doc.Shorts(mesh.Joints, false)
-		p.Attributes["WEIGHTS_0"] = b.doc.Floats(flatten(mesh.Weights, func(w [4]float32) [4]float32 { return w }), 4, gltf.Vertices)
+		weights := flatten(mesh.Weights, func(w [4]float32) [4]float32 { return w })
+		p.Attributes["WEIGHTS_0"] = b.doc.Floats(weights, 4, gltf.Vertices)
 	}
 	for _, morph := range mesh.Morphs {
 		p.Targets = append(p.Targets, points(morph.Offsets))

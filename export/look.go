@@ -10,7 +10,8 @@ import (
 const (
 	// missingGrey stands in for a texture, in sRGB.
 	missingGrey = 128
-	// missingEffectAlpha keeps smoke, glows and shadows, whose outline is all in the texture, from becoming solid sheets.
+	// missingEffectAlpha keeps smoke, glows and shadows, whose outline is all in the texture, from
+	// becoming solid sheets.
 	missingEffectAlpha = 0.08
 )
 
@@ -31,7 +32,8 @@ func (t *textures[T]) look(m *scene.Material) look[T] {
 	tint, alpha, standIn := linear(m.Color), clamp(m.Alpha, 0, 1), float32(1)
 	if uses.base != (recipe{}) && l.base == nil {
 		standIn = raster.Linear(missingGrey / 255.0)
-		if m.Blend == scene.BlendAdd || m.Blend == scene.BlendMultiply || m.Blend == scene.BlendAlpha && (m.Unlit || m.Decal) {
+		if m.Blend == scene.BlendAdd || m.Blend == scene.BlendMultiply ||
+			m.Blend == scene.BlendAlpha && (m.Unlit || m.Decal) {
 			alpha, l.blend = alpha*missingEffectAlpha, scene.BlendAlpha
 		}
 	}
@@ -47,7 +49,8 @@ func (t *textures[T]) look(m *scene.Material) look[T] {
 	} else if l.glow == nil {
 		strength = 0
 	}
-	if l.emissive = linear(m.Emissive).Mul(strength); l.emissive == (mgl32.Vec3{}) {
+	l.emissive = linear(m.Emissive).Mul(strength)
+	if l.emissive == (mgl32.Vec3{}) {
 		l.glow = nil
 	}
 	return l
@@ -68,8 +71,8 @@ func clamp(v, low, high float32) float32 {
 	return low
 }
 
-// passes reports whether the material's alpha test keeps an alpha.
-func passes(m *scene.Material, alpha uint8) bool {
+// passesAlphaTest reports whether the material's alpha test keeps an alpha.
+func passesAlphaTest(m *scene.Material, alpha uint8) bool {
 	// The comparisons are numbered as sets of less, equal and greater, but for "always" and "never".
 	const less, equal, greater = 1, 2, 4
 	threshold := uint8(clamp(m.AlphaThreshold, 0, 1)*255 + 0.5)

@@ -34,16 +34,19 @@ var (
 // Image draws a model. It frames the subject, turns billboards to the camera, and poses skinned meshes by their bones.
 // The same model and options give the same pixels.
 func Image(ctx context.Context, model *scene.Model, options Options) (*image.RGBA, *Report, error) {
-	width, height := cmp.Or(options.Width, DefaultWidth), cmp.Or(options.Height, DefaultHeight)
+	width := cmp.Or(options.Width, DefaultWidth)
+	height := cmp.Or(options.Height, DefaultHeight)
 	if min(width, height) < 1 || max(width, height) > MaxSide {
 		return nil, nil, fmt.Errorf("a picture of %dx%d: each side must be 1 to %d pixels", width, height, MaxSide)
-	} else if options.View > Top {
+	}
+	if options.View > Top {
 		return nil, nil, fmt.Errorf("unknown view %v", options.View)
 	}
 	s, err := newSubject(model, options)
 	if err != nil {
 		return nil, nil, err
-	} else if err := s.checkDrawable(); err != nil {
+	}
+	if err := s.checkDrawable(); err != nil {
 		return nil, nil, err
 	}
 	t, err := loadTextures(ctx, s, options, textureForm[raster.Texture]{
@@ -57,26 +60,39 @@ func Image(ctx context.Context, model *scene.Model, options Options) (*image.RGB
 		debug.FreeOSMemory() // what decoding left behind must not lie beside the picture
 	}
 	options.Width, options.Height = width, height
-	st := &stage{subject: s, textures: t, surfaces: map[*scene.Material]*raster.Surface{}, colors: map[colorUse][][4]uint8{}}
+	st := &stage{
+		subject: s, textures: t, surfaces: map[*scene.Material]*raster.Surface{}, colors: map[colorUse][][4]uint8{},
+	}
 	picture, err := st.draw(ctx, options)
 	if err == nil && len(s.shapes) > 0 && isBlank(picture) {
-		// An effect that has faded out or lost its textures, or a wall seen from behind, still has a shape to show.
-		for m := range st.surfaces {
-			st.surfaces[m] = &raster.Surface{Color: mgl32.Vec4{plainGrey, plainGrey, plainGrey, 1}, Roughness: 1, TwoSided: true}
-		}
-		for use := range st.colors {
-			st.colors[use] = nil
-		}
-		if picture, err = st.draw(ctx, options); err == nil && isBlank(picture) {
-			s.warnf(WarnNothingVisible, "next to nothing shows in the %v view", options.View)
-		} else {
-			s.warnf(WarnDrawnSolid, "the shapes are transparent or face away, so they are drawn solid and from both sides")
-		}
+		picture, err = st.drawSolid(ctx, options)
 	}
 	if err != nil {
 		return nil, nil, err
 	}
 	return picture, s.report, nil
+}
+
+// drawSolid draws the subject again without its materials. An effect that has faded out or lost its textures, or a
+// wall seen from behind, still has a shape to show.
+func (st *stage) drawSolid(ctx context.Context, options Options) (*image.RGBA, error) {
+	grey := mgl32.Vec4{plainGrey, plainGrey, plainGrey, 1}
+	for m := range st.surfaces {
+		st.surfaces[m] = &raster.Surface{Color: grey, Roughness: 1, TwoSided: true}
+	}
+	for use := range st.colors {
+		st.colors[use] = nil
+	}
+	picture, err := st.draw(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	if isBlank(picture) {
+		st.warnf(WarnNothingVisible, "next to nothing shows in the %v view", options.View)
+	} else {
+		st.warnf(WarnDrawnSolid, "the shapes are transparent or face away, so they are drawn solid and from both sides")
+	}
+	return picture, nil
 }
 
 // isBlank reports whether no pixel stands out from the background.
@@ -91,15 +107,18 @@ func isBlank(picture *image.RGBA) bool {
 	return true
 }
 
+// checkDrawable refuses a subject that is past the limits of a picture, before any texture is read for it.
 func (s *subject) checkDrawable() error {
 	drawn, deformed := 0, 0
 	for _, i := range s.shapes {
 		node := &s.Nodes[i]
-		if drawn += max(len(node.Mesh.Triangles), len(node.Mesh.Positions)/3); drawn > maxDrawnTriangles {
+		drawn += max(len(node.Mesh.Triangles), len(node.Mesh.Positions)/3)
+		if drawn > maxDrawnTriangles {
 			return diag.Unsupportedf("more than %d triangles to draw", maxDrawnTriangles)
 		}
 		if isSkinned(node) || node.MorphWeights != nil {
-			if deformed += len(node.Mesh.Positions); deformed > maxDeformedVertices {
+			deformed += len(node.Mesh.Positions)
+			if deformed > maxDeformedVertices {
 				return diag.Unsupportedf("more than %d skinned or morphed vertices to draw", maxDeformedVertices)
 			}
 		}
@@ -121,7 +140,7 @@ type stage struct {
 func (st *stage) draw(ctx context.Context, options Options) (*image.RGBA, error) {
 	set := st.arrange(options)
 	if options.Interior {
-		if err := st.openUp(ctx, set, options.Workers); err != nil {
+		if err := st.cutAway(ctx, set, options.Workers); err != nil {
 			return nil, err
 		}
 	}
@@ -141,27 +160,30 @@ func (st *stage) arrange(options Options) *raster.Scene {
 		}
 	}
 	st.frame(set, eye, options.View == Iso, float64(options.Width)/float64(options.Height))
-	st.expose(set.Objects)
+	st.adjustExposure(set.Objects)
 	// The sun stands over the camera's left shoulder, so that shadows fall where they are seen.
 	set.Sun = set.Camera.View.Mat3().Transpose().Mul3x1(mgl64.Vec3{-0.62, 0.52, 0.59}.Normalize())
 	for _, i := range st.lights {
 		if l := st.Nodes[i].Light; l.Kind != scene.DirectionalLight {
 			set.Lamps = append(set.Lamps, raster.Lamp{
-				Position: widen(globals[i].Translation), Color: linear(l.Color).Mul(clamp(l.Intensity, 0, 4)), Radius: l.Radius,
+				Position: widen(globals[i].Translation),
+				Color:    linear(l.Color).Mul(clamp(l.Intensity, 0, 4)), Radius: l.Radius,
 			})
 		}
 	}
 	return set
 }
 
-// expose brightens the textured surfaces if they are dark on the whole, and dims them if pale, as a camera would.
-func (st *stage) expose(objects []raster.Object) {
+// adjustExposure brightens the textured surfaces if they are dark on the whole, and dims them if pale,
+// as a camera would.
+func (st *stage) adjustExposure(objects []raster.Object) {
 	const middle = 0.2
 	textured := func(s *raster.Surface) bool { return !s.Unlit && s.Base != nil }
 	var logs, weights float64
 	for i := range objects {
 		if s := objects[i].Surface; textured(s) && !st.boxes[i].empty() {
-			brightness, weight := max(s.Color[0], s.Color[1], s.Color[2])*s.Base.Brightness(), st.boxes[i].size().Len()
+			brightness := max(s.Color[0], s.Color[1], s.Color[2]) * s.Base.Brightness()
+			weight := st.boxes[i].size().Len()
 			logs, weights = logs+weight*math.Log(float64(brightness)+0.005), weights+weight
 		}
 	}
@@ -179,7 +201,8 @@ func (st *stage) pose(eye mgl64.Vec3) []scene.Transform {
 	globals := make([]scene.Transform, len(st.Nodes))
 	for i := range st.Nodes {
 		node := &st.Nodes[i]
-		if globals[i] = node.Local; node.Parent != scene.NoNode {
+		globals[i] = node.Local
+		if node.Parent != scene.NoNode {
 			globals[i] = globals[node.Parent].Mul(node.Local)
 		}
 		globals[i].Rotation = node.Billboard.Turn(globals[i].Rotation, towards)
@@ -226,7 +249,7 @@ func surface(m *scene.Material, l look[raster.Texture]) *raster.Surface {
 		s.Color = l.color.Vec3().Mul(plainGrey).Vec4(l.color[3])
 	}
 	for alpha := range s.Rejects {
-		s.Rejects[alpha] = !passes(m, uint8(alpha))
+		s.Rejects[alpha] = !passesAlphaTest(m, uint8(alpha))
 	}
 	return s
 }

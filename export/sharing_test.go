@@ -23,7 +23,8 @@ func TestVariantsShareGeometry(t *testing.T) {
 	}
 	d, _ := write(t, model, export.Options{})
 	if len(d.Meshes) != variants || len(d.Accessors) != 4 {
-		t.Errorf("%d meshes have %d accessors; want positions, normals, UVs and indices", len(d.Meshes), len(d.Accessors))
+		t.Errorf("%d meshes have %d accessors; want positions, normals, UVs and indices",
+			len(d.Meshes), len(d.Accessors))
 	}
 }
 
@@ -41,7 +42,8 @@ func paletteWalls(count int) *scene.Model {
 func TestMaterialsThatReadOneRowShareATexture(t *testing.T) {
 	files := textures(t, map[string][]byte{"a.dds": rowsOf(green), "p.dds": rowsOf(red, green)})
 	d, _ := write(t, paletteWalls(50), export.Options{Files: files})
-	first, last := d.Materials[0].PBR.BaseColorTexture, d.Materials[49].PBR.BaseColorTexture
+	first := d.Materials[0].PBR.BaseColorTexture
+	last := d.Materials[49].PBR.BaseColorTexture
 	if len(d.Images) != 2 || d.texel(t, first, 0, 0) != red || d.texel(t, last, 0, 0) != green {
 		t.Errorf("%d images, from %v to %v", len(d.Images), d.texel(t, first, 0, 0), d.texel(t, last, 0, 0))
 	}

@@ -27,7 +27,8 @@ func tangentToYUp(t mgl32.Vec4) mgl32.Vec4 { return directionToYUp(t.Vec3()).Vec
 
 func matrixToYUp(m mgl32.Mat4) mgl32.Mat4 {
 	axis := func(column int) mgl32.Vec3 { return directionToYUp(m.Col(column).Vec3()) }
-	return mgl32.Mat4FromCols(axis(0).Vec4(0), axis(2).Vec4(0), axis(1).Mul(-1).Vec4(0), pointToYUp(m.Col(3).Vec3()).Vec4(1))
+	origin := pointToYUp(m.Col(3).Vec3())
+	return mgl32.Mat4FromCols(axis(0).Vec4(0), axis(2).Vec4(0), axis(1).Mul(-1).Vec4(0), origin.Vec4(1))
 }
 
 // beamTurn takes the axis along which glTF's lights shine to the +X of a [scene.Light].

@@ -48,7 +48,8 @@ func newSubject(model *scene.Model, options Options) (*subject, error) {
 		s.shapes = append(s.shapes, i)
 		s.report.Triangles += len(node.Mesh.Triangles)
 		if !materials[node.Material] {
-			materials[node.Material], s.materials = true, append(s.materials, node.Material)
+			materials[node.Material] = true
+			s.materials = append(s.materials, node.Material)
 		}
 	}
 	s.report.Shapes, s.report.Lights = len(s.shapes), len(s.lights)
@@ -67,7 +68,8 @@ func (s *subject) checkShape(node *scene.Node, checked map[*scene.Mesh]bool) err
 	if node.Material == nil {
 		return errors.New("its mesh has no material")
 	}
-	if node.Skin != nil && slices.ContainsFunc(node.Skin.Bones, func(b scene.Bone) bool { return b.Node < 0 || b.Node >= len(s.Nodes) }) {
+	isAbsent := func(b scene.Bone) bool { return b.Node < 0 || b.Node >= len(s.Nodes) }
+	if node.Skin != nil && slices.ContainsFunc(node.Skin.Bones, isAbsent) {
 		return errors.New("a bone of its skin is no node of the model")
 	}
 	m := node.Mesh
@@ -76,8 +78,9 @@ func (s *subject) checkShape(node *scene.Node, checked map[*scene.Mesh]bool) err
 	}
 	checked[m] = true
 	n := len(m.Positions)
+	misfits := func(t scene.Morph) bool { return len(t.Offsets) != n }
 	if !fits(m.Normals, n) || !fits(m.Tangents, n) || !fits(m.UVs, n) || !fits(m.Colors, n) || !fits(m.Joints, n) ||
-		len(m.Weights) != len(m.Joints) || slices.ContainsFunc(m.Morphs, func(t scene.Morph) bool { return len(t.Offsets) != n }) {
+		len(m.Weights) != len(m.Joints) || slices.ContainsFunc(m.Morphs, misfits) {
 		return errors.New("the attributes of its mesh differ in length")
 	}
 	if slices.ContainsFunc(m.Triangles, func(t [3]uint32) bool { return uint64(max(t[0], t[1], t[2])) >= uint64(n) }) {

@@ -64,10 +64,14 @@ func (l *library) paintTerrain(t *scene.Terrain) *image.NRGBA {
 				weight = weightAt(t.Layers[k].Weights, t.Side, u, v)
 			}
 			if weight > 0 {
-				sum, total = sum.Add(colorAt(sources[k], u*repeat, v*repeat).Mul(weight)), total+weight
+				sum = sum.Add(colorAt(sources[k], u*repeat, v*repeat).Mul(weight))
+				total += weight
 			}
 		}
-		copy(painting.Pix[4*i:], []uint8{uint8(sum[0]/total + 0.5), uint8(sum[1]/total + 0.5), uint8(sum[2]/total + 0.5), 255})
+		for k, v := range sum {
+			painting.Pix[4*i+k] = uint8(v/total + 0.5)
+		}
+		painting.Pix[4*i+3] = 255
 	}
 	return painting
 }

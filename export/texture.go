@@ -104,7 +104,7 @@ func loadTextures[T any](ctx context.Context, s *subject, options Options, form 
 	if err := errors.Join(append(failures, err)...); err != nil {
 		return nil, err
 	}
-	t.account(s)
+	t.reportOn(s)
 	return t, nil
 }
 
@@ -218,8 +218,8 @@ func (l *library) find(name string) (path string, found bool) {
 	return path, false
 }
 
-// account reports on every texture that was asked for.
-func (l *library) account(s *subject) {
+// reportOn reports on every texture that was asked for.
+func (l *library) reportOn(s *subject) {
 	for _, path := range slices.Sorted(maps.Keys(l.outcomes)) {
 		err := l.outcomes[path]
 		if err == nil {
@@ -287,15 +287,20 @@ func (l *library) read(ctx context.Context, path string, normal bool, limit int,
 	}
 }
 
-func (l *library) decode(ctx context.Context, path string, normal bool, limit int, use func(*image.NRGBA)) (reduced bool, err error) {
+// decode reads and decodes a file while it holds a share of the memory, so that large textures wait for one another.
+func (l *library) decode(
+	ctx context.Context, path string, normal bool, limit int, use func(*image.NRGBA),
+) (reduced bool, err error) {
 	if l.files == nil {
 		return false, fs.ErrNotExist
 	}
 	info, err := l.files.Stat(path)
 	if err != nil {
 		return false, err
-	} else if info.Size() > maxTextureBytes {
-		return false, diag.Unsupportedf("a texture file of %d bytes; the limit is %d MiB", info.Size(), maxTextureBytes>>20)
+	}
+	if info.Size() > maxTextureBytes {
+		return false, diag.Unsupportedf("a texture file of %d bytes; the limit is %d MiB",
+			info.Size(), maxTextureBytes>>20)
 	}
 	const growth = 8 // from BC1 to pixels
 	share := min(info.Size()*growth, decodeBytes)
@@ -314,6 +319,7 @@ func (l *library) decode(ctx context.Context, path string, normal bool, limit in
 	return reduced, err
 }
 
+// decodeWithin decodes the largest mip of at most limit texels. If none is so small, it halves the smallest.
 func decodeWithin(data []byte, normal bool, limit int) (img *image.NRGBA, reduced bool, err error) {
 	texture, err := dds.Parse(data)
 	if err != nil {
@@ -325,9 +331,11 @@ func decodeWithin(data []byte, normal bool, limit int) (img *image.NRGBA, reduce
 		mip++
 	}
 	if texels(mip) > maxDecodedTexels {
-		return nil, false, diag.Unsupportedf("a smallest mip of %d texels; the limit is %d", texels(mip), maxDecodedTexels)
+		return nil, false, diag.Unsupportedf("a smallest mip of %d texels; the limit is %d",
+			texels(mip), maxDecodedTexels)
 	}
-	if img, err = texture.Image(dds.ImageOptions{Mip: mip, NormalMap: normal}); err != nil {
+	img, err = texture.Image(dds.ImageOptions{Mip: mip, NormalMap: normal})
+	if err != nil {
 		return nil, false, err
 	}
 	for img.Rect.Dx()*img.Rect.Dy() > limit {

@@ -29,7 +29,8 @@ type InventoryItem struct {
 	Count int
 }
 
-// EquipmentSlots holds the item that an actor wears in each slot, or 0. The index is the slot's bit in [esm.BipedSlots].
+// EquipmentSlots holds the item that an actor wears in each slot, or 0.
+// The index is the slot's bit in [esm.BipedSlots].
 type EquipmentSlots [64]esm.FormID
 
 // ActorOptions holds the settings of [ModelFromActor].
@@ -47,8 +48,11 @@ type ActorReport struct {
 
 // ModelFromActor returns the model that a [Loader] places for an actor from [datadir.Dress]: its skeleton, what it
 // wears, the uncovered parts of its body, its head and its idle. It fails only if ctx ends.
-func ModelFromActor(ctx context.Context, order *esm.LoadOrder, files *datadir.FS, actor *datadir.Actor, options ActorOptions) (*Model, *ActorReport, error) {
-	job := newLoad(NewLoader(nil, order, files, LoaderOptions{CodePage: options.CodePage, Workers: options.Workers}), nil, LoadOptions{})
+func ModelFromActor(
+	ctx context.Context, order *esm.LoadOrder, files *datadir.FS, actor *datadir.Actor, options ActorOptions,
+) (*Model, *ActorReport, error) {
+	loader := NewLoader(nil, order, files, LoaderOptions{CodePage: options.CodePage, Workers: options.Workers})
+	job := newLoad(loader, nil, LoadOptions{})
 	f := job.planFigure(actor)
 	f.morphs = options.Morphs
 	if err := job.fetch(ctx); err != nil {
@@ -93,7 +97,7 @@ func (job *load) wantActor(b *base) {
 		return
 	}
 	for _, warning := range actor.Warnings {
-		job.warn(diag.Warnf(warning.Code, warning.Offset, "%s: %s", actor.Label, warning.Message))
+		job.warnings.Add(diag.Warnf(warning.Code, warning.Offset, "%s: %s", actor.Label, warning.Message))
 	}
 	if !job.spend(actorItemBytes * (1 + len(actor.Items) + len(actor.Body) + len(actor.Head))) {
 		b.leftOut = true
@@ -102,24 +106,35 @@ func (job *load) wantActor(b *base) {
 	b.figure = job.planFigure(actor)
 }
 
+// planFigure queues all the files that show an actor.
 func (job *load) planFigure(actor *datadir.Actor) *figure {
 	f := &figure{Actor: actor}
-	if f.skeleton = job.wantFile(f, actor.Skeleton); f.skeleton == nil {
+	f.skeleton = job.wantFile(f, actor.Skeleton)
+	if f.skeleton == nil {
 		job.warnf(WarnActor, "%s: no record names its skeleton", actor.Label)
 	} else {
 		for _, name := range idleFiles {
-			if name = path.Join(path.Dir(f.skeleton.path), name); f.idle == nil && job.files.Has(name) {
-				f.idle = job.wantFile(f, name)
+			if beside := path.Join(path.Dir(f.skeleton.path), name); job.files.Has(beside) {
+				f.idle = job.wantFile(f, beside)
+				break
 			}
 		}
 	}
 	job.planPieces(f)
+	job.planInventory(f)
+	return f
+}
+
+// planInventory adds up an actor's items, and notes which one it wears in each slot.
+func (job *load) planInventory(f *figure) {
 	places := map[esm.FormID]int{}
-	for _, item := range actor.Items {
+	for _, item := range f.Items {
 		if _, listed := places[item.ID]; !listed {
-			places[item.ID], f.inventory = len(f.inventory), append(f.inventory, InventoryItem{ID: item.ID})
+			places[item.ID] = len(f.inventory)
+			f.inventory = append(f.inventory, InventoryItem{ID: item.ID})
 		}
-		if f.inventory[places[item.ID]].Count += item.Count; !item.Worn {
+		f.inventory[places[item.ID]].Count += item.Count
+		if !item.Worn {
 			continue
 		}
 		if armor, ok := read[*esm.Armor](job, item.ID); ok {
@@ -128,17 +143,17 @@ func (job *load) planFigure(actor *datadir.Actor) *figure {
 			}
 		}
 	}
-	return f
 }
 
 // wantFile asks for one of a figure's meshes. It returns nil for an empty name.
 func (job *load) wantFile(f *figure, name string) *base {
 	file := &base{}
-	if file.path, _ = job.files.Mesh(name); file.path == "" {
+	file.path, _ = job.files.Mesh(name)
+	if file.path == "" {
 		return nil
 	}
 	file.model.path = text.Fold(file.path)
-	job.ask(file)
+	job.queueModel(file)
 	f.files = append(f.files, file)
 	return file
 }
@@ -160,6 +175,7 @@ func (job *load) modelIn(file *base) *Model {
 	return job.fetched[file.model].model
 }
 
+// assemble joins the skeleton and those pieces that could be read into one model, with the idle as its first sequence.
 func (job *load) assemble(f *figure) *Model {
 	name, skeleton := f.String(), job.modelIn(f.skeleton)
 	if skeleton != nil && (job.exhausted() || !job.spend(skeleton.copyBytes())) {
@@ -167,14 +183,14 @@ func (job *load) assemble(f *figure) *Model {
 	}
 	var parts []*Model
 	for _, p := range f.pieces {
-		if part := job.fit(f, p, skeleton); part != nil {
+		if part := job.fitPiece(f, p, skeleton); part != nil {
 			parts = append(parts, part)
 		}
 	}
 	model := Assemble(name, skeleton, parts...)
 	for _, warning := range model.Warnings {
 		if warning.Code == WarnMissingBone { // the others were passed on when their files were read
-			job.warn(warning)
+			job.warnings.Add(warning)
 		}
 	}
 	model.Warnings, model.Nodes[0].Local.Scale = nil, f.height()
@@ -196,7 +212,8 @@ func (f *figure) height() float32 {
 	return height
 }
 
-// actorModel returns the model of a placed actor, which is nil if its records give none, and whether it fits the budget.
+// actorModel returns the model of a placed actor, which is nil if its records give none, and whether it
+// fits the budget.
 func (job *load) actorModel(b *base) (model *Model, fits bool) {
 	const inventoryItemBytes = 16
 	f := b.figure

@@ -34,10 +34,14 @@ const (
 	facePiece // the prebuilt head, which holds all the head's parts
 )
 
+// planPieces chooses the meshes that show: what is worn, the body, and either the prebuilt head or its parts.
 func (job *load) planPieces(f *figure) {
 	add := func(kind pieceKind, part datadir.Part, covered esm.BipedSlots) {
 		thin, heavy := job.weightPair(part)
-		if p := (piece{Part: part, kind: kind, file: job.wantFile(f, heavy), thin: job.wantFile(f, thin), covered: covered}); p.file != nil {
+		p := piece{Part: part, kind: kind, covered: covered}
+		p.file = job.wantFile(f, heavy)
+		p.thin = job.wantFile(f, thin)
+		if p.file != nil {
 			f.pieces = append(f.pieces, p)
 		}
 	}
@@ -65,9 +69,11 @@ func (job *load) planPieces(f *figure) {
 // weightPair returns a part's meshes for the weights 0 and 100. A record can name either. Without both, thin is empty.
 func (job *load) weightPair(part datadir.Part) (thin, heavy string) {
 	name, _ := job.files.Mesh(part.Model)
-	if folded := text.Fold(name); part.WeightSlider && (strings.HasSuffix(folded, "_0.nif") || strings.HasSuffix(folded, "_1.nif")) {
+	folded := text.Fold(name)
+	if part.WeightSlider && (strings.HasSuffix(folded, "_0.nif") || strings.HasSuffix(folded, "_1.nif")) {
 		stem := name[:len(name)-len("0.nif")]
-		if thin, heavy = stem+"0.nif", stem+"1.nif"; job.files.Has(thin) && job.files.Has(heavy) {
+		thin, heavy = stem+"0.nif", stem+"1.nif"
+		if job.files.Has(thin) && job.files.Has(heavy) {
 			return thin, heavy
 		}
 	}
@@ -88,7 +94,8 @@ func hiddenParts(g game.Game, covered esm.BipedSlots) func(bodyPart uint16) bool
 	return func(part uint16) bool {
 		if g < game.Skyrim { // the caps that close a limb when it is cut off
 			return part > 100 && part < 300
-		} else if g < game.Fallout4 && part < 300 { // 130 and 230 are the head's slot too
+		}
+		if g < game.Fallout4 && part < 300 { // 130 and 230 are the head's slot too
 			part %= 100
 		}
 		return part >= firstSlot && part <= lastSlot && covered>>(part-firstSlot)&1 != 0
@@ -111,25 +118,25 @@ func (m *Model) copyBytes() int {
 	return bytes
 }
 
-// fit returns a piece's model as the figure shows it, or nil.
-func (job *load) fit(f *figure, p piece, skeleton *Model) *Model {
+// fitPiece returns a piece's model as the figure shows it, or nil.
+func (job *load) fitPiece(f *figure, p piece, skeleton *Model) *Model {
 	m := job.modelIn(p.file)
 	if m == nil || job.exhausted() || !job.spend(m.copyBytes()) {
 		return nil
 	}
 	if thin := job.modelIn(p.thin); thin != nil {
-		m = job.slimmed(m, thin, 1-within(f.Traits.Weight/100, 1))
+		m = job.atWeight(m, thin, 1-within(f.Traits.Weight/100, 1))
 	}
 	m = job.retextured(m, p.AlternateTextures)
 	if m == nil {
 		return nil
 	}
-	m = job.reskinned(m, p)
+	m = job.withSkinTextures(m, p)
 	if p.kind == headPiece && job.order.Game() < game.Skyrim {
-		m = onHead(job.shaped(m, f, p.file.path), skeleton)
+		m = onHead(job.withFaceSliders(m, f, p.file.path), skeleton)
 	}
 	if f.morphs {
-		m = job.expressive(m, f, p)
+		m = job.withExpressions(m, f, p)
 	}
 	return m.WithoutPartitions(hiddenParts(job.order.Game(), p.covered))
 }
@@ -143,14 +150,15 @@ func (job *load) reshaped(m *Model, move func(node int, positions []mgl32.Vec3))
 		mesh := *node.Mesh
 		mesh.Positions = slices.Clone(mesh.Positions)
 		move(i, mesh.Positions)
-		if mesh.Bound = BoundOf(mesh.Positions); isSane(mesh.Bound.Radius) {
+		mesh.Bound = BoundOf(mesh.Positions)
+		if isSane(mesh.Bound.Radius) {
 			node.Mesh = &mesh
 		}
 	})
 }
 
-// slimmed moves the vertices a share of the way to those of the thin model.
-func (job *load) slimmed(m, thin *Model, share float32) *Model {
+// atWeight moves the vertices a share of the way to those of the thin model.
+func (job *load) atWeight(m, thin *Model, share float32) *Model {
 	byName := map[string]*Mesh{}
 	for _, node := range thin.Nodes {
 		byName[node.Name] = node.Mesh
@@ -168,8 +176,8 @@ func (job *load) slimmed(m, thin *Model, share float32) *Model {
 	})
 }
 
-// reskinned gives a piece the textures that its records name. On what is worn, only bare skin takes them.
-func (job *load) reskinned(m *Model, p piece) *Model {
+// withSkinTextures gives a piece the textures that its records name. On what is worn, only bare skin takes them.
+func (job *load) withSkinTextures(m *Model, p piece) *Model {
 	base, normal := p.Texture, ""
 	if p.TextureSet != 0 {
 		if set, ok := read[*esm.TextureSet](job, p.TextureSet); ok {
@@ -182,7 +190,8 @@ func (job *load) reskinned(m *Model, p piece) *Model {
 	return m.edited(func(_ int, node *Node) {
 		material := *node.Material
 		if p.Texture != "" || p.kind == headPiece || material.ModelSpaceNormals || material.Textures.Subsurface != "" {
-			if material.Textures.BaseColor, node.Material = base, &material; normal != "" {
+			material.Textures.BaseColor, node.Material = base, &material
+			if normal != "" {
 				material.Textures.Normal = normal
 			}
 		}
@@ -210,8 +219,9 @@ func withExtension(name, extension string) string {
 	return strings.TrimSuffix(name, path.Ext(name)) + extension
 }
 
-// shaped applies the face sliders of an actor and of its race to a part of the head, by the .egm file beside it.
-func (job *load) shaped(m *Model, f *figure, name string) *Model {
+// withFaceSliders applies the face sliders of an actor and of its race to a part of the head, by the
+// .egm file beside it.
+func (job *load) withFaceSliders(m *Model, f *figure, name string) *Model {
 	file := job.faceFile(withExtension(name, ".egm"))
 	if file == nil || file.EGM == nil {
 		return m
@@ -255,8 +265,8 @@ func onHead(m, skeleton *Model) *Model {
 	return &hung
 }
 
-// expressive adds the morphs of the head's .tri files. A prebuilt head names each shape after its part's record.
-func (job *load) expressive(m *Model, f *figure, p piece) *Model {
+// withExpressions adds the morphs of the head's .tri files. A prebuilt head names each shape after its part's record.
+func (job *load) withExpressions(m *Model, f *figure, p piece) *Model {
 	add := func(part datadir.Part, shape string) {
 		name, _ := job.files.Mesh(withExtension(part.Model, ".tri"))
 		if part.From.Type == "HDPT" {

@@ -13,21 +13,23 @@ import (
 // Animator plays clips on an [Instance]. Every actor has one, and so has every placed model with clips.
 // Use it while holding its store for writing, or between frames.
 type Animator struct {
-	// Stack plays sequences, and any other clip of [World.Clips]. It keeps root motion in the pose, except for an actor.
+	// Stack plays sequences, and any other clip of [World.Clips].
+	// It keeps root motion in the pose, except for an actor.
 	Stack *anim.Stack
 	// Ambient plays the model's ambient clips. Where both drive a value, Stack wins; a node's transform is one value.
 	Ambient *anim.Stack
 
-	puppet
-	repertoire *repertoire
-	playing    bool // whether the last performance had a layer
-	events     []anim.Event
+	poser
+	sharedClips *sharedClips
+	playing     bool // whether the last pose had a layer
+	events      []anim.Event
 }
 
 // TextKeys marks an [Instance] for the rest of the frame in which its clips passed them. The slice is then reused.
 type TextKeys []anim.Event
 
-// RootMotion marks an [Instance] for the rest of the frame in which root motion moved it. Its Transform already has the step.
+// RootMotion marks an [Instance] for the rest of the frame in which root motion moved it.
+// Its Transform already has the step.
 type RootMotion struct {
 	Step mgl32.Vec3 // in the space of the entity's parent
 }
@@ -36,7 +38,7 @@ type RootMotion struct {
 func (a *Animator) Sequence(name string) anim.Handle {
 	for i, clip := range a.model.Clips.Sequences {
 		if strings.EqualFold(clip.Name, name) {
-			return a.repertoire.sequences[i]
+			return a.sharedClips.sequences[i]
 		}
 	}
 	return 0
@@ -56,8 +58,9 @@ func (a *Animator) advance(seconds float32) bool {
 	a.playing = playing
 	a.Ambient.Advance(seconds)
 	a.Stack.Advance(seconds)
-	a.perform(a.Ambient, a.Stack)
-	a.events = append(append(a.events[:0], a.Ambient.Events()...), a.Stack.Events()...)
+	a.applyStacks(a.Ambient, a.Stack)
+	a.events = append(a.events[:0], a.Ambient.Events()...)
+	a.events = append(a.events, a.Stack.Events()...)
 	return true
 }
 
@@ -68,11 +71,11 @@ func (a *Animator) takeStep() mgl32.Vec3 {
 		return step
 	}
 	for _, layer := range a.Stack.Layers() {
-		clip := a.repertoire.clips.Clip(layer.Handle())
+		clip := a.sharedClips.clips.Clip(layer.Handle())
 		if clip == nil {
 			continue
 		}
-		if i, ok := a.repertoire.rig.Find(clip.Root); ok {
+		if i, ok := a.sharedClips.rig.Find(clip.Root); ok {
 			for ; a.nodes[i].Parent >= 0 && a.nodes[i].Parent < i; i = a.nodes[i].Parent {
 				step = a.nodes[a.nodes[i].Parent].Local.vector(step)
 			}
@@ -85,8 +88,8 @@ func (a *Animator) takeStep() mgl32.Vec3 {
 // vector returns v scaled and turned, but not moved.
 func (t Transform) vector(v mgl32.Vec3) mgl32.Vec3 { return t.Rotation.Rotate(v.Mul(t.Scale)) }
 
-// repertoire is what all the placements of a model share.
-type repertoire struct {
+// sharedClips is what all the placements of a model share.
+type sharedClips struct {
 	model              *Model
 	clips              *anim.Registry
 	rig                *anim.Rig
@@ -94,8 +97,8 @@ type repertoire struct {
 	used               bool
 }
 
-func newRepertoire(clips *anim.Registry, model *Model) *repertoire {
-	r := &repertoire{model: model, clips: clips, rig: model.Rig()}
+func newSharedClips(clips *anim.Registry, model *Model) *sharedClips {
+	r := &sharedClips{model: model, clips: clips, rig: model.Rig()}
 	for _, clip := range model.Clips.Sequences {
 		r.sequences = append(r.sequences, clips.Add("", clip))
 	}
@@ -106,8 +109,11 @@ func newRepertoire(clips *anim.Registry, model *Model) *repertoire {
 }
 
 // animator returns one that plays the ambient clips.
-func (r *repertoire) animator() *Animator {
-	a := &Animator{Stack: anim.NewStack(r.clips, r.rig), Ambient: anim.NewStack(r.clips, r.rig), puppet: puppet{model: r.model}, repertoire: r}
+func (r *sharedClips) animator() *Animator {
+	a := &Animator{
+		Stack: anim.NewStack(r.clips, r.rig), Ambient: anim.NewStack(r.clips, r.rig),
+		poser: poser{model: r.model}, sharedClips: r,
+	}
 	a.Stack.KeepRootMotion, a.Ambient.KeepRootMotion = true, true
 	for _, h := range r.ambient {
 		a.Ambient.Add(h, 0)
@@ -145,10 +151,10 @@ func (w *World) animate(animators ecs.Writer[*Animator], root ecs.Entity, model 
 	if a != nil {
 		return a
 	}
-	if w.repertoires[model] == nil {
-		w.repertoires[model] = newRepertoire(w.Clips, model)
+	if w.clipsByModel[model] == nil {
+		w.clipsByModel[model] = newSharedClips(w.Clips, model)
 	}
-	a = w.repertoires[model].animator()
+	a = w.clipsByModel[model].animator()
 	a.Play(IdleSequence, 0)
 	animators.Insert(root, a)
 	return a
@@ -160,20 +166,21 @@ func (w *World) releaseClips(animators ecs.Writer[*Animator]) {
 		return
 	}
 	for _, a := range animators.Reader.All() {
-		a.repertoire.used = true
+		a.sharedClips.used = true
 	}
-	for model, r := range w.repertoires {
+	for model, r := range w.clipsByModel {
 		if !r.used {
 			for _, h := range slices.Concat(r.sequences, r.ambient) {
 				w.Clips.Release(h)
 			}
-			delete(w.repertoires, model)
+			delete(w.clipsByModel, model)
 		}
 		r.used = false
 	}
 }
 
-// animation copies what the animators drive to the entities. It writes only what differs, so that a still model is not dirty.
+// animation copies what the animators drive to the entities.
+// It writes only what differs, so that a still model is not dirty.
 type animation struct {
 	transforms ecs.Writer[Transform]
 	flags      ecs.Writer[Flags]
@@ -183,10 +190,17 @@ type animation struct {
 }
 
 func animationSystem(w *World) ecs.System {
-	access := ecs.Reads(w.Clock, w.Instances).Writes(w.Animators, w.Transforms, w.Flags, w.Materials, w.Lights, w.MorphWeights, w.TextKeys, w.RootMotions)
-	return declared("animation", ecs.Update, access, func(tx *ecs.Tx) {
-		s := animation{w.Transforms.Write(tx), w.Flags.Write(tx), w.Materials.Write(tx), w.Lights.Write(tx), w.MorphWeights.Write(tx)}
-		animators, instances, keys, motions := w.Animators.Write(tx), w.Instances.Read(tx), w.TextKeys.Write(tx), w.RootMotions.Write(tx)
+	access := ecs.Reads(w.Clock, w.Instances).Writes(w.Animators, w.Transforms,
+		w.Flags, w.Materials, w.Lights, w.MorphWeights, w.TextKeys, w.RootMotions)
+	return lockingSystem("animation", ecs.Update, access, func(tx *ecs.Tx) {
+		s := animation{
+			w.Transforms.Write(tx), w.Flags.Write(tx), w.Materials.Write(tx),
+			w.Lights.Write(tx), w.MorphWeights.Write(tx),
+		}
+		animators := w.Animators.Write(tx)
+		instances := w.Instances.Read(tx)
+		keys := w.TextKeys.Write(tx)
+		motions := w.RootMotions.Write(tx)
 		w.releaseClips(animators)
 		seconds := float32(w.Time(tx).Delta.Seconds())
 		for root, a := range animators.Reader.All() {
@@ -239,8 +253,8 @@ func update[T comparable](store ecs.Writer[T], e ecs.Entity, value T) {
 	}
 }
 
-// freeze gives a snapshot its own copies of the materials and lights that animators go on changing.
-func (w *World) freeze(tx *ecs.Tx, nodes []Node, places map[ecs.Entity]int) {
+// copyAnimated gives a snapshot its own copies of the materials and lights that animators go on changing.
+func (w *World) copyAnimated(tx *ecs.Tx, nodes []Node, places map[ecs.Entity]int) {
 	animators, instances := ecs.ReadBoth(tx, w.Animators, w.Instances)
 	for root, a := range animators.All() {
 		in, _ := instances.Get(root)

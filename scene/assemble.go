@@ -18,8 +18,8 @@ const WarnMissingBone diag.Code = "model-missing-bone"
 
 // Assemble returns one model of a skeleton and the parts that it carries, below a root with the given name.
 //
-// A part's node gives way to the skeleton's node of the same name, in any letter case, so its skins follow the skeleton.
-// A part with [Model.AttachTo] hangs from that bone. With a nil skeleton, each part keeps its own bones.
+// A part's node gives way to the skeleton's node of the same name, in any letter case, so its skins follow the
+// skeleton. A part with [Model.AttachTo] hangs from that bone. With a nil skeleton, each part keeps its own bones.
 // Block numbers run on from one file to the next, and the clips of all the files are kept.
 func Assemble(name string, skeleton *Model, parts ...*Model) *Model {
 	a := assembly{Model: &Model{Name: name, Nodes: []Node{{Name: name, Parent: NoNode, Block: -1, Local: Identity()}}}}
@@ -49,28 +49,12 @@ func (a *assembly) bone(name string) int {
 	return 0
 }
 
+// add joins a part to the assembly, and warns of the bones that it follows and the skeleton lacks.
 func (a *assembly) add(part *Model) {
-	first, firstBlock, top := len(a.Nodes), a.blocks, a.bone(part.AttachTo)
-	places, carried := make([]int, len(part.Nodes)), make([]bool, len(part.Nodes))
-	for i, node := range part.Nodes {
-		if places[i] = a.bone(node.Name); places[i] != 0 && node.Mesh == nil && (node.Parent != NoNode || top == 0) {
-			// A root that is named like the skeleton's does not move with any limb.
-			carried[i] = node.Parent != NoNode || a.Nodes[places[i]].Parent != 0
-			continue
-		}
-		if node.Parent >= 0 && node.Parent < i {
-			node.Parent, carried[i] = places[node.Parent], carried[node.Parent]
-		} else {
-			node.Parent, carried[i] = top, top != 0
-		}
-		if node.Block >= 0 {
-			node.Block += firstBlock
-			a.blocks = max(a.blocks, node.Block+1)
-		}
-		places[i], a.Nodes = len(a.Nodes), append(a.Nodes, node)
-	}
+	first, firstBlock := len(a.Nodes), a.blocks
+	places, carried := a.addNodes(part)
 	var absent []string
-	if part.AttachTo != "" && top == 0 {
+	if part.AttachTo != "" && a.bone(part.AttachTo) == 0 {
 		absent = append(absent, part.AttachTo)
 	}
 	for i := first; i < len(a.Nodes); i++ {
@@ -80,18 +64,51 @@ func (a *assembly) add(part *Model) {
 		}
 		node.Skin = &Skin{Bones: slices.Clone(node.Skin.Bones)}
 		for k, bone := range node.Skin.Bones {
-			if node.Skin.Bones[k].Node = places[bone.Node]; !carried[bone.Node] && places[bone.Node] >= first {
+			node.Skin.Bones[k].Node = places[bone.Node]
+			if !carried[bone.Node] && places[bone.Node] >= first {
 				absent = append(absent, bone.Name)
 			}
 		}
 	}
 	a.Warnings = append(a.Warnings, part.Warnings...)
-	if slices.Sort(absent); len(absent) > 0 && a.bones != nil {
+	if len(absent) > 0 && a.bones != nil {
+		slices.Sort(absent)
+		absent = slices.Compact(absent)
 		a.Warnings = append(a.Warnings, diag.Warnf(WarnMissingBone, diag.NoOffset,
-			"%s: the skeleton lacks %d of its bones, such as %q", part.Name, len(slices.Compact(absent)), absent[0]))
+			"%s: the skeleton lacks %d of its bones, such as %q", part.Name, len(absent), absent[0]))
 	}
 	a.Clips.Sequences = append(a.Clips.Sequences, renumberClips(part.Clips.Sequences, firstBlock)...)
 	a.Clips.Ambient = append(a.Clips.Ambient, renumberClips(part.Clips.Ambient, firstBlock)...)
+}
+
+// addNodes adds the nodes of a part, except those for which a bone of the skeleton stands. For each node of the part
+// it returns its place in the assembly, and whether it moves with a limb of the skeleton.
+func (a *assembly) addNodes(part *Model) (places []int, carried []bool) {
+	firstBlock, top := a.blocks, a.bone(part.AttachTo)
+	places = make([]int, len(part.Nodes))
+	carried = make([]bool, len(part.Nodes))
+	for i, node := range part.Nodes {
+		if bone := a.bone(node.Name); bone != 0 && node.Mesh == nil && (node.Parent != NoNode || top == 0) {
+			places[i] = bone
+			// A root that is named like the skeleton's does not move with any limb.
+			carried[i] = node.Parent != NoNode || a.Nodes[bone].Parent != 0
+			continue
+		}
+		if node.Parent >= 0 && node.Parent < i {
+			carried[i] = carried[node.Parent]
+			node.Parent = places[node.Parent]
+		} else {
+			carried[i] = top != 0
+			node.Parent = top
+		}
+		if node.Block >= 0 {
+			node.Block += firstBlock
+			a.blocks = max(a.blocks, node.Block+1)
+		}
+		places[i] = len(a.Nodes)
+		a.Nodes = append(a.Nodes, node)
+	}
+	return places, carried
 }
 
 // renumberClips returns clips whose nodes' IDs are greater by an offset.
@@ -104,27 +121,32 @@ func renumberClips(clips []*anim.Clip, offset int) []*anim.Clip {
 			n.ID += offset
 		}
 	}
-	transforms := shifter(func(c *anim.TransformChannel) { shift(&c.Node) })
-	floats := shifter(func(c *anim.Channel[float32]) { shift(&c.Node) })
-	colors := shifter(func(c *anim.Channel[mgl32.Vec3]) { shift(&c.Node) })
-	switches := shifter(func(c *anim.Channel[bool]) { shift(&c.Node) })
+	transforms := changedCopies(func(c *anim.TransformChannel) { shift(&c.Node) })
+	floats := changedCopies(func(c *anim.Channel[float32]) { shift(&c.Node) })
+	colors := changedCopies(func(c *anim.Channel[mgl32.Vec3]) { shift(&c.Node) })
+	switches := changedCopies(func(c *anim.Channel[bool]) { shift(&c.Node) })
 	shifted := make([]*anim.Clip, len(clips))
 	for i, clip := range clips {
 		c := *clip
 		shift(&c.Root)
-		c.Transforms, c.Floats, c.Colors, c.Visibility = transforms(c.Transforms), floats(c.Floats), colors(c.Colors), switches(c.Visibility)
+		c.Transforms = transforms(c.Transforms)
+		c.Floats = floats(c.Floats)
+		c.Colors = colors(c.Colors)
+		c.Visibility = switches(c.Visibility)
 		shifted[i] = &c
 	}
 	return shifted
 }
 
-// shifter returns a function that makes a changed copy of a list, once for all the groups of a timeline that share it.
-func shifter[T any](change func(*T)) func([]T) []T {
+// changedCopies returns a function that makes a changed copy of a list, once for all the groups of a
+// timeline that share it.
+func changedCopies[T any](change func(*T)) func([]T) []T {
 	copies := map[*T][]T{}
 	return func(list []T) []T {
 		if len(list) == 0 {
 			return nil
-		} else if len(copies[&list[0]]) != len(list) {
+		}
+		if len(copies[&list[0]]) != len(list) {
 			changed := slices.Clone(list)
 			for i := range changed {
 				change(&changed[i])
@@ -175,13 +197,17 @@ func (m *Model) WithoutPartitions(hide func(bodyPart uint16) bool) *Model {
 		mesh.Triangles, mesh.Partitions = nil, nil
 		for _, p := range node.Mesh.Partitions {
 			mesh.Triangles = append(mesh.Triangles, all[done:p.First]...)
-			if done = p.First; hide(p.BodyPart) {
+			done = p.First
+			if hide(p.BodyPart) {
 				done += p.Count
 			} else {
-				mesh.Partitions = append(mesh.Partitions, Partition{BodyPart: p.BodyPart, First: len(mesh.Triangles), Count: p.Count})
+				mesh.Partitions = append(mesh.Partitions, Partition{
+					BodyPart: p.BodyPart, First: len(mesh.Triangles), Count: p.Count,
+				})
 			}
 		}
-		if mesh.Triangles = append(mesh.Triangles, all[done:]...); len(mesh.Triangles) == 0 {
+		mesh.Triangles = append(mesh.Triangles, all[done:]...)
+		if len(mesh.Triangles) == 0 {
 			node.Flags |= Hidden
 		} else {
 			node.Mesh = &mesh
@@ -215,7 +241,8 @@ func (m *Model) WithMorphs(tri *facegen.TRI, options MorphOptions) (with *Model,
 		}
 		mesh := *node.Mesh
 		mesh.Morphs = slices.Concat(mesh.Morphs, morphs)
-		if node.Mesh = &mesh; node.MorphWeights != nil {
+		node.Mesh = &mesh
+		if node.MorphWeights != nil {
 			node.MorphWeights = slices.Concat(node.MorphWeights, make([]float32, len(morphs)))
 		}
 		shapes++
@@ -230,10 +257,11 @@ func (m *Model) WithBoneShapes() *Model {
 	material.Color = mgl32.Vec3{0.85, 0.8, 0.65}
 	globals := m.Globals()
 	for _, node := range m.Nodes {
-		// Whatever hangs from the origin is a body's root or a helper, such as a camera, and is joined to it by no bone.
-		// Root motion carries that origin along, as the parent of a NonAccum node.
+		// Whatever hangs from the origin is a body's root or a helper, such as a camera, and is joined to it by no
+		// bone. Root motion carries that origin along, as the parent of a NonAccum node.
 		tip := node.Local.Translation
-		if node.Parent == NoNode || tip.Len() < 0.1 || globals[node.Parent].Translation.Len() < 0.1 || strings.HasSuffix(node.Name, nonAccum) {
+		if node.Parent == NoNode || tip.Len() < 0.1 || globals[node.Parent].Translation.Len() < 0.1 ||
+			strings.HasSuffix(node.Name, nonAccum) {
 			continue
 		}
 		u := perpendicular(tip.Normalize()).Mul(min(tip.Len()/10, 1.5))
@@ -243,7 +271,9 @@ func (m *Model) WithBoneShapes() *Model {
 			mesh.Triangles = append(mesh.Triangles, [3]uint32{i, (i + 1) % 4, 5}, [3]uint32{(i + 1) % 4, i, 4})
 		}
 		mesh.tidy()
-		with.Nodes = append(with.Nodes, Node{Parent: node.Parent, Block: -1, Local: Identity(), Mesh: mesh, Material: material})
+		with.Nodes = append(with.Nodes, Node{
+			Parent: node.Parent, Block: -1, Local: Identity(), Mesh: mesh, Material: material,
+		})
 	}
 	return &with
 }

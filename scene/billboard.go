@@ -16,7 +16,7 @@ type Camera struct{ Position mgl32.Vec3 }
 func billboardSystem(w *World) ecs.System {
 	var last Billboard
 	var generation counter
-	return declared("billboards", ecs.PostUpdate, ecs.Reads(w.Camera).Writes(w.Billboards), func(tx *ecs.Tx) {
+	return lockingSystem("billboards", ecs.PostUpdate, ecs.Reads(w.Camera).Writes(w.Billboards), func(tx *ecs.Tx) {
 		camera, present := w.Camera.TryRead(tx)
 		var aim Billboard
 		// A NaN would never compare equal to the last position.
@@ -29,7 +29,8 @@ func billboardSystem(w *World) ecs.System {
 		}
 		last = aim
 		for e, billboard := range billboards.Reader.All() {
-			if aim.Mode = billboard.Mode; billboard != aim {
+			aim.Mode = billboard.Mode
+			if billboard != aim {
 				*billboards.Edit(e) = aim
 			}
 		}
@@ -63,7 +64,9 @@ func within(v, most float32) float32 {
 // clamped returns the wind in range, with a direction of unit length. Every calm is the zero Wind.
 func (w Wind) clamped() Wind {
 	w.Direction = unit(w.Direction.Vec3(0), mgl32.Vec3{}).Vec2()
-	w.Speed, w.Gust, w.GustFrequency = within(w.Speed, fullWind), within(w.Gust, fullWind), within(w.GustFrequency, maxGustRate)
+	w.Speed = within(w.Speed, fullWind)
+	w.Gust = within(w.Gust, fullWind)
+	w.GustFrequency = within(w.GustFrequency, maxGustRate)
 	if w.Direction == (mgl32.Vec2{}) || w.Speed+w.Gust == 0 {
 		return Wind{}
 	}
@@ -83,10 +86,13 @@ func (s Sway) lean() mgl32.Quat { return mgl32.QuatRotate(s.angle, s.axis) }
 func windSystem(w *World) ecs.System {
 	var last Wind
 	var generation counter
-	return declared("wind", ecs.PostUpdate, ecs.Reads(w.Wind, w.Clock, w.Globals).Writes(w.Sways), func(tx *ecs.Tx) {
+	access := ecs.Reads(w.Wind, w.Clock, w.Globals).Writes(w.Sways)
+	return lockingSystem("wind", ecs.PostUpdate, access, func(tx *ecs.Tx) {
 		wind, _ := w.Wind.TryRead(tx)
 		wind = wind.clamped()
-		sways, globals, seconds := w.Sways.Write(tx), w.Globals.Read(tx), w.Time(tx).Total.Seconds()
+		sways := w.Sways.Write(tx)
+		globals := w.Globals.Read(tx)
+		seconds := w.Time(tx).Total.Seconds()
 		if !generation.moved(sways.Generation()) && wind == last && wind == (Wind{}) {
 			return
 		}
@@ -94,7 +100,8 @@ func windSystem(w *World) ecs.System {
 		axis := mgl32.Vec3{-wind.Direction[1], wind.Direction[0], 0} // up × downwind
 		for e, sway := range sways.Reader.All() {
 			global, _ := globals.Get(e)
-			angle := wind.bend(global.Translation, seconds) * within(sway.Response, maxResponse) * (1 - within(sway.Stiffness, 1))
+			bend := wind.bend(global.Translation, seconds)
+			angle := bend * within(sway.Response, maxResponse) * (1 - within(sway.Stiffness, 1))
 			if angle != sway.angle || angle != 0 && axis != sway.axis {
 				bent := sways.Edit(e)
 				bent.axis, bent.angle = axis, angle

@@ -30,9 +30,13 @@ type visit struct {
 func boundSystem(w *World) ecs.System {
 	var b bounding
 	access := ecs.Reads(w.Parents).Writes(w.Children, w.Globals, w.LocalBounds, w.WorldBounds, w.stale)
-	return exclusive(declared("bounds", ecs.PostUpdate, access, func(tx *ecs.Tx) {
-		b.parents, b.children, b.globals = w.Parents.Read(tx), w.Children.Write(tx), w.Globals.Write(tx)
-		b.locals, b.bounds, b.stale = w.LocalBounds.Write(tx), w.WorldBounds.Write(tx), w.stale.Write(tx)
+	return exclusive(lockingSystem("bounds", ecs.PostUpdate, access, func(tx *ecs.Tx) {
+		b.parents = w.Parents.Read(tx)
+		b.children = w.Children.Write(tx)
+		b.globals = w.Globals.Write(tx)
+		b.locals = w.LocalBounds.Write(tx)
+		b.bounds = w.WorldBounds.Write(tx)
+		b.stale = w.stale.Write(tx)
 		b.markAncestors()
 		for _, e := range b.marked {
 			b.settle(e)
@@ -40,8 +44,11 @@ func boundSystem(w *World) ecs.System {
 	}))
 }
 
+// markAncestors marks each changed entity and all above it, each once, since their bounds hold its own.
 func (b *bounding) markAncestors() {
-	b.changed = b.children.DrainDirty(b.locals.DrainDirty(b.globals.DrainDirty(b.changed[:0])))
+	b.changed = b.globals.DrainDirty(b.changed[:0])
+	b.changed = b.locals.DrainDirty(b.changed)
+	b.changed = b.children.DrainDirty(b.changed)
 	if b.removals.moved(b.globals.Removals() + b.locals.Removals() + b.children.Removals()) {
 		// Nothing says whose geometry or child has gone.
 		for e := range b.bounds.Reader.All() {

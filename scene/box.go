@@ -77,7 +77,8 @@ func (m *Mesh) addBox(low, high mgl32.Vec3) {
 	for corner := range 8 {
 		m.Positions = append(m.Positions, boxCorner(low, high, corner))
 	}
-	for _, side := range [][4]uint32{{0, 2, 3, 1}, {4, 5, 7, 6}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 4, 6, 2}, {1, 3, 7, 5}} {
+	sides := [][4]uint32{{0, 2, 3, 1}, {4, 5, 7, 6}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 4, 6, 2}, {1, 3, 7, 5}}
+	for _, side := range sides {
 		a, b, c, d := first+side[0], first+side[1], first+side[2], first+side[3]
 		m.Triangles = append(m.Triangles, [3]uint32{a, b, c}, [3]uint32{a, c, d})
 	}

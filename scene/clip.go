@@ -62,7 +62,8 @@ func ParseClips(data []byte, opts ClipOptions) (Clips, error) {
 // isHavok recognises Havok's packfiles, its tagfiles of either generation, and their XML forms.
 func isHavok(data []byte) bool {
 	head := string(data[:min(len(data), 256)])
-	return strings.HasPrefix(head, "\x57\xe0\xe0\x57\x10\xc0\xc0\x10") || strings.HasPrefix(head, "\x1e\x0d\xb0\xca\xce\xfa\x11\xd0") ||
+	return strings.HasPrefix(head, "\x57\xe0\xe0\x57\x10\xc0\xc0\x10") ||
+		strings.HasPrefix(head, "\x1e\x0d\xb0\xca\xce\xfa\x11\xd0") ||
 		len(data) > 4 && bytes.HasPrefix(data[4:], []byte("TAG0")) ||
 		strings.Contains(head, "<hkpackfile") || strings.Contains(head, "<hktagfile")
 }
@@ -116,7 +117,8 @@ type clipBuilder struct {
 
 // charge takes some bytes from the budget, and reports whether it had them.
 func (b *clipBuilder) charge(size int) bool {
-	if b.budget -= size; b.budget < 0 {
+	b.budget -= size
+	if b.budget < 0 {
 		b.budget = -1
 		b.warnOnce(WarnClipLimit, "the animations need more than %d MiB; the rest are left out", maxClipBytes>>20)
 	}
@@ -160,14 +162,19 @@ func (b *clipBuilder) extraData(o *block.NiObjectNET) []block.Block {
 	return all
 }
 
+// linkChain follows links from block to block. It stops at one that it has met, so a cycle does no harm.
 func linkChain[T any](b *clipBuilder, link block.Ref[T], next func(*T) block.Ref[T]) []block.Block {
 	var chain []block.Block
 	seen := map[block.Ref[T]]bool{}
-	for item := nif.Get(b.file, link); item != nil && !seen[link] && b.charge(clipItemBytes); item = nif.Get(b.file, link) {
-		seen[link], chain = true, append(chain, b.file.Block(link.Index()))
+	for {
+		item := nif.Get(b.file, link)
+		if item == nil || seen[link] || !b.charge(clipItemBytes) {
+			return chain
+		}
+		seen[link] = true
+		chain = append(chain, b.file.Block(link.Index()))
 		link = next(item)
 	}
-	return chain
 }
 
 // textKeys returns one key for each line of the block's keys.
@@ -175,13 +182,15 @@ func (b *clipBuilder) textKeys(data *block.NiTextKeyExtraData) []anim.TextKey {
 	if data == nil {
 		return nil
 	}
+	isLineEnd := func(r rune) bool { return r == '\r' || r == '\n' }
 	var keys []anim.TextKey
 	for _, key := range data.Keys {
 		if !b.charge(clipItemBytes) {
 			break
 		}
-		for line := range strings.FieldsFuncSeq(b.decode(key.Text), func(r rune) bool { return r == '\r' || r == '\n' }) {
-			if line = strings.TrimSpace(line); line != "" && isClipNumber(key.Time) && b.charge(clipItemBytes) {
+		for line := range strings.FieldsFuncSeq(b.decode(key.Text), isLineEnd) {
+			line = strings.TrimSpace(line)
+			if line != "" && isClipNumber(key.Time) && b.charge(clipItemBytes) {
 				keys = append(keys, anim.TextKey{Time: key.Time, Text: line})
 			}
 		}
@@ -211,7 +220,9 @@ func (t clipTiming) apply(clip *anim.Clip) {
 		t.start, t.stop = keyRange(clip)
 		t.phase = 0
 	}
-	clip.Start, clip.Stop, clip.Cycle = t.start, t.stop, anim.Cycle(min(t.cycle, block.CycleClamp))
+	clip.Start = t.start
+	clip.Stop = t.stop
+	clip.Cycle = anim.Cycle(min(t.cycle, block.CycleClamp))
 	clip.Frequency, clip.Phase = 1, 0
 	if isClipNumber(t.phase) {
 		clip.Phase = t.phase
@@ -228,9 +239,13 @@ func (t clipTiming) apply(clip *anim.Clip) {
 func keyRange(clip *anim.Clip) (start, stop float32) {
 	var ends []float32
 	for _, c := range clip.Transforms {
-		ends = curveEnds(curveEnds(curveEnds(ends, c.Translation), c.Rotation), c.Scale)
+		ends = curveEnds(ends, c.Translation)
+		ends = curveEnds(ends, c.Rotation)
+		ends = curveEnds(ends, c.Scale)
 	}
-	ends = channelEnds(channelEnds(channelEnds(ends, clip.Floats), clip.Colors), clip.Visibility)
+	ends = channelEnds(ends, clip.Floats)
+	ends = channelEnds(ends, clip.Colors)
+	ends = channelEnds(ends, clip.Visibility)
 	if len(ends) == 0 {
 		return 0, 0
 	}

@@ -48,7 +48,9 @@ func rising[T any](to T) block.KeyGroup[T] {
 }
 
 func (f clipFile) number(to float32) block.Ref[block.NiInterpolator] {
-	return put[block.NiInterpolator](f, &block.NiFloatInterpolator{Data: put[block.NiFloatData](f, &block.NiFloatData{Data: rising(to)})})
+	return put[block.NiInterpolator](f, &block.NiFloatInterpolator{
+		Data: put[block.NiFloatData](f, &block.NiFloatData{Data: rising(to)}),
+	})
 }
 
 func (f clipFile) node(name string) *block.NiNode {
@@ -70,9 +72,11 @@ func (f clipFile) attach(to *block.NiObjectNET, controller block.Block) *block.N
 func clipText(clip *anim.Clip, t float32) string {
 	var lines []string
 	for _, c := range clip.Transforms {
-		lines = append(lines, fmt.Sprint(c.Node, " ", valueAt(c.Translation, t), " ", valueAt(c.Rotation, t), " ", valueAt(c.Scale, t)))
+		lines = append(lines,
+			fmt.Sprint(c.Node, " ", valueAt(c.Translation, t), " ", valueAt(c.Rotation, t), " ", valueAt(c.Scale, t)))
 	}
-	return strings.Join(slices.Concat(lines, channelText(clip.Floats, t), channelText(clip.Colors, t), channelText(clip.Visibility, t)), "\n")
+	return strings.Join(slices.Concat(lines, channelText(clip.Floats, t),
+		channelText(clip.Colors, t), channelText(clip.Visibility, t)), "\n")
 }
 
 func valueAt[T anim.Value](curve anim.Curve[T], t float32) string {
@@ -99,11 +103,15 @@ func checkClip(t *testing.T, clip *anim.Clip, at float32, want ...string) {
 // kfFile returns a sequence that names its controllers, in a palette or as strings.
 func kfFile(v nif.Version) clipFile {
 	f := clipFile{nif.New(v)}
-	s := &block.NiControllerSequence{Name: "Wave", Weight: 0.5, Frequency: 2, StopTime: 2, Cycle: block.CycleClamp, AccumRoot: "Hip"}
+	s := &block.NiControllerSequence{
+		Name: "Wave", Weight: 0.5, Frequency: 2, StopTime: 2, Cycle: block.CycleClamp, AccumRoot: "Hip",
+	}
 	f.Add(s)
 	palette := &block.NiStringPalette{}
 	s.Palette = put[block.NiStringPalette](f, palette)
-	s.TextKeys = put[block.NiTextKeyExtraData](f, &block.NiTextKeyExtraData{Keys: []block.TextKey{{Time: 1, Text: "hit\r\nSound: \xe9p\xe9e \r\n"}}})
+	s.TextKeys = put[block.NiTextKeyExtraData](f, &block.NiTextKeyExtraData{
+		Keys: []block.TextKey{{Time: 1, Text: "hit\r\nSound: \xe9p\xe9e \r\n"}},
+	})
 	add := func(source block.Ref[block.NiInterpolator], kind, id, interpolator string) {
 		offset := func(name string) int32 {
 			palette.Text += name + "\x00"
@@ -111,8 +119,13 @@ func kfFile(v nif.Version) clipFile {
 		}
 		s.Controlled = append(s.Controlled, block.ControlledBlock{
 			Interpolator: source, Priority: 30, Palette: s.Palette,
-			Names:   block.ControlledNames[string]{Node: "Hip", ControllerType: kind, ControllerID: id, InterpolatorID: interpolator},
-			Offsets: block.ControlledNames[int32]{Node: offset("Hip"), PropertyType: -1, ControllerType: offset(kind), ControllerID: offset(id), InterpolatorID: offset(interpolator)},
+			Names: block.ControlledNames[string]{
+				Node: "Hip", ControllerType: kind, ControllerID: id, InterpolatorID: interpolator,
+			},
+			Offsets: block.ControlledNames[int32]{
+				Node: offset("Hip"), PropertyType: -1, ControllerType: offset(kind),
+				ControllerID: offset(id), InterpolatorID: offset(interpolator),
+			},
 		})
 	}
 	unset := block.NoValue
@@ -120,10 +133,14 @@ func kfFile(v nif.Version) clipFile {
 		NiBSplineTransformInterpolator: block.NiBSplineTransformInterpolator{
 			NiBSplineInterpolator: block.NiBSplineInterpolator{
 				StopTime: 2,
-				Data:     put[block.NiBSplineData](f, &block.NiBSplineData{Compact: []int16{9, 0, 0, 0, 32767, 0, 0, 32767, 0, 0, 0, 0, -32767}}),
-				Basis:    put[block.NiBSplineBasisData](f, &block.NiBSplineBasisData{NumControlPoints: 4}),
+				Data: put[block.NiBSplineData](f, &block.NiBSplineData{
+					Compact: []int16{9, 0, 0, 0, 32767, 0, 0, 32767, 0, 0, 0, 0, -32767},
+				}),
+				Basis: put[block.NiBSplineBasisData](f, &block.NiBSplineBasisData{NumControlPoints: 4}),
 			},
-			Value:       block.Pose{Rotation: block.Quat{W: unset, V: block.Vec3{unset, unset, unset}}, Scale: 3, Valid: [3]uint8{0, 0, 1}},
+			Value: block.Pose{
+				Rotation: block.Quat{W: unset, V: block.Vec3{unset, unset, unset}}, Scale: 3, Valid: [3]uint8{0, 0, 1},
+			},
 			Translation: 1, Rotation: block.NoSpline, Scale: block.NoSpline,
 		},
 		TranslationRange: block.SplineRange{Offset: 10, HalfRange: 8},
@@ -133,19 +150,24 @@ func kfFile(v nif.Version) clipFile {
 	add(f.number(1), "NiGeomMorpherController", "", "Smile")
 	add(f.number(9), "NiPSysEmitterCtlr", "Emitter:0", "BirthRate")
 	add(put[block.NiInterpolator](f, &block.NiFloatInterpolator{Value: unset}), "NiAlphaController", "", "")
-	add(put[block.NiInterpolator](f, &block.NiPoint3Interpolator{Value: block.Vec3{1, 0, 1}}), "NiMaterialColorController", "SELF_ILLUM", "")
+	add(put[block.NiInterpolator](f, &block.NiPoint3Interpolator{Value: block.Vec3{1, 0, 1}}),
+		"NiMaterialColorController", "SELF_ILLUM", "")
 	add(put[block.NiInterpolator](f, &block.NiBoolInterpolator{}), "NiVisController", "", "")
 	return f
 }
 
 func TestSequencesOfEveryVersion(t *testing.T) {
-	for _, v := range []nif.Version{{File: 0x0A01006A, User: 10, Stream: 5}, nif.VersionOf(game.Oblivion), nif.VersionOf(game.FalloutNV), nif.VersionOf(game.Fallout4)} {
+	for _, v := range []nif.Version{
+		{File: 0x0A01006A, User: 10, Stream: 5}, nif.VersionOf(game.Oblivion),
+		nif.VersionOf(game.FalloutNV), nif.VersionOf(game.Fallout4),
+	} {
 		clips := kfFile(v).clips(t)
 		clip := clips.Sequence("WAVE")
 		// Halfway along, four control points weigh 1/8, 3/8, 3/8 and 1/8.
 		checkClip(t, clip, 1, "{Hip 0} [16 10 9] - 3", "{Hip 0} {v_scale 4 } 2", "{Hip 0} {emissive_multiple 0 } 3",
 			"{Hip 0} {morph_weight -1 Smile} 0.5", "{Hip 0} {emissive_color 0 } [1 0 1]", "{Hip 0} {visible 0 } false")
-		got := fmt.Sprint(clip.TimeAt(0.25), clip.Cycle, clip.Weight, clip.Root, clip.Transforms[0].Priority, clip.TextKeys)
+		got := fmt.Sprint(clip.TimeAt(0.25), clip.Cycle, clip.Weight,
+			clip.Root, clip.Transforms[0].Priority, clip.TextKeys)
 		if got != "0.5 clamp 0.5 {Hip 0} 30 [{1 hit} {1 Sound: épée}]" {
 			t.Errorf("%v: %s", v, got)
 		}
@@ -157,19 +179,30 @@ func TestSequenceBeforeInterpolators(t *testing.T) {
 	var holder block.NiObjectNET
 	f.attach(&holder, &block.NiTransformController{Data: block.To[block.NiTransformData](1)})
 	f.Add(&block.NiTransformData{Scales: rising[float32](4)})
-	f.Add(&block.NiControllerSequence{Controlled: []block.ControlledBlock{{Controller: holder.Controller, Names: block.ControlledNames[string]{Node: "Arm"}}}})
+	f.Add(&block.NiControllerSequence{
+		Controlled: []block.ControlledBlock{
+			{Controller: holder.Controller, Names: block.ControlledNames[string]{Node: "Arm"}},
+		},
+	})
 	clip := f.clips(t).Sequences[0]
 	checkClip(t, clip, clip.TimeAt(3), "{Arm 0} - - 2")
 }
 
 func timelineFile() clipFile {
 	f := clipFile{nif.New(clipMorrowind)}
-	helper, keys, name := &block.NiSequenceStreamHelper{}, &block.NiTextKeyExtraData{}, &block.NiStringExtraData{Value: "Bip01"}
+	helper := &block.NiSequenceStreamHelper{}
+	keys := &block.NiTextKeyExtraData{}
+	name := &block.NiStringExtraData{Value: "Bip01"}
 	f.Add(helper)
-	keys.Keys = []block.TextKey{{Text: "Idle: Start"}, {Time: 0.5, Text: "idle: Stop\r\nWalk: Start\r\nWalk: Loop Start"}, {Time: 2, Text: "Walk: Stop"}}
-	helper.FirstExtraData, keys.Next = put[block.NiExtraData](f, keys), put[block.NiExtraData](f, name)
+	keys.Keys = []block.TextKey{
+		{Text: "Idle: Start"}, {Time: 0.5, Text: "idle: Stop\r\nWalk: Start\r\nWalk: Loop Start"},
+		{Time: 2, Text: "Walk: Stop"},
+	}
+	helper.FirstExtraData = put[block.NiExtraData](f, keys)
+	keys.Next = put[block.NiExtraData](f, name)
 	data := &block.NiTransformData{Translations: rising(block.Vec3{0, 8, 0}), EulerOrder: 5}
-	data.Rotations.Type, data.Euler[0], data.Euler[2] = block.KeyEuler, rising[float32](math.Pi), rising[float32](math.Pi)
+	data.Rotations.Type, data.Euler[0], data.Euler[2] = block.KeyEuler, rising[float32](
+		math.Pi), rising[float32](math.Pi)
 	f.attach(&helper.NiObjectNET, &block.NiTransformController{Data: put[block.NiTransformData](f, data)})
 	return f
 }
@@ -178,9 +211,11 @@ func TestMorrowindTimeline(t *testing.T) {
 	clips := timelineFile().clips(t)
 	var got []string
 	for _, c := range clips.Sequences {
-		got = append(got, fmt.Sprintf("%s %v-%v %v %d %s", c.Name, c.Start, c.Stop, c.Cycle, len(c.TextKeys), c.Root.Name))
+		got = append(got, fmt.Sprintf("%s %v-%v %v %d %s",
+			c.Name, c.Start, c.Stop, c.Cycle, len(c.TextKeys), c.Root.Name))
 	}
-	if want := []string{" 0-2 loop 5 Bip01", "Idle 0-0.5 clamp 4 Bip01", "Walk 0.5-2 loop 4 Bip01"}; !slices.Equal(got, want) {
+	want := []string{" 0-2 loop 5 Bip01", "Idle 0-0.5 clamp 4 Bip01", "Walk 0.5-2 loop 4 Bip01"}
+	if !slices.Equal(got, want) {
 		t.Errorf("sequences %q", got)
 	}
 	// A quarter turn about Z and then one about X; the usual order would give a positive Y.
@@ -191,17 +226,23 @@ func TestMorrowindTimeline(t *testing.T) {
 func ambientFile() clipFile {
 	f := clipFile{nif.New(nif.VersionOf(game.Skyrim))}
 	f.node("Root")
-	first, second, shader := &block.NiTriShape{}, &block.NiTriShape{}, &block.BSEffectShaderProperty{}
+	first := &block.NiTriShape{}
+	second := &block.NiTriShape{}
+	shader := &block.BSEffectShaderProperty{}
 	f.Add(first)
 	f.Add(second)
 	first.Shader = put[block.BSShaderProperty](f, shader)
 	second.Shader = first.Shader
 	scroll, off := &block.BSShaderController{Variable: 8}, &block.NiAlphaController{}
-	scroll.TypeName, scroll.Interpolator, off.Interpolator = "BSEffectShaderPropertyFloatController", f.number(1), f.number(1)
+	scroll.TypeName = "BSEffectShaderPropertyFloatController"
+	scroll.Interpolator = f.number(1)
+	off.Interpolator = f.number(1)
 	f.attach(&shader.NiObjectNET, scroll)
 	f.attach(&shader.NiObjectNET, off).Flags = 0
 
-	morpher := &block.NiGeomMorpherController{Targets: []block.MorphWeight{{Interpolator: f.number(9)}, {Interpolator: f.number(2)}}}
+	morpher := &block.NiGeomMorpherController{
+		Targets: []block.MorphWeight{{Interpolator: f.number(9)}, {Interpolator: f.number(2)}},
+	}
 	morpher.Data = put[block.NiMorphData](f, &block.NiMorphData{Morphs: []block.Morph{{Name: "Base"}, {Name: "Open"}}})
 	c := f.attach(&second.NiObjectNET, morpher)
 	c.Flags, c.Frequency, c.Phase, c.StartTime = 8|2, 0.5, 1.25, 1
@@ -237,7 +278,9 @@ func TestABonesControllerWithoutKeysDoesNotPoseIt(t *testing.T) {
 	f := ambientFile()
 	before := len(f.clips(t).Ambient)
 	controller := &block.NiTransformController{}
-	controller.Interpolator = put[block.NiInterpolator](f, &block.NiTransformInterpolator{Value: block.Pose{Translation: block.Vec3{6, 0, 0}, Scale: 1}})
+	controller.Interpolator = put[block.NiInterpolator](f, &block.NiTransformInterpolator{
+		Value: block.Pose{Translation: block.Vec3{6, 0, 0}, Scale: 1},
+	})
 	f.attach(&f.node("Spine").NiObjectNET, controller).StopTime = 37
 	if after := len(f.clips(t).Ambient); after != before {
 		t.Errorf("%d ambient clips, want %d", after, before)
@@ -247,27 +290,36 @@ func TestABonesControllerWithoutKeysDoesNotPoseIt(t *testing.T) {
 func TestMorrowindControllers(t *testing.T) {
 	f := clipFile{nif.New(clipMorrowind)}
 	n := &f.node("N").NiObjectNET
-	eased := block.KeyGroup[float32]{Type: block.KeyQuadratic, Keys: []block.Key[float32]{{In: 99, Out: 8}, {Time: 2, Out: 99}}}
+	eased := block.KeyGroup[float32]{
+		Type: block.KeyQuadratic, Keys: []block.Key[float32]{{In: 99, Out: 8}, {Time: 2, Out: 99}},
+	}
 	f.attach(n, &block.NiUVController{Data: put[block.NiUVData](f, &block.NiUVData{UScale: eased})})
 	f.attach(n, &block.NiFlipController{FrameTime: 0.5, Textures: make([]block.Ref[block.NiSourceTexture], 4)})
 	f.attach(n, &block.NiVisController{Data: put[block.NiVisData](f, &block.NiVisData{Keys: rising[uint8](1).Keys})})
-	f.attach(n, &block.NiMaterialColorController{Data: put[block.NiPosData](f, &block.NiPosData{Data: rising(block.Vec3{2})})}).Flags |= 2 << 4
+	f.attach(n, &block.NiMaterialColorController{
+		Data: put[block.NiPosData](f, &block.NiPosData{Data: rising(block.Vec3{2})}),
+	}).Flags |= 2 << 4
 	f.attach(n, &block.NiLookAtController{})
 	clips := f.clips(t)
-	checkClip(t, clips.Ambient[0], 1, "{N 1} {texture_frame 0 } 2", "{N 1} {u_scale 0 } 1", "{N 1} {specular_color 0 } [1 0 0]", "{N 1} {visible 0 } false")
+	checkClip(t, clips.Ambient[0], 1, "{N 1} {texture_frame 0 } 2", "{N 1} {u_scale 0 } 1",
+		"{N 1} {specular_color 0 } [1 0 0]", "{N 1} {visible 0 } false")
 	if len(clips.Warnings) != 1 || clips.Warnings[0].Code != scene.WarnClipUnsupported {
 		t.Errorf("warnings %v", clips.Warnings)
 	}
 }
 
 func TestPathAtConstantVelocity(t *testing.T) {
-	for flags, want := range map[block.PathFlags]string{0: "{N 1} [1 0 0] - -", block.PathConstantVelocity: "{N 1} [5 0 0] - -"} {
+	for flags, want := range map[block.PathFlags]string{
+		0: "{N 1} [1 0 0] - -", block.PathConstantVelocity: "{N 1} [5 0 0] - -",
+	} {
 		f := clipFile{nif.New(nif.VersionOf(game.Skyrim))}
 		n, path := f.node("N"), &block.NiPathController{}
 		keys := []block.Key[block.Vec3]{{}, {Time: 0.5, Value: mgl32.Vec3{1}}, {Time: 1, Value: mgl32.Vec3{10}}}
 		path.Path = block.Path{
-			Flags:    flags,
-			Points:   put[block.NiPosData](f, &block.NiPosData{Data: block.KeyGroup[block.Vec3]{Type: block.KeyLinear, Keys: keys}}),
+			Flags: flags,
+			Points: put[block.NiPosData](f, &block.NiPosData{
+				Data: block.KeyGroup[block.Vec3]{Type: block.KeyLinear, Keys: keys},
+			}),
 			Progress: put[block.NiFloatData](f, &block.NiFloatData{Data: rising[float32](1)}),
 		}
 		f.attach(&n.NiObjectNET, path)
@@ -290,8 +342,12 @@ func TestSplineBeyondItsData(t *testing.T) {
 func TestSharedKeysCannotMultiplyWithoutBound(t *testing.T) {
 	f := clipFile{nif.New(nif.VersionOf(game.Skyrim))}
 	keys := block.KeyGroup[float32]{Type: block.KeyLinear, Keys: make([]block.Key[float32], 20_000)}
-	source := put[block.NiInterpolator](f, &block.NiFloatInterpolator{Data: put[block.NiFloatData](f, &block.NiFloatData{Data: keys})})
-	entry := block.ControlledBlock{Interpolator: source, Names: block.ControlledNames[string]{ControllerType: "NiAlphaController"}}
+	source := put[block.NiInterpolator](f, &block.NiFloatInterpolator{
+		Data: put[block.NiFloatData](f, &block.NiFloatData{Data: keys}),
+	})
+	entry := block.ControlledBlock{
+		Interpolator: source, Names: block.ControlledNames[string]{ControllerType: "NiAlphaController"},
+	}
 	f.Add(&block.NiControllerSequence{Controlled: slices.Repeat([]block.ControlledBlock{entry}, 20_000)})
 	if w := f.clips(t).Warnings; len(w) != 1 || w[0].Code != scene.WarnClipLimit {
 		t.Errorf("warnings %v", w)
@@ -299,15 +355,20 @@ func TestSharedKeysCannotMultiplyWithoutBound(t *testing.T) {
 }
 
 func TestHavokAnimationIsUnsupported(t *testing.T) {
-	for _, head := range []string{"\x57\xe0\xe0\x57\x10\xc0\xc0\x10", "\x00\x00\x10\x00TAG0", "<?xml version=\"1.0\"?>\n<hkpackfile "} {
-		if _, err := scene.ParseClips([]byte(head), scene.ClipOptions{}); !errors.Is(err, errors.ErrUnsupported) || !strings.Contains(err.Error(), ".hkx") {
+	for _, head := range []string{
+		"\x57\xe0\xe0\x57\x10\xc0\xc0\x10", "\x00\x00\x10\x00TAG0", "<?xml version=\"1.0\"?>\n<hkpackfile ",
+	} {
+		_, err := scene.ParseClips([]byte(head), scene.ClipOptions{})
+		if !errors.Is(err, errors.ErrUnsupported) || !strings.Contains(err.Error(), ".hkx") {
 			t.Errorf("%q: %v", head, err)
 		}
 	}
 }
 
 func FuzzParseClips(f *testing.F) {
-	for _, file := range []clipFile{kfFile(nif.VersionOf(game.Oblivion)), kfFile(nif.VersionOf(game.Skyrim)), timelineFile(), ambientFile()} {
+	for _, file := range []clipFile{
+		kfFile(nif.VersionOf(game.Oblivion)), kfFile(nif.VersionOf(game.Skyrim)), timelineFile(), ambientFile(),
+	} {
 		f.Add(file.bytes(f))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {

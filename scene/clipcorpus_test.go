@@ -49,7 +49,8 @@ func playThrough(tb testing.TB, clip *anim.Clip, steps int) (largest float64) {
 		layer.Seek(clip.Start + clip.Duration()*(float32(i)/float32(steps)))
 		stack.Sample(&pose)
 		for _, bone := range pose.Transforms {
-			if see(bone.Translation[0], bone.Translation[1], bone.Translation[2], bone.Scale); !mgl32.FloatEqualThreshold(bone.Rotation.Len(), 1, 1e-5) {
+			see(bone.Translation[0], bone.Translation[1], bone.Translation[2], bone.Scale)
+			if !mgl32.FloatEqualThreshold(bone.Rotation.Len(), 1, 1e-5) {
 				tb.Fatalf("%s at %v: rotation %v", clip.Name, layer.Time(), bone.Rotation)
 			}
 		}
@@ -87,7 +88,8 @@ func TestCorpusClipsAreFinite(t *testing.T) {
 		}
 		animated += min(len(all), 1)
 	}
-	if t.Logf("%d animated files", animated); animated < 100 {
+	t.Logf("%d animated files", animated)
+	if animated < 100 {
 		t.Error("too few files have clips")
 	}
 }

@@ -53,14 +53,17 @@ func curveOr[T anim.Value](curve anim.Curve[T], value T, parts ...float32) anim.
 }
 
 // splineCurve returns the B-spline at a handle, whose points have some width and are compact if there is a range.
-func splineCurve[T anim.Value](b *clipBuilder, s *block.NiBSplineInterpolator, at block.SplineHandle, width int, r *block.SplineRange) anim.Curve[T] {
+func splineCurve[T anim.Value](
+	b *clipBuilder, s *block.NiBSplineInterpolator, at block.SplineHandle, width int, r *block.SplineRange,
+) anim.Curve[T] {
 	if at == block.NoSpline || at == math.MaxUint32 {
 		return nil
 	}
 	if data, basis := nif.Get(b.file, s.Data), nif.Get(b.file, s.Basis); data != nil && basis != nil {
 		end := uint64(at) + uint64(basis.NumControlPoints)*uint64(width)
 		if r != nil && end <= uint64(len(data.Compact)) && b.charge(4*int(end-uint64(at))) {
-			return anim.CompactBSpline[T](s.StartTime, s.StopTime, slices.Clone(data.Compact[at:end]), r.Offset, r.HalfRange)
+			return anim.CompactBSpline[T](s.StartTime, s.StopTime,
+				slices.Clone(data.Compact[at:end]), r.Offset, r.HalfRange)
 		}
 		if r == nil && end <= uint64(len(data.Floats)) && b.charge(4*int(end-uint64(at))) {
 			return anim.BSpline[T](s.StartTime, s.StopTime, slices.Clone(data.Floats[at:end]))
@@ -107,7 +110,8 @@ func (b *clipBuilder) vectorCurve(source block.Block) anim.Curve[mgl32.Vec3] {
 	case *block.NiBSplinePoint3Interpolator:
 		return curveOr(splineCurve[mgl32.Vec3](b, &s.NiBSplineInterpolator, s.Handle, 3, nil), s.Value, s.Value[:]...)
 	case *block.NiBSplineCompPoint3Interpolator:
-		return curveOr(splineCurve[mgl32.Vec3](b, &s.NiBSplineInterpolator, s.Handle, 3, &s.Range), s.Value, s.Value[:]...)
+		return curveOr(splineCurve[mgl32.Vec3](b, &s.NiBSplineInterpolator, s.Handle, 3, &s.Range),
+			s.Value, s.Value[:]...)
 	}
 	return nil
 }
@@ -131,13 +135,16 @@ func (b *clipBuilder) boolCurve(source block.Block) anim.Curve[bool] {
 func (b *clipBuilder) transformCurves(source block.Block) anim.TransformChannel {
 	switch s := source.(type) {
 	case *block.NiTransformData:
-		return anim.TransformChannel{Translation: plainCurve(b, s.Translations), Rotation: b.rotationCurve(s), Scale: plainCurve(b, s.Scales)}
+		return anim.TransformChannel{
+			Translation: plainCurve(b, s.Translations), Rotation: b.rotationCurve(s), Scale: plainCurve(b, s.Scales),
+		}
 	case *block.NiTransformInterpolator:
 		return b.withPose(b.transformCurves(keysAt(b, s.Data)), s.Value)
 	case *block.NiBSplineTransformInterpolator:
 		return b.splineTransform(s, nil, nil, nil)
 	case *block.NiBSplineCompTransformInterpolator:
-		return b.splineTransform(&s.NiBSplineTransformInterpolator, &s.TranslationRange, &s.RotationRange, &s.ScaleRange)
+		return b.splineTransform(&s.NiBSplineTransformInterpolator,
+			&s.TranslationRange, &s.RotationRange, &s.ScaleRange)
 	case *block.NiPathInterpolator:
 		return b.pathCurves(s.Path)
 	case *block.NiLookAtInterpolator, *block.BSTreadTransfInterpolator:
@@ -146,7 +153,9 @@ func (b *clipBuilder) transformCurves(source block.Block) anim.TransformChannel 
 	return anim.TransformChannel{}
 }
 
-func (b *clipBuilder) splineTransform(s *block.NiBSplineTransformInterpolator, translation, rotation, scale *block.SplineRange) anim.TransformChannel {
+func (b *clipBuilder) splineTransform(
+	s *block.NiBSplineTransformInterpolator, translation, rotation, scale *block.SplineRange,
+) anim.TransformChannel {
 	return b.withPose(anim.TransformChannel{
 		Translation: splineCurve[mgl32.Vec3](b, &s.NiBSplineInterpolator, s.Translation, 3, translation),
 		Rotation:    splineCurve[mgl32.Quat](b, &s.NiBSplineInterpolator, s.Rotation, 4, rotation),
@@ -170,13 +179,17 @@ func (b *clipBuilder) withPose(c anim.TransformChannel, pose block.Pose) anim.Tr
 }
 
 // eulerOrders lists the axes in the order in which each of Morrowind's orders turns about them.
-var eulerOrders = [][3]int{{0, 1, 2}, {0, 2, 1}, {1, 2, 0}, {1, 0, 2}, {2, 0, 1}, {2, 1, 0}, {0, 1, 0}, {1, 2, 1}, {2, 0, 2}}
+var eulerOrders = [][3]int{
+	{0, 1, 2}, {0, 2, 1}, {1, 2, 0}, {1, 0, 2}, {2, 0, 1}, {2, 1, 0}, {0, 1, 0}, {1, 2, 1}, {2, 0, 2},
+}
 
 func (b *clipBuilder) rotationCurve(data *block.NiTransformData) anim.Curve[mgl32.Quat] {
 	if data.Rotations.Type != block.KeyEuler {
 		return plainCurve(b, data.Rotations)
 	}
-	angles := [3]anim.Curve[float32]{plainCurve(b, data.Euler[0]), plainCurve(b, data.Euler[1]), plainCurve(b, data.Euler[2])}
+	angles := [3]anim.Curve[float32]{
+		plainCurve(b, data.Euler[0]), plainCurve(b, data.Euler[1]), plainCurve(b, data.Euler[2]),
+	}
 	usual := anim.Euler(angles[0], angles[1], angles[2])
 	if usual == nil || data.EulerOrder == 0 || data.EulerOrder >= uint32(len(eulerOrders)) {
 		return usual
@@ -202,7 +215,8 @@ func (e *orderedEuler) At(t float32) mgl32.Quat {
 }
 
 func (b *clipBuilder) pathCurves(path block.Path) anim.TransformChannel {
-	points, progress := b.vectorCurve(keysAt(b, path.Points)), b.floatCurve(keysAt(b, path.Progress))
+	points := b.vectorCurve(keysAt(b, path.Points))
+	progress := b.floatCurve(keysAt(b, path.Progress))
 	if points == nil || progress == nil || !b.charge(64*pathSteps) {
 		return anim.TransformChannel{}
 	}

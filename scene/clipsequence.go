@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -14,6 +15,8 @@ import (
 	"github.com/byrokit/byrokit/nif/block"
 )
 
+// addSequence adds a sequence as one clip. Its entries name their nodes, and the palette of its manager, if it has
+// one, says which block each name means.
 func (b *clipBuilder) addSequence(s *block.NiControllerSequence) {
 	if !b.charge(clipItemBytes) {
 		return
@@ -25,7 +28,9 @@ func (b *clipBuilder) addSequence(s *block.NiControllerSequence) {
 		}
 		return anim.Node{Name: b.name(name)}
 	}
-	clip := &anim.Clip{Name: b.decode(s.Name), Root: node(s.AccumRoot), TextKeys: b.textKeys(nif.Get(b.file, s.TextKeys))}
+	clip := &anim.Clip{
+		Name: b.decode(s.Name), Root: node(s.AccumRoot), TextKeys: b.textKeys(nif.Get(b.file, s.TextKeys)),
+	}
 	if isClipNumber(s.Weight) && s.Weight > 0 {
 		clip.Weight = s.Weight
 	}
@@ -36,11 +41,14 @@ func (b *clipBuilder) addSequence(s *block.NiControllerSequence) {
 			break
 		}
 		names := c.Names
-		if palette := cmp.Or(nif.Get(b.file, c.Palette), nif.Get(b.file, s.Palette)); palette != nil && names.Node == "" {
+		palette := cmp.Or(nif.Get(b.file, c.Palette), nif.Get(b.file, s.Palette))
+		if palette != nil && names.Node == "" {
 			names = palette.Names(c.Offsets)
 		}
-		b.charge(len(names.Node) + len(names.PropertyType) + len(names.ControllerType) + len(names.ControllerID) + len(names.InterpolatorID))
-		to, controller := channelSink{b, clip, node(names.Node), c.Priority}, b.file.Block(c.Controller.Index())
+		b.charge(len(names.Node) + len(names.PropertyType) + len(names.ControllerType))
+		b.charge(len(names.ControllerID) + len(names.InterpolatorID))
+		to := channelSink{b, clip, node(names.Node), c.Priority}
+		controller := b.file.Block(c.Controller.Index())
 		if interpolator := b.file.Block(c.Interpolator.Index()); interpolator != nil {
 			to.add(b.sequenceTarget(names, controller), interpolator)
 		} else if names.ControllerType == "" && block.As[block.NiTimeController](controller) != nil {
@@ -64,8 +72,9 @@ func (b *clipBuilder) addSequence(s *block.NiControllerSequence) {
 // nonAccum ends the name of an accumulation root's child, which has the rest of the body's movement.
 const nonAccum = " NonAccum"
 
-// groundRoot holds an actor's accumulation root at the origin where a clip leaves it alone and moves its NonAccum child.
-// A skeleton has the body's height and facing on the root and a clip has them on the child, so they would count twice.
+// groundRoot holds an actor's accumulation root at the origin where a clip leaves it alone and moves its NonAccum
+// child. A skeleton has the body's height and facing on the root and a clip has them on the child, so they would count
+// twice.
 func groundRoot(clip *anim.Clip) {
 	find := func(name string) int {
 		return slices.IndexFunc(clip.Transforms, func(c anim.TransformChannel) bool { return c.Node.Name == name })
@@ -76,7 +85,8 @@ func groundRoot(clip *anim.Clip) {
 	}
 	body := clip.Transforms[child]
 	if i < 0 {
-		i, clip.Transforms = len(clip.Transforms), append(clip.Transforms, anim.TransformChannel{Node: clip.Root, Priority: body.Priority})
+		i = len(clip.Transforms)
+		clip.Transforms = append(clip.Transforms, anim.TransformChannel{Node: clip.Root, Priority: body.Priority})
 	}
 	root := &clip.Transforms[i]
 	if root.Translation == nil && body.Translation != nil {
@@ -120,7 +130,9 @@ func sharedTiming(controllers []block.Block) clipTiming {
 		if !shared.valid() {
 			shared = t
 		}
-		shared.start, shared.stop, shared.phase = min(shared.start, t.start), max(shared.stop, t.stop), 0
+		shared.start = min(shared.start, t.start)
+		shared.stop = max(shared.stop, t.stop)
+		shared.phase = 0
 	}
 	return shared
 }
@@ -171,8 +183,8 @@ func (b *clipBuilder) addGroups(timeline *anim.Clip) {
 		case group != nil && event == "loop start":
 			group.Cycle = anim.Loop
 		case group != nil && event == "stop":
-			first, _ := slices.BinarySearchFunc(keys, group.Start, func(k anim.TextKey, t float32) int { return cmp.Compare(k.Time, t) })
-			end, _ := slices.BinarySearchFunc(keys, key.Time, func(k anim.TextKey, t float32) int { return cmp.Or(cmp.Compare(k.Time, t), -1) })
+			first := sort.Search(len(keys), func(i int) bool { return keys[i].Time >= group.Start })
+			end := sort.Search(len(keys), func(i int) bool { return keys[i].Time > key.Time })
 			group.Stop, group.TextKeys = key.Time, keys[first:end:end]
 			b.Sequences = append(b.Sequences, group)
 			delete(open, text.Fold(name))

@@ -33,13 +33,16 @@ var controlledProperties = map[string][]anim.Property{
 	"BSNiAlphaPropertyTestRefController": {anim.AlphaThreshold},
 	"BSRefractionStrengthController":     {anim.RefractionStrength},
 	"NiLightColorController":             {anim.LightDiffuseColor, anim.LightAmbientColor},
-	"NiMaterialColorController":          {anim.AmbientColor, anim.DiffuseColor, anim.SpecularColor, anim.EmissiveColor},
-	"NiTextureTransformController":       {anim.UOffset, anim.VOffset, anim.UVRotation, anim.UScale, anim.VScale},
+	"NiMaterialColorController": {
+		anim.AmbientColor, anim.DiffuseColor, anim.SpecularColor, anim.EmissiveColor,
+	},
+	"NiTextureTransformController": {anim.UOffset, anim.VOffset, anim.UVRotation, anim.UScale, anim.VScale},
 
 	"BSEffectShaderPropertyColorController":   {anim.EmissiveColor},
 	"BSLightingShaderPropertyColorController": {anim.SpecularColor, anim.EmissiveColor},
 	"BSEffectShaderPropertyFloatController": {
-		anim.EmissiveMultiple, anim.FalloffStartAngle, anim.FalloffStopAngle, anim.FalloffStartOpacity, anim.FalloffStopOpacity,
+		anim.EmissiveMultiple, anim.FalloffStartAngle, anim.FalloffStopAngle,
+		anim.FalloffStartOpacity, anim.FalloffStopOpacity,
 		anim.Alpha, anim.UOffset, anim.UScale, anim.VOffset, anim.VScale,
 	},
 	"BSLightingShaderPropertyFloatController": {
@@ -89,7 +92,8 @@ func (b *clipBuilder) controllerTarget(controller block.Block) anim.Target {
 // sequenceTarget returns what an entry of a sequence sets. A .kf file has only names to say so.
 func (b *clipBuilder) sequenceTarget(names block.ControlledNames[string], controller block.Block) anim.Target {
 	kind, id := names.ControllerType, names.ControllerID
-	if morpher := block.As[block.NiGeomMorpherController](controller); morpher != nil || kind == "NiGeomMorpherController" {
+	morpher := block.As[block.NiGeomMorpherController](controller)
+	if morpher != nil || kind == "NiGeomMorpherController" {
 		return b.morphTarget(morpher, names.InterpolatorID)
 	}
 	if controller != nil {
@@ -172,7 +176,10 @@ func (s channelSink) addFloat(target anim.Target, curve anim.Curve[float32]) {
 	s.clip.Floats = withChannel(s, s.clip.Floats, target, curve)
 }
 
-func withChannel[T anim.Value](s channelSink, channels []anim.Channel[T], target anim.Target, curve anim.Curve[T]) []anim.Channel[T] {
+// withChannel appends a channel, unless it has no curve or the budget is spent.
+func withChannel[T anim.Value](
+	s channelSink, channels []anim.Channel[T], target anim.Target, curve anim.Curve[T],
+) []anim.Channel[T] {
 	if curve == nil || !s.charge(clipItemBytes) {
 		return channels
 	}

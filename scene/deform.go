@@ -31,8 +31,10 @@ type deformation struct {
 func deformSystem(w *World) ecs.System {
 	var d deformation
 	access := ecs.Reads(w.Globals, w.Meshes, w.Skins, w.MorphWeights).Writes(w.LocalBounds, w.measured)
-	return exclusive(declared("skins", ecs.PostUpdate, access, func(tx *ecs.Tx) {
-		d.globals, d.meshes, d.weights = w.Globals.Read(tx), w.Meshes.Read(tx), w.MorphWeights.Read(tx)
+	return exclusive(lockingSystem("skins", ecs.PostUpdate, access, func(tx *ecs.Tx) {
+		d.globals = w.Globals.Read(tx)
+		d.meshes = w.Meshes.Read(tx)
+		d.weights = w.MorphWeights.Read(tx)
 		d.locals, d.measured = w.LocalBounds.Write(tx), w.measured.Write(tx)
 		skins := w.Skins.Read(tx)
 		for e, skinned := range skins.All() {
@@ -64,6 +66,7 @@ func (d *deformation) locate(e ecs.Entity, skinned Skinned) {
 	}
 }
 
+// measure works out the bound of a deformed mesh, unless its bones and weights are as they were last time.
 func (d *deformation) measure(e ecs.Entity, skinned Skinned) {
 	mesh, _ := d.meshes.Get(e)
 	if mesh == nil || len(mesh.Positions) == 0 {

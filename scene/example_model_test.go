@@ -24,7 +24,8 @@ func ExampleModelFromNIF() {
 	}
 	for _, node := range model.Nodes {
 		if node.Mesh != nil {
-			fmt.Println(len(node.Mesh.Triangles), "triangles of", node.Material.Textures.BaseColor, "with roughness", node.Material.Roughness)
+			fmt.Println(len(node.Mesh.Triangles), "triangles of", node.Material.Textures.BaseColor,
+				"with roughness", node.Material.Roughness)
 		}
 	}
 	// Output: 12 triangles of textures\demo\crate.dds with roughness 0.7

@@ -46,7 +46,9 @@ func ExampleLoader() {
 
 func ExampleWorld_AddSystems() {
 	world := scene.NewWorld(ecs.Options{})
-	cart := &scene.Model{Name: "Cart", Nodes: []scene.Node{{Name: "Wheel", Parent: scene.NoNode, Local: scene.Identity()}}}
+	cart := &scene.Model{
+		Name: "Cart", Nodes: []scene.Node{{Name: "Wheel", Parent: scene.NoNode, Local: scene.Identity()}},
+	}
 	var root ecs.Entity
 	world.ECS.Do(func(tx *ecs.Tx) { root = world.Spawn(tx, cart, scene.SpawnOptions{}) })
 

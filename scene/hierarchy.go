@@ -22,10 +22,11 @@ func (h hierarchy) link(child, parent ecs.Entity) {
 	}
 }
 
-// disown takes from a parent's list the children that match, and takes the list if that empties it.
-func (h hierarchy) disown(parent ecs.Entity, match func(ecs.Entity) bool) {
+// removeChildren takes from a parent's list the children that match, and takes the list if that empties it.
+func (h hierarchy) removeChildren(parent ecs.Entity, match func(ecs.Entity) bool) {
 	if siblings := h.children.Edit(parent); siblings != nil {
-		if *siblings = slices.DeleteFunc(*siblings, match); len(*siblings) == 0 {
+		*siblings = slices.DeleteFunc(*siblings, match)
+		if len(*siblings) == 0 {
 			h.children.Remove(parent)
 		}
 	}
@@ -51,12 +52,13 @@ func (w *World) SetParent(tx *ecs.Tx, child, parent ecs.Entity) (err error) {
 	}
 	tx.Scope(func() {
 		var h hierarchy
-		if h.parents, h.children = ecs.WriteBoth(tx, w.Parents, w.Children); descends(h.parents.Reader, parent, child) {
+		h.parents, h.children = ecs.WriteBoth(tx, w.Parents, w.Children)
+		if descends(h.parents.Reader, parent, child) {
 			err = errors.New("scene: an entity cannot lie below itself")
 			return
 		}
 		if old, ok := h.parents.Get(child); ok {
-			h.disown(old.Entity, func(e ecs.Entity) bool { return e == child })
+			h.removeChildren(old.Entity, func(e ecs.Entity) bool { return e == child })
 		}
 		if parent == ecs.None {
 			h.parents.Remove(child)
@@ -76,7 +78,8 @@ func (w *World) Subtree(tx *ecs.Tx, root ecs.Entity) (all []ecs.Entity) {
 			below, _ := children.Get(all[i])
 			for _, child := range below {
 				if !seen[child] {
-					seen[child], all = true, append(all, child)
+					seen[child] = true
+					all = append(all, child)
 				}
 			}
 		}
@@ -89,34 +92,34 @@ func (w *World) Subtree(tx *ecs.Tx, root ecs.Entity) (all []ecs.Entity) {
 func (w *World) Despawn(tx *ecs.Tx, entities []ecs.Entity) {
 	victims := slices.Clone(entities)
 	slices.Sort(victims)
-	doomed := func(e ecs.Entity) bool {
+	isVictim := func(e ecs.Entity) bool {
 		_, found := slices.BinarySearch(victims, e)
 		return found
 	}
 	w.build(tx, func(b *builder) {
-		var bereft []ecs.Entity
+		var survivingParents []ecs.Entity
 		for _, e := range victims {
-			if parent, ok := b.parents.Get(e); ok && !doomed(parent.Entity) {
-				bereft = append(bereft, parent.Entity)
+			if parent, ok := b.parents.Get(e); ok && !isVictim(parent.Entity) {
+				survivingParents = append(survivingParents, parent.Entity)
 			}
 			children, _ := b.children.Get(e)
 			for _, child := range children {
-				if parent, _ := b.parents.Get(child); parent.Entity == e && !doomed(child) {
-					b.uproot(child)
+				if parent, _ := b.parents.Get(child); parent.Entity == e && !isVictim(child) {
+					b.makeRoot(child)
 				}
 			}
 		}
-		slices.Sort(bereft)
-		for _, parent := range slices.Compact(bereft) {
-			b.disown(parent, doomed)
+		slices.Sort(survivingParents)
+		for _, parent := range slices.Compact(survivingParents) {
+			b.removeChildren(parent, isVictim)
 		}
 	})
 	tx.DespawnBatch(victims)
 	tx.Scope(func() { w.releaseClips(w.Animators.Write(tx)) })
 }
 
-// uproot makes an entity a root at the place that the last frame gave it.
-func (b *builder) uproot(e ecs.Entity) {
+// makeRoot makes an entity a root at the place that the last frame gave it.
+func (b *builder) makeRoot(e ecs.Entity) {
 	b.parents.Remove(e)
 	if global, ok := b.globals.Get(e); ok && b.transforms.Has(e) {
 		*b.transforms.Edit(e) = global.Transform

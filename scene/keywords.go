@@ -30,13 +30,24 @@ var substances = []struct {
 	{keywords{anywhere: []string{"gold", "silver", "bronze", "copper", "brass"}}, 0.95, 0.25},
 	{keywords{anywhere: []string{"glass", "crystal"}, whole: []string{"ice", "gem", "gems"}}, 0, 0.1},
 	{keywords{anywhere: []string{"wood", "plank", "barrel", "crate"}, whole: []string{"log", "logs"}}, 0, 0.7},
-	{keywords{anywhere: []string{"stone", "brick", "cobble", "ruins"}, leading: []string{"rock", "cave"}}, 0, mattRoughness},
+	{
+		keywords{
+			anywhere: []string{"stone", "brick", "cobble", "ruins"}, leading: []string{"rock", "cave"},
+		}, 0, mattRoughness,
+	},
 	{keywords{
-		anywhere: []string{"fabric", "cloth", "leather", "linen", "carpet", "tapestry", "banner", "curtain", "pillow", "burlap"},
-		leading:  []string{"wool", "sack"}, whole: []string{"fur", "rug"},
+		anywhere: []string{
+			"fabric", "cloth", "leather", "linen", "carpet", "tapestry", "banner", "curtain", "pillow", "burlap",
+		},
+		leading: []string{"wool", "sack"}, whole: []string{"fur", "rug"},
 	}, 0, 0.95},
 	{keywords{leading: []string{"dwemer", "dwarven"}}, 0.9, 0.55},
-	{keywords{anywhere: []string{"skin", "body", "malehead", "malehands"}, whole: []string{"head", "hand", "hands", "face"}}, 0, 0.5},
+	{
+		keywords{
+			anywhere: []string{"skin", "body", "malehead", "malehands"},
+			whole:    []string{"head", "hand", "hands", "face"},
+		}, 0, 0.5,
+	},
 	{keywords{leading: []string{"hair"}}, 0, 0.6},
 }
 
@@ -45,7 +56,8 @@ var glassWords = keywords{
 	whole:    []string{"ice", "gem", "gems", "jar", "vial"},
 }
 
-// phrase is a name in lower case, with a space on either side of each word. A capital after a small letter starts a word.
+// phrase is a name in lower case, with a space on either side of each word.
+// A capital after a small letter starts a word.
 type phrase string
 
 func phraseOf(name string) phrase {
@@ -100,9 +112,11 @@ var unset = float32(math.NaN())
 func (m *Material) Resolve() {
 	if m.Metalness != m.Metalness || m.Roughness != m.Roughness {
 		metalness, roughness := guessSubstance(m.Textures.BaseColor)
-		m.Metalness, m.Roughness = orElse(m.Metalness, metalness), orElse(m.Roughness, roughness)
+		m.Metalness = orElse(m.Metalness, metalness)
+		m.Roughness = orElse(m.Roughness, roughness)
 	}
-	m.Metalness, m.Roughness = min(max(m.Metalness, 0), 1), min(max(m.Roughness, minRoughness), 1)
+	m.Metalness = min(max(m.Metalness, 0), 1)
+	m.Roughness = min(max(m.Roughness, minRoughness), 1)
 }
 
 // orElse returns v, or other if v is NaN.

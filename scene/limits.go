@@ -2,17 +2,16 @@ package scene
 
 // Limits on one model, far above what the games ship. Package nif bounds its nodes, vertices and triangles.
 const (
-	maxNodes           = 1 << 18 // with the bones that a file only names
-	maxShapes          = 1 << 14 // each takes some KiB beyond its vertices, here and again in a glTF file
-	maxMorphOffsets    = 8 << 20
-	morphOverhead      = 16   // what a target counts for beside its offsets
-	maxAmbientClips    = 1024 // that play
-	maxNameBytes       = 512  // the rest of a name or path is dropped
-	maxMaterialBytes   = 1 << 20
-	maxControllers     = 256      // looked at on one object
-	maxRateKeys        = 256      // looked at for an emitter's rate
-	maxClipBytes       = 64 << 20 // memory and work for one file's clips, whose channels can all share the same keys
-	maxWarningsOfAKind = 50
+	maxNodes         = 1 << 18 // with the bones that a file only names
+	maxShapes        = 1 << 14 // each takes some KiB beyond its vertices, here and again in a glTF file
+	maxMorphOffsets  = 8 << 20
+	morphOverhead    = 16   // what a target counts for beside its offsets
+	maxAmbientClips  = 1024 // that play
+	maxNameBytes     = 512  // the rest of a name or path is dropped
+	maxMaterialBytes = 1 << 20
+	maxControllers   = 256      // looked at on one object
+	maxRateKeys      = 256      // looked at for an emitter's rate
+	maxClipBytes     = 64 << 20 // memory and work for one file's clips, whose channels can all share the same keys
 )
 
 // Limits on one call of Loader.Load. What lies past them is left out, with a warning.
@@ -21,7 +20,7 @@ const (
 	maxLoadBytes      = 256 << 20 // of geometry that is not in the cache already, and of what actors and animators keep
 	maxModelFileBytes = 64 << 20
 	maxLandLayers     = 32      // on one quadrant
-	maxCutVertices    = 1 << 18 // added to a distant quad; past it, triangles that touch a loaded cell are dropped whole
+	maxCutVertices    = 1 << 18 // added to a distant quad; past it, triangles over a loaded cell are dropped whole
 	maxWorldParents   = 8
 	maxReferenceScale = 1e6
 	maxActorHeight    = 1e3

@@ -51,7 +51,7 @@ func (job *load) afford(m *Model) bool {
 	}
 	for _, warning := range m.Warnings {
 		warning.Message = m.Name + ": " + warning.Message
-		job.warn(warning)
+		job.warnings.Add(warning)
 	}
 	return true
 }

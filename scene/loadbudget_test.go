@@ -19,7 +19,8 @@ import (
 
 // swapping returns a static that gives the shapes named Tile a texture set.
 func swapping(id, textureSet uint32) et.Node {
-	return static(id, "tiles.nif", et.Sub("MODS", uint32(1), uint32(len("Tile")), []byte("Tile"), textureSet, uint32(0)))
+	return static(id, "tiles.nif",
+		et.Sub("MODS", uint32(1), uint32(len("Tile")), []byte("Tile"), textureSet, uint32(0)))
 }
 
 func TestVariantsShareAllThatTheyCan(t *testing.T) {
@@ -41,7 +42,9 @@ func TestVariantsShareAllThatTheyCan(t *testing.T) {
 		et.Interiors(et.Interior(0x900, "Room", references...)))
 	mustLoad(t, l, 0x900, LoadOptions{})
 
-	meshes, materials, textures := map[*Mesh]bool{}, map[*Material]bool{}, map[string]int{}
+	meshes := map[*Mesh]bool{}
+	materials := map[*Material]bool{}
+	textures := map[string]int{}
 	for _, node := range l.world.Snapshot("").Nodes {
 		if node.Mesh != nil {
 			meshes[node.Mesh], materials[node.Material] = true, true
@@ -114,7 +117,8 @@ func TestAModelPastTheLimitIsNotMissing(t *testing.T) {
 		t.Fatal(err)
 	}
 	r := mustLoad(t, openLoader(t, datadir.Options{Data: dir, Game: game.SkyrimSE}), 0x900, LoadOptions{})
-	if r.LeftOut != 1 || r.MissingModel != 0 || len(r.Broken) != 1 || !strings.Contains(r.Broken[0].Reason, "unsupported") {
+	if r.LeftOut != 1 || r.MissingModel != 0 || len(r.Broken) != 1 ||
+		!strings.Contains(r.Broken[0].Reason, "unsupported") {
 		t.Errorf("report: %+v", r)
 	}
 }

@@ -44,7 +44,8 @@ type loadedCell struct {
 func NewLoader(world *World, order *esm.LoadOrder, files *datadir.FS, options LoaderOptions) *Loader {
 	return &Loader{
 		world: world, order: order, files: files, options: options,
-		cells: map[esm.FormID]*loadedCell{}, references: map[esm.FormID]bool{}, assets: map[assetKey]*asset{}, quads: map[quad]ecs.Entity{},
+		cells: map[esm.FormID]*loadedCell{}, references: map[esm.FormID]bool{},
+		assets: map[assetKey]*asset{}, quads: map[quad]ecs.Entity{},
 	}
 }
 

@@ -32,8 +32,8 @@ type asset struct {
 
 var errNoFile = errors.New("no such file")
 
-// want finds the model of a base, and asks for it to be read unless it has been.
-func (job *load) want(b *base) {
+// wantModel finds the model of a base, and asks for it to be read unless it has been.
+func (job *load) wantModel(b *base) {
 	summary := b.record.Common()
 	if tree, ok := b.record.(*esm.Tree); ok && tree.IsSpeedTree() {
 		b.path, _ = job.files.TreeModel(summary.Model)
@@ -49,15 +49,16 @@ func (job *load) want(b *base) {
 	b.marker = slices.Contains(summary.Flags.Names(job.order.Game(), summary.Type), "marker") ||
 		strings.HasPrefix(b.model.path, "meshes/markers/") ||
 		path.Dir(b.model.path) == "meshes" && strings.HasPrefix(b.model.path, "meshes/marker")
-	job.ask(b)
+	job.queueModel(b)
 }
 
-// ask has a model read, unless it has been.
-func (job *load) ask(b *base) {
+// queueModel has a model read, unless it has been.
+func (job *load) queueModel(b *base) {
 	if _, asked := job.fetched[b.model]; asked {
 		return
 	}
-	if job.fetched[b.model] = job.assets[b.model]; job.assets[b.model] == nil {
+	job.fetched[b.model] = job.assets[b.model]
+	if job.assets[b.model] == nil {
 		job.wanted = append(job.wanted, b)
 	}
 }
@@ -101,7 +102,8 @@ func (l *Loader) readModel(b *base) *asset {
 		return l.readTree(b.path, b.record.(*esm.Tree))
 	}
 	a := l.readMesh(b.path)
-	// From Fallout 3 on, a reference's placement takes the place of the root node's own transform. OpenMW does the same.
+	// From Fallout 3 on, a reference's placement takes the place of the root node's own transform.
+	// OpenMW does the same.
 	if m := a.model; m != nil && len(m.Nodes) > 0 && m.Nodes[0].Mesh == nil && l.order.Game() != game.Oblivion {
 		m.Nodes[0].Local = Identity()
 	}

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/esm"
 	"github.com/byrokit/byrokit/facegen"
 )
@@ -34,12 +33,12 @@ type load struct {
 
 type cellPlan struct {
 	record     *esm.Cell
-	references []placing
+	references []plannedRef
 	terrain    *Model
 }
 
-// placing is a reference with its base, which is nil if that is missing.
-type placing struct {
+// plannedRef is a reference with its base, which is nil if that is missing.
+type plannedRef struct {
 	*esm.Reference
 	base       *base
 	enabled    bool
@@ -69,7 +68,6 @@ func newLoad(l *Loader, centre *esm.Cell, options LoadOptions) *load {
 			missing:      map[string]*FailedAsset{},
 			missingParts: map[string]*FailedAsset{},
 			broken:       map[string]*FailedAsset{},
-			warned:       map[diag.Code]int{},
 		},
 		variants:  variants{map[modelVariant]*Model{}, map[materialVariant]*Material{}},
 		staying:   map[esm.FormID]*esm.Cell{},
@@ -94,7 +92,7 @@ func steps(a, b esm.Grid) int64 {
 // plan decides all that the load will spawn, and reads its models. It changes neither the world nor the loader.
 func (job *load) plan(ctx context.Context) error {
 	if onGrid(job.centre) {
-		job.worlds = job.lineage(job.centre.World())
+		job.worlds = job.worldAndParents(job.centre.World())
 	}
 	if !job.asked.Replace {
 		for id, cell := range job.cells {
@@ -134,7 +132,7 @@ func (job *load) newCells() (plans []*cellPlan) {
 		}
 	}
 	if len(squares) > 0 {
-		job.gather(job.order.PersistentReferences(job.centre.World()), true, func(r *esm.Reference) *cellPlan {
+		job.addReferences(job.order.PersistentReferences(job.centre.World()), true, func(r *esm.Reference) *cellPlan {
 			return squares[job.order.GridAt(r.Position[0], r.Position[1])]
 		})
 	}
@@ -151,7 +149,7 @@ func (job *load) planOrLeaveOut(ctx context.Context, plan *cellPlan) error {
 	references := len(own) + len(plan.references)
 	before := job.report
 	if !job.full {
-		job.gather(own, false, func(*esm.Reference) *cellPlan { return plan })
+		job.addReferences(own, false, func(*esm.Reference) *cellPlan { return plan })
 		if err := job.planCell(ctx, plan); err != nil {
 			return err
 		}
@@ -173,7 +171,7 @@ func (job *load) planCell(ctx context.Context, plan *cellPlan) error {
 	if onGrid(plan.record) {
 		plan.terrain = job.terrain(plan.record)
 	}
-	slices.SortFunc(plan.references, func(p, q placing) int { return cmp.Compare(p.ID, q.ID) })
+	slices.SortFunc(plan.references, func(p, q plannedRef) int { return cmp.Compare(p.ID, q.ID) })
 	for i := range plan.references {
 		p := &plan.references[i]
 		p.base = job.base(p.Base)
@@ -189,7 +187,7 @@ func (job *load) planCell(ctx context.Context, plan *cellPlan) error {
 }
 
 // planReference gives a reference its model and counts its entities. It reports whether they fit.
-func (job *load) planReference(p *placing) bool {
+func (job *load) planReference(p *plannedRef) bool {
 	fits := true
 	switch b := p.base; {
 	case b == nil || b.err != nil:
@@ -208,7 +206,7 @@ func (job *load) planReference(p *placing) bool {
 }
 
 // light returns the reference's base if that is a light, and otherwise nil.
-func (p *placing) light() *esm.Light {
+func (p *plannedRef) light() *esm.Light {
 	if p.base == nil {
 		return nil
 	}
@@ -269,8 +267,8 @@ func read[T esm.Decoded](job *load, id esm.FormID) (T, bool) {
 	return record, err == nil
 }
 
-// gather adds each reference to the plan that home gives for it, if any.
-func (job *load) gather(forms []esm.Form, persistent bool, home func(*esm.Reference) *cellPlan) {
+// addReferences adds each reference to the plan that home gives for it, if any.
+func (job *load) addReferences(forms []esm.Form, persistent bool, home func(*esm.Reference) *cellPlan) {
 	for decoded, err := range job.order.DecodeAll(slices.Values(forms)) {
 		r, ok := decoded.(*esm.Reference)
 		if err != nil || !ok {
@@ -286,7 +284,9 @@ func (job *load) gather(forms []esm.Form, persistent bool, home func(*esm.Refere
 				job.damaged(r.Form, err, 1)
 				enabled = r.Flags&esm.FlagInitiallyDisabled == 0
 			}
-			plan.references = append(plan.references, placing{Reference: r, enabled: enabled, persistent: persistent})
+			plan.references = append(plan.references, plannedRef{
+				Reference: r, enabled: enabled, persistent: persistent,
+			})
 		}
 	}
 }
@@ -306,7 +306,7 @@ func (job *load) base(id esm.FormID) *base {
 		case b.actor:
 			job.wantActor(b)
 		default:
-			job.want(b)
+			job.wantModel(b)
 		}
 	}
 	job.bases[id] = b

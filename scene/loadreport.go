@@ -8,14 +8,15 @@ import (
 
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/esm"
+	"github.com/byrokit/byrokit/internal/limit"
 )
 
 // The codes of [LoadReport.Warnings], beside those of the models.
 const (
-	WarnBadPlacement       diag.Code = "cell-bad-placement"        // a reference's position, angle or scale is not usable, and is reset
-	WarnTooLarge           diag.Code = "cell-too-large"            // a limit was reached, and the rest is left out
-	WarnMissingLandTexture diag.Code = "cell-missing-land-texture" // no plugin holds a record that gives terrain a texture
-	WarnNoLOD              diag.Code = "cell-no-lod"               // distant quads were asked for and there are none
+	WarnBadPlacement       diag.Code = "cell-bad-placement"        // an unusable position, angle or scale is reset
+	WarnTooLarge           diag.Code = "cell-too-large"            // a limit was reached; the rest is left out
+	WarnMissingLandTexture diag.Code = "cell-missing-land-texture" // no plugin holds a land texture's record
+	WarnNoLOD              diag.Code = "cell-no-lod"               // there are no distant quads
 )
 
 // LoadReport says what one [Loader.Load] added to the world.
@@ -71,17 +72,11 @@ type notes struct {
 	absent          map[esm.FormID]int // references by missing base
 	missing, broken map[string]*FailedAsset
 	missingParts    map[string]*FailedAsset
-	warned          map[diag.Code]int
+	warnings        limit.Warnings
 }
 
 func (n *notes) warnf(code diag.Code, format string, args ...any) {
-	n.warn(diag.Warnf(code, diag.NoOffset, format, args...))
-}
-
-func (n *notes) warn(warning diag.Warning) {
-	if n.warned[warning.Code]++; n.warned[warning.Code] <= maxWarningsOfAKind {
-		n.report.Warnings = append(n.report.Warnings, warning)
-	}
+	n.warnings.Addf(code, diag.NoOffset, format, args...)
 }
 
 func noteFailure(list map[string]*FailedAsset, name string, cause error, references int) {
@@ -105,8 +100,11 @@ func (job *load) finish() *LoadReport {
 		return list
 	}
 	report := job.report
+	report.Warnings = job.warnings.List()
 	report.MissingParts = listed(job.missingParts)
-	report.MissingModels, report.Broken, report.MissingBases = listed(job.missing), listed(job.broken), []MissingRecord{}
+	report.MissingModels = listed(job.missing)
+	report.Broken = listed(job.broken)
+	report.MissingBases = []MissingRecord{}
 	for _, id := range slices.Sorted(maps.Keys(job.absent)) {
 		report.MissingBases = append(report.MissingBases, MissingRecord{id, job.order.Key(id), job.absent[id]})
 	}

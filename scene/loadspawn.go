@@ -52,7 +52,7 @@ func (job *load) spawnCell(b *builder, plan *cellPlan) {
 	}
 }
 
-func (job *load) spawnReference(b *builder, p placing, cell *loadedCell) {
+func (job *load) spawnReference(b *builder, p plannedRef, cell *loadedCell) {
 	job.tally(p, cell)
 	if p.persistent {
 		job.report.Persistent++
@@ -85,7 +85,7 @@ func (job *load) spawnReference(b *builder, p placing, cell *loadedCell) {
 }
 
 // tally counts a reference in the report, and keeps its files in the cache for a cell.
-func (job *load) tally(p placing, cell *loadedCell) {
+func (job *load) tally(p plannedRef, cell *loadedCell) {
 	r := &job.report
 	switch b := p.base; {
 	case b == nil:
@@ -170,7 +170,8 @@ func (job *load) placement(r *esm.Reference) Transform {
 		sound = false
 	}
 	if !sound {
-		job.warnf(WarnBadPlacement, "%s %s has position %v, rotation %v and scale %v", r.Type, r.Key(), r.Position, r.Rotation, r.Scale)
+		job.warnf(WarnBadPlacement, "%s %s has position %v, rotation %v and scale %v",
+			r.Type, r.Key(), r.Position, r.Rotation, r.Scale)
 	}
 	return t
 }
@@ -179,7 +180,8 @@ func (job *load) placement(r *esm.Reference) Transform {
 func (job *load) spawnLight(b *builder, root ecs.Entity, model *Model, record *esm.Light, extraRadius float32) {
 	options := SpawnOptions{Name: "Light", Parent: root, At: Identity()}
 	if model != nil {
-		if i := slices.IndexFunc(model.Nodes, func(n Node) bool { return strings.EqualFold(n.Name, "AttachLight") }); i >= 0 {
+		i := slices.IndexFunc(model.Nodes, func(n Node) bool { return strings.EqualFold(n.Name, "AttachLight") })
+		if i >= 0 {
 			in, _ := job.world.Instances.Get(b.tx, root)
 			options.Parent = in.Node(i)
 		}
@@ -189,7 +191,9 @@ func (job *load) spawnLight(b *builder, root ecs.Entity, model *Model, record *e
 		options.Flags = Hidden
 	}
 	light := &Light{
-		Color:     mgl32.Vec3{float32(record.Color[0]) / 255, float32(record.Color[1]) / 255, float32(record.Color[2]) / 255},
+		Color: mgl32.Vec3{
+			float32(record.Color[0]) / 255, float32(record.Color[1]) / 255, float32(record.Color[2]) / 255,
+		},
 		Intensity: within(record.Fade, farthest),
 		Radius:    within(cmp.Or(within(record.Radius+extraRadius, farthest), record.Radius), farthest),
 	}

@@ -43,7 +43,8 @@ func (job *load) planRing() {
 	if len(job.worlds) == 0 {
 		job.warnf(WarnNoLOD, "only the squares of a worldspace have distant quads")
 	} else {
-		job.warnf(WarnNoLOD, "meshes/terrain/%s has no level-%d quad within %d cells", job.worlds[0].EditorID, quadCells, lodReach)
+		job.warnf(WarnNoLOD, "meshes/terrain/%s has no level-%d quad within %d cells",
+			job.worlds[0].EditorID, quadCells, lodReach)
 	}
 }
 
@@ -66,6 +67,7 @@ func (job *load) planQuads(world string) (found bool) {
 	}
 	originX, originY := job.quadOrigin(world)
 	middleX, middleY := int64(job.centre.Grid.X), int64(job.centre.Grid.Y)
+	// first returns where the quad starts that holds the lowest cell in reach.
 	first := func(middle, origin int64) int64 { return (middle-lodReach-origin)&^(quadCells-1) + origin }
 	for y := first(middleY, originY); y <= middleY+lodReach; y += quadCells {
 		for x := first(middleX, originX); x <= middleX+lodReach; x += quadCells {
@@ -81,7 +83,8 @@ func (job *load) planQuads(world string) (found bool) {
 				if !job.files.Has(q.path) {
 					continue
 				}
-				if found = true; q.holes != math.MaxUint16 {
+				found = true
+				if q.holes != math.MaxUint16 {
 					job.ring = append(job.ring, quadPlan{quad: q, kept: job.quads[q] != ecs.None})
 				}
 			}
@@ -131,7 +134,8 @@ func (job *load) keepQuads(tx *ecs.Tx) {
 		for _, e := range job.world.Subtree(tx, root) {
 			if in, _ := job.world.InCell.Get(tx, e); in.ID != job.quadOwner {
 				continue
-			} else if needed[q] {
+			}
+			if needed[q] {
 				job.world.InCell.Insert(tx, e, InCell{job.centre.ID})
 			} else {
 				victims = append(victims, e)

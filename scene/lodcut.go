@@ -43,6 +43,7 @@ func (c *cutter) reach(t [3]uint32, axis int) (first, last int) {
 	return first, max(first, int(math.Ceil(float64(within(max(a, b, d), quadCells))))-1)
 }
 
+// triangle keeps a triangle that touches no hole. Of any other it keeps the part in each cell that is no hole.
 func (c *cutter) triangle(t [3]uint32) {
 	west, east := c.reach(t, 0)
 	south, north := c.reach(t, 1)
@@ -93,7 +94,8 @@ func (c *cutter) between(from, to uint32, share float32) uint32 {
 	m := c.mesh
 	*c.spare--
 	c.cells = appendBetween(c.cells, from, to, share)
-	m.Positions, m.Normals = appendBetween(m.Positions, from, to, share), appendBetween(m.Normals, from, to, share)
+	m.Positions = appendBetween(m.Positions, from, to, share)
+	m.Normals = appendBetween(m.Normals, from, to, share)
 	m.UVs = appendBetween(m.UVs, from, to, share)
 	if m.Colors != nil {
 		var color [4]uint8

@@ -74,12 +74,14 @@ func (t *Textures) All() iter.Seq2[string, string] {
 }
 
 var textureRoles = [...]string{
-	"base_color", "normal", "glow", "specular", "height", "environment", "environment_mask", "palette", "subsurface", "detail", "tint", "inner_layer",
+	"base_color", "normal", "glow", "specular", "height", "environment",
+	"environment_mask", "palette", "subsurface", "detail", "tint", "inner_layer",
 }
 
 func (t *Textures) slots() [len(textureRoles)]*string {
 	return [...]*string{
-		&t.BaseColor, &t.Normal, &t.Glow, &t.Specular, &t.Height, &t.Environment, &t.EnvironmentMask, &t.Palette, &t.Subsurface, &t.Detail, &t.Tint, &t.InnerLayer,
+		&t.BaseColor, &t.Normal, &t.Glow, &t.Specular, &t.Height, &t.Environment,
+		&t.EnvironmentMask, &t.Palette, &t.Subsurface, &t.Detail, &t.Tint, &t.InnerLayer,
 	}
 }
 

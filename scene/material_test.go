@@ -96,7 +96,8 @@ func TestKeywordsFillOnlyTheGaps(t *testing.T) {
 	} {
 		m := Material{Textures: Textures{BaseColor: c.texture}, Metalness: c.in[0], Roughness: c.in[1]}
 		for run := range 2 {
-			if m.Resolve(); [2]float32{m.Metalness, m.Roughness} != c.out {
+			m.Resolve()
+			if [2]float32{m.Metalness, m.Roughness} != c.out {
 				t.Errorf("%s %v, run %d: %v and %v, want %v", c.texture, c.in, run, m.Metalness, m.Roughness, c.out)
 			}
 		}
@@ -106,7 +107,11 @@ func TestKeywordsFillOnlyTheGaps(t *testing.T) {
 func TestSkyrimLightingShader(t *testing.T) {
 	q := newShadedQuad(game.SkyrimSE, "Sword", "textures\\caf\xe9\\steel.dds ")
 	s := q.shader
-	s.Emissive, s.EmissiveMultiple, s.Glossiness, s.SpecularStrength, s.Clamp = block.Color3{1, 0.5, 0}, 2, 64, 3, block.WrapU
+	s.Emissive = block.Color3{1, 0.5, 0}
+	s.EmissiveMultiple = 2
+	s.Glossiness = 64
+	s.SpecularStrength = 3
+	s.Clamp = block.WrapU
 	s.Type, s.UVOffset = block.ShaderGlow, block.Vec2{0.5, float32(math.NaN())}
 	copy(nif.Get(q.File, s.TextureSet).Textures[1:], []string{"n.dds", "g.dds", " ", "cube.dds"})
 	if err := s.Set(q.Header.Version, block.FlagDoubleSided, true); err != nil {
@@ -114,7 +119,9 @@ func TestSkyrimLightingShader(t *testing.T) {
 	}
 	q.shape.Alpha.Set(q.Add(&block.NiAlphaProperty{Flags: testsGreater, Threshold: 51}))
 	want := Material{
-		Name: "Sword", Textures: Textures{BaseColor: `textures\café\steel.dds`, Normal: "n.dds", Glow: "g.dds", Environment: "cube.dds"},
+		Name: "Sword", Textures: Textures{
+			BaseColor: `textures\café\steel.dds`, Normal: "n.dds", Glow: "g.dds", Environment: "cube.dds",
+		},
 		Color: mgl32.Vec3{1, 1, 1}, Alpha: 1, UVScale: mgl32.Vec2{1, 1}, UVOffset: mgl32.Vec2{0.5, 0}, ClampV: true,
 		Metalness: 0.9, Roughness: 0.55, Smoothness: 0.5, IOR: 1.5, SpecularStrength: 3,
 		Emissive: mgl32.Vec3{1, 0.5, 0}, EmissiveStrength: 2, EmissiveSource: EmissiveLighting,
@@ -144,10 +151,13 @@ func TestGlassIsDecidedAfterwards(t *testing.T) {
 		q := newShadedQuad(game.SkyrimSE, c.shape, c.texture)
 		q.shape.Alpha.Set(q.Add(&block.NiAlphaProperty{Flags: c.alpha}))
 		if c.effect {
-			q.shape.Shader.Set(q.Add(&block.BSEffectShaderProperty{SourceTexture: c.texture, BaseColor: block.Color4{1, 1, 1, 1}, BaseColorScale: 1}))
+			q.shape.Shader.Set(q.Add(&block.BSEffectShaderProperty{
+				SourceTexture: c.texture, BaseColor: block.Color4{1, 1, 1, 1}, BaseColorScale: 1,
+			}))
 		}
 		m := q.material(t)
-		if m.Glass != c.glass || c.glass && (m.Roughness != 0.1 || m.IOR != 1.45) || c.effect != (m.EmissiveSource == EmissiveEffect && m.Unlit) {
+		if m.Glass != c.glass || c.glass && (m.Roughness != 0.1 || m.IOR != 1.45) ||
+			c.effect != (m.EmissiveSource == EmissiveEffect && m.Unlit) {
 			t.Errorf("%s: %+v", c.shape, *m)
 		}
 	}
@@ -165,7 +175,8 @@ func TestOblivionProperties(t *testing.T) {
 		root.Properties = append(root.Properties, block.To[block.NiProperty](b.Add(p)))
 	}
 	m := converted(t, b, folderWith(t, map[string][]byte{"Textures/Fire_N.dds": nil})).Nodes[1].Material
-	if m.Blend != BlendAdd || m.Alpha != 0.5 || !m.TwoSided || m.EmissiveSource != EmissiveMaterial || m.Color != (mgl32.Vec3{1, 1, 1}) ||
+	if m.Blend != BlendAdd || m.Alpha != 0.5 || !m.TwoSided ||
+		m.EmissiveSource != EmissiveMaterial || m.Color != (mgl32.Vec3{1, 1, 1}) ||
 		m.Textures != (Textures{BaseColor: `textures\fire.dds`, Normal: `textures\fire_n.dds`}) {
 		t.Errorf("%+v", *m)
 	}
@@ -183,15 +194,19 @@ func TestMaterialFiles(t *testing.T) {
 		model := converted(t, q.Builder, files)
 		return model, model.Nodes[1].Material
 	}
-	if _, m := load(`C:\Projects\Data\Materials\A.BGSM`); m.Textures.BaseColor != "steel.dds" || m.Textures.Glow != "glow.dds" ||
-		m.Roughness != 0.375 || m.Smoothness != 0.625 || m.Metalness != 0.9 || m.PBR || !m.TwoSided || m.Blend != BlendAlpha || m.Alpha != 0.5 ||
-		m.ClampU || !m.ClampV || m.UVScale != (mgl32.Vec2{1, 2}) || m.EmissiveSource != EmissiveLighting || m.EmissiveStrength != 3 {
+	if _, m := load(`C:\Projects\Data\Materials\A.BGSM`); m.Textures.BaseColor != "steel.dds" ||
+		m.Textures.Glow != "glow.dds" ||
+		m.Roughness != 0.375 || m.Smoothness != 0.625 || m.Metalness != 0.9 ||
+		m.PBR || !m.TwoSided || m.Blend != BlendAlpha || m.Alpha != 0.5 ||
+		m.ClampU || !m.ClampV || m.UVScale != (mgl32.Vec2{1, 2}) ||
+		m.EmissiveSource != EmissiveLighting || m.EmissiveStrength != 3 {
 		t.Errorf("BGSM: %+v", *m)
 	}
 	if _, m := load("pbr.bgsm"); !m.PBR {
 		t.Error("a BGSM that asks for PBR does not get it")
 	}
-	if _, m := load("a.bgem"); !m.Unlit || m.Glass || m.EmissiveSource != EmissiveEffect || m.Color != (mgl32.Vec3{0, 1, 1}) {
+	if _, m := load("a.bgem"); !m.Unlit || m.Glass || m.EmissiveSource != EmissiveEffect ||
+		m.Color != (mgl32.Vec3{0, 1, 1}) {
 		t.Errorf("BGEM: %+v", *m)
 	}
 	if _, m := load("clear.bgem"); !m.Glass {
@@ -220,14 +235,19 @@ func TestStarfieldGetsDefaults(t *testing.T) {
 
 func TestFoliageIsNeitherWoodNorGlass(t *testing.T) {
 	files := folderWith(t, map[string][]byte{"textures/trees/leaves/Boxwood.dds": nil})
-	for icon, path := range map[string]string{"Boxwood.dds": "textures/trees/leaves/Boxwood.dds", "BottleTree.dds": "textures/trees/leaves/BottleTree.dds"} {
+	for icon, path := range map[string]string{
+		"Boxwood.dds": "textures/trees/leaves/Boxwood.dds", "BottleTree.dds": "textures/trees/leaves/BottleTree.dds",
+	} {
 		quad := ModelFromTree(spt.NewPlaceholder(nil, spt.Record{Icon: icon}), ModelOptions{Files: files}).Nodes[1]
 		m := quad.Material
-		if m.Metalness != 0 || m.Roughness != 0.85 || m.Glass || m.PBR || m.EmissiveSource != EmissiveNone || m.Textures.BaseColor != path ||
-			!m.TwoSided || !m.AlphaTest || m.AlphaFunc != AlphaGreaterEqual || m.AlphaThreshold != 0.5 || m.Blend != BlendNone {
+		if m.Metalness != 0 || m.Roughness != 0.85 || m.Glass || m.PBR ||
+			m.EmissiveSource != EmissiveNone || m.Textures.BaseColor != path ||
+			!m.TwoSided || !m.AlphaTest || m.AlphaFunc != AlphaGreaterEqual ||
+			m.AlphaThreshold != 0.5 || m.Blend != BlendNone {
 			t.Errorf("%s: %+v", icon, *m)
 		}
-		if quad.Billboard != BillboardTree || quad.Mesh.Positions[2] != (mgl32.Vec3{128, 0, 512}) || quad.Mesh.Normals[0] != (mgl32.Vec3{0, 1, 0}) {
+		if quad.Billboard != BillboardTree || quad.Mesh.Positions[2] != (mgl32.Vec3{128, 0, 512}) ||
+			quad.Mesh.Normals[0] != (mgl32.Vec3{0, 1, 0}) {
 			t.Errorf("%s: %+v", icon, *quad.Mesh)
 		}
 	}

@@ -20,7 +20,8 @@ func (c *converter) applyMaterialFile(d *draft) {
 	m, known := c.materialFiles[d.File]
 	if !known {
 		var err error
-		switch m, err = c.readMaterialFile(d.File); {
+		m, err = c.readMaterialFile(d.File)
+		switch {
 		case c.file.Header.Game() == game.Starfield:
 			c.warnf(WarnStarfieldMaterial, "%s: Starfield's materials are not read; using defaults", d.File)
 		case errors.Is(err, fs.ErrNotExist):
@@ -39,7 +40,8 @@ func (c *converter) readMaterialFile(name string) (*bgsm.Material, error) {
 	files := c.options.Files
 	if text.Fold(path.Ext(name)) == ".mat" {
 		return nil, diag.Unsupportedf("a Starfield material")
-	} else if files == nil {
+	}
+	if files == nil {
 		return nil, fs.ErrNotExist
 	}
 	found, _ := files.Material(name)
@@ -65,10 +67,15 @@ func (d *draft) applyBGSM(m *bgsm.Material) {
 		d.Textures.Specular = t.Specular
 	}
 	d.Color, d.Alpha = mgl32.Vec3{1, 1, 1}, m.Alpha
-	d.UVScale, d.UVOffset, d.ClampU, d.ClampV = m.UVScale, m.UVOffset, !m.TileU, !m.TileV
+	d.UVScale = m.UVScale
+	d.UVOffset = m.UVOffset
+	d.ClampU = !m.TileU
+	d.ClampV = !m.TileV
 	d.TwoSided, d.Decal = m.TwoSided, m.Decal
 	d.Blend = blendMode(m.Blend.Enabled, block.BlendFactor(m.Blend.Source), block.BlendFactor(m.Blend.Destination))
-	d.AlphaTest, d.AlphaFunc, d.AlphaThreshold = m.AlphaTest, AlphaGreater, float32(m.AlphaTestRef)/255
+	d.AlphaTest = m.AlphaTest
+	d.AlphaFunc = AlphaGreater
+	d.AlphaThreshold = float32(m.AlphaTestRef) / 255
 	if m.GrayscaleToPaletteColor {
 		d.Textures.Palette = textureName(t.Grayscale)
 	}
@@ -86,7 +93,9 @@ func (d *draft) applyBGSM(m *bgsm.Material) {
 	d.VertexColors = d.VertexColors && d.Textures.Palette == "" // with a palette they shift the row
 	d.SpecularColor, d.SpecularStrength = mgl32.Vec3(l.SpecularColor), l.SpecularMult
 	d.Smoothness, d.Roughness = l.Smoothness, 1-l.Smoothness
-	d.Emissive, d.EmissiveStrength, d.EmissiveSource = mgl32.Vec3(m.EmittanceColor), l.EmittanceMult, EmissiveLighting
+	d.Emissive = mgl32.Vec3(m.EmittanceColor)
+	d.EmissiveStrength = l.EmittanceMult
+	d.EmissiveSource = EmissiveLighting
 	if !l.EmitEnabled {
 		d.EmissiveStrength = 0
 	}

@@ -136,7 +136,8 @@ func (m *Model) GlobalFlags() []Flags {
 	flags := make([]Flags, len(m.Nodes))
 	for i := range m.Nodes {
 		node := &m.Nodes[i]
-		if flags[i] = node.Flags; node.Parent >= 0 && node.Parent < i {
+		flags[i] = node.Flags
+		if node.Parent >= 0 && node.Parent < i {
 			flags[i] |= flags[node.Parent]
 		}
 	}
@@ -148,7 +149,8 @@ func (m *Model) Globals() []Transform {
 	globals := make([]Transform, len(m.Nodes))
 	for i := range m.Nodes {
 		node := &m.Nodes[i]
-		if globals[i] = node.Local; node.Parent >= 0 && node.Parent < i {
+		globals[i] = node.Local
+		if node.Parent >= 0 && node.Parent < i {
 			globals[i] = globals[node.Parent].Mul(node.Local)
 		}
 	}

@@ -55,9 +55,10 @@ func (x *NameIndex) refill(names ecs.Reader[Name]) {
 func nameSystem(w *World) ecs.System {
 	var removals counter
 	var changed []ecs.Entity
-	return declared("names", ecs.Early, ecs.Writes(w.Names, w.NameIndex), func(tx *ecs.Tx) {
+	return lockingSystem("names", ecs.Early, ecs.Writes(w.Names, w.NameIndex), func(tx *ecs.Tx) {
 		names := w.Names.Write(tx)
-		if changed = names.DrainDirty(changed[:0]); removals.moved(names.Removals()) || len(changed) > 0 {
+		changed = names.DrainDirty(changed[:0])
+		if removals.moved(names.Removals()) || len(changed) > 0 {
 			(*w.NameIndex.Write(tx)).refill(names.Reader)
 		}
 	})

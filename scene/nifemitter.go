@@ -17,8 +17,11 @@ func (c *converter) emitter(object block.Block) *Emitter {
 	if system := block.As[block.NiParticleSystem](object); system != nil {
 		e = c.modifiedEmitter(system, object)
 	} else if old := controllerOf[block.NiParticleSystemController](c.file, object); old != nil {
-		e = launching(old.Launch, old.InitialColor)
-		e.Shape, e.Extent, e.Rate, e.Size = BoxEmitter, old.EmitterSize, old.BirthRate, old.InitialSize
+		e = newEmitter(old.Launch, old.InitialColor)
+		e.Shape = BoxEmitter
+		e.Extent = old.EmitterSize
+		e.Rate = old.BirthRate
+		e.Size = old.InitialSize
 		e.Life, e.LifeVariation = old.LifeSpan, old.LifeSpanVariation
 	}
 	if e == nil {
@@ -27,14 +30,16 @@ func (c *converter) emitter(object block.Block) *Emitter {
 	if data := nif.Get(c.file, particles.Data); data != nil {
 		e.MaxParticles = max(len(data.Vertices), int(data.NumVertices))
 	}
-	zeroInsane(&e.Extent[0], &e.Extent[1], &e.Extent[2], &e.Rate, &e.Speed, &e.SpeedVariation, &e.Declination, &e.DeclinationVariation,
-		&e.PlanarAngle, &e.PlanarAngleVariation, &e.Life, &e.LifeVariation, &e.Size, &e.SizeVariation, &e.Color[0], &e.Color[1], &e.Color[2], &e.Color[3])
+	zeroInsane(&e.Extent[0], &e.Extent[1], &e.Extent[2], &e.Color[0], &e.Color[1], &e.Color[2], &e.Color[3])
+	zeroInsane(&e.Declination, &e.DeclinationVariation, &e.PlanarAngle, &e.PlanarAngleVariation)
+	zeroInsane(&e.Rate, &e.Speed, &e.SpeedVariation, &e.Life, &e.LifeVariation, &e.Size, &e.SizeVariation)
 	return e
 }
 
-func launching(l block.Launch, color block.Color4) *Emitter {
+func newEmitter(l block.Launch, color block.Color4) *Emitter {
 	return &Emitter{
-		Speed: l.Speed, SpeedVariation: l.SpeedVariation, Declination: l.Declination, DeclinationVariation: l.DeclinationVariation,
+		Speed: l.Speed, SpeedVariation: l.SpeedVariation,
+		Declination: l.Declination, DeclinationVariation: l.DeclinationVariation,
 		PlanarAngle: l.PlanarAngle, PlanarAngleVariation: l.PlanarAngleVariation, Color: mgl32.Vec4(color),
 	}
 }
@@ -45,16 +50,22 @@ func (c *converter) modifiedEmitter(system *block.NiParticleSystem, object block
 	baseScale := float32(1)
 	for _, link := range system.Modifiers {
 		modifier := c.file.Block(link.Index())
-		if grow, ok := modifier.(*block.NiPSysGrowFadeModifier); ok && c.file.Header.Version.Stream >= firstWithBaseScale && grow.BaseScale > 0 {
+		grow, ok := modifier.(*block.NiPSysGrowFadeModifier)
+		if ok && c.file.Header.Version.Stream >= firstWithBaseScale && grow.BaseScale > 0 {
 			baseScale = grow.BaseScale
 		} else if source := block.As[block.NiPSysEmitter](modifier); source != nil && e == nil {
-			e = launching(source.Launch, source.InitialColor)
-			e.Life, e.LifeVariation, e.Size, e.SizeVariation = source.LifeSpan, source.LifeSpanVariation, source.InitialRadius, source.RadiusVariation
+			e = newEmitter(source.Launch, source.InitialColor)
+			e.Life = source.LifeSpan
+			e.LifeVariation = source.LifeSpanVariation
+			e.Size = source.InitialRadius
+			e.SizeVariation = source.RadiusVariation
 			e.Shape, e.Extent = emitterVolume(modifier)
 		}
 	}
 	if e != nil {
-		e.Size, e.SizeVariation, e.Rate = e.Size*baseScale, e.SizeVariation*baseScale, c.birthRate(object)
+		e.Size *= baseScale
+		e.SizeVariation *= baseScale
+		e.Rate = c.birthRate(object)
 	}
 	return e
 }

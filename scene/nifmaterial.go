@@ -52,7 +52,8 @@ func (c *converter) translateMaterial(shape string, sources func(*draft)) *Mater
 // textureName drops the white space around a name. Exporters write a space or "\bNOR" for an empty slot.
 func textureName(name string) string {
 	name, _, _ = strings.Cut(name, "\x00")
-	if name = strings.TrimSpace(name); strings.HasSuffix(name, "\bNOR") || strings.HasSuffix(name, `\`) {
+	name = strings.TrimSpace(name)
+	if strings.HasSuffix(name, "\bNOR") || strings.HasSuffix(name, `\`) {
 		return ""
 	}
 	return name
@@ -85,14 +86,18 @@ func (c *converter) material(n *nif.Node) *Material {
 	return c.translateMaterial(c.text(n.Name), func(d *draft) {
 		p, t := &n.Properties, n.Textures()
 		d.Textures = Textures{
-			BaseColor: t.Diffuse, Normal: t.Normal, Glow: t.Glow, Specular: t.Specular, Height: cmp.Or(t.Height, t.Bump),
-			Environment: t.Environment, EnvironmentMask: t.EnvironmentMask, Palette: t.Palette, Subsurface: cmp.Or(t.Subsurface, t.BackLight),
+			BaseColor: t.Diffuse, Normal: t.Normal, Glow: t.Glow,
+			Specular: t.Specular, Height: cmp.Or(t.Height, t.Bump),
+			Environment: t.Environment, EnvironmentMask: t.EnvironmentMask,
+			Palette: t.Palette, Subsurface: cmp.Or(t.Subsurface, t.BackLight),
 			Detail: t.Detail, Tint: t.Tint, InnerLayer: t.InnerLayer,
 		}
 		for _, slot := range d.Textures.slots() {
 			*slot = textureName(c.text(*slot))
 		}
-		d.File, d.VertexColors, d.VertexAlpha = textureName(c.text(n.MaterialFile())), true, true
+		d.File = textureName(c.text(n.MaterialFile()))
+		d.VertexColors = true
+		d.VertexAlpha = true
 		if p.Material != nil {
 			c.applyColors(d, p.Material)
 		}
@@ -106,7 +111,9 @@ func (c *converter) material(n *nif.Node) *Material {
 			source, destination, blends := p.Alpha.Blend()
 			compare, tests := p.Alpha.Test()
 			d.Blend = blendMode(blends, source, destination)
-			d.AlphaTest, d.AlphaFunc, d.AlphaThreshold = tests, AlphaFunc(compare), float32(p.Alpha.Threshold)/255
+			d.AlphaTest = tests
+			d.AlphaFunc = AlphaFunc(compare)
+			d.AlphaThreshold = float32(p.Alpha.Threshold) / 255
 		}
 		c.applyShader(d, p.Shader)
 		// The water of distant terrain has no shader, and is known by its parent's name.
@@ -132,8 +139,12 @@ func blendMode(enabled bool, source, destination block.BlendFactor) BlendMode {
 func smoothnessOf(exponent float32) float32 { return (float32(math.Log2(float64(exponent))) - 1) / 10 }
 
 func (c *converter) applyColors(d *draft, p *block.NiMaterialProperty) {
-	d.Alpha, d.SpecularColor, d.Smoothness = p.Alpha, mgl32.Vec3(p.Specular), smoothnessOf(p.Glossiness)
-	d.Emissive, d.EmissiveStrength, d.EmissiveSource = mgl32.Vec3(p.Emissive), 1, EmissiveMaterial
+	d.Alpha = p.Alpha
+	d.SpecularColor = mgl32.Vec3(p.Specular)
+	d.Smoothness = smoothnessOf(p.Glossiness)
+	d.Emissive = mgl32.Vec3(p.Emissive)
+	d.EmissiveStrength = 1
+	d.EmissiveSource = EmissiveMaterial
 	const lastWithoutMultiple, firstWithoutDiffuse = 21, 26
 	if c.file.Header.Version.Stream > lastWithoutMultiple {
 		d.EmissiveStrength = p.EmissiveMultiple
@@ -147,9 +158,11 @@ func (c *converter) applyTexturing(d *draft, base *block.TextureSlot) {
 	// Oblivion ignores the diffuse colour of a textured shape, and finds two more maps by the base texture's name.
 	if t := &d.Textures; t.BaseColor != "" && c.file.Header.Game() == game.Oblivion {
 		d.Color = mgl32.Vec3{1, 1, 1}
-		t.Normal, t.Glow = cmp.Or(t.Normal, c.companion(t.BaseColor, "_n")), cmp.Or(t.Glow, c.companion(t.BaseColor, "_g"))
+		t.Normal = cmp.Or(t.Normal, c.companion(t.BaseColor, "_n"))
+		t.Glow = cmp.Or(t.Glow, c.companion(t.BaseColor, "_g"))
 	}
-	if d.setClamp(base.Clamp); base.Flags != 0 {
+	d.setClamp(base.Clamp)
+	if base.Flags != 0 {
 		d.setClamp(block.ClampMode(base.Flags >> 12))
 	}
 	if base.Transform != nil {

@@ -20,13 +20,16 @@ func (c *converter) addShape(shape nif.Shape) error {
 	}
 	if mesh != nil || c.file.Header.Game() == game.Starfield {
 		material := c.material(shape.Node)
-		if node := &c.model.Nodes[shape.Index]; mesh != nil {
+		if mesh != nil {
+			node := &c.model.Nodes[shape.Index]
 			node.Mesh, node.Skin, node.Material = mesh, skin, material
 		}
 	}
 	return nil
 }
 
+// mesh returns a shape's mesh and skin, or nil if it has no triangles. Shapes with the same data block share a mesh,
+// unless a stretch, a morph or a skin makes theirs differ.
 func (c *converter) mesh(shape nif.Shape) (*Mesh, *Skin, error) {
 	stretch, stretched := c.stretches[shape.Index]
 	morpher := controllerOf[block.NiGeomMorpherController](c.file, shape.Object)
@@ -47,7 +50,8 @@ func (c *converter) mesh(shape nif.Shape) (*Mesh, *Skin, error) {
 		mesh.stretch(stretch)
 	}
 	if dropped := mesh.tidy() + len(g.Invalid); dropped > 0 {
-		c.warnf(WarnBadNumbers, "shape %q: %d of its triangles have a corner that is absent or not finite", mesh.Name, dropped)
+		c.warnf(WarnBadNumbers, "shape %q: %d of its triangles have a corner that is absent or not finite",
+			mesh.Name, dropped)
 	}
 	if len(mesh.Triangles) == 0 {
 		if len(g.Positions) == 0 && keepsGeometryElsewhere(shape.Object) {
@@ -86,7 +90,9 @@ func (c *converter) copyGeometry(shape nif.Shape, g *nif.Geometry) *Mesh {
 	}
 	for _, p := range g.Partitions {
 		if p.BodyPart != nif.NoPart && len(p.Triangles) > 0 {
-			mesh.Partitions = append(mesh.Partitions, Partition{BodyPart: uint16(p.BodyPart), First: len(mesh.Triangles), Count: len(p.Triangles)})
+			mesh.Partitions = append(mesh.Partitions, Partition{
+				BodyPart: uint16(p.BodyPart), First: len(mesh.Triangles), Count: len(p.Triangles),
+			})
 		}
 		add(p.Triangles)
 	}
@@ -108,7 +114,8 @@ func (c *converter) addMorphs(mesh *Mesh, data *block.NiMorphData) error {
 	if data == nil || len(data.Morphs) < 2 || len(data.Morphs[0].Vectors) != len(mesh.Positions) {
 		return nil
 	}
-	if c.morphOffsets += len(data.Morphs) * (morphOverhead + len(mesh.Positions)); c.morphOffsets > maxMorphOffsets {
+	c.morphOffsets += len(data.Morphs) * (morphOverhead + len(mesh.Positions))
+	if c.morphOffsets > maxMorphOffsets {
 		return diag.Unsupportedf("the morph targets have more than %d vertices", maxMorphOffsets)
 	}
 	for _, target := range data.Morphs[1:] {
@@ -131,7 +138,9 @@ func (c *converter) skin(shape nif.Shape, source *nif.Skin, mesh *Mesh) *Skin {
 	if source == nil || len(source.Joints) != len(mesh.Positions) {
 		return nil
 	}
-	joints, weights, weighed := slices.Clone(source.Joints), slices.Clone(source.Weights), false
+	joints := slices.Clone(source.Joints)
+	weights := slices.Clone(source.Weights)
+	weighed := false
 	for i := range joints {
 		if tidyWeights(&joints[i], &weights[i], len(source.Bones)) {
 			weighed = true
@@ -150,6 +159,7 @@ func (c *converter) skin(shape nif.Shape, source *nif.Skin, mesh *Mesh) *Skin {
 	return skin
 }
 
+// bone returns a bone whose node is always in the model, and whose bind transform is finite.
 func (c *converter) bone(shape nif.Shape, source nif.Bone) Bone {
 	bone := Bone{Name: c.text(source.Name), Node: source.Node, InverseBind: source.Bind.Matrix()}
 	if stretch, ok := c.stretches[bone.Node]; ok {
@@ -177,7 +187,9 @@ func (c *converter) bone(shape nif.Shape, source nif.Bone) Bone {
 		return bone
 	}
 	bone.Node = len(c.model.Nodes)
-	c.model.Nodes = append(c.model.Nodes, Node{Name: cmp.Or(bone.Name, "bone"), Parent: shape.Index, Block: -1, Local: rest})
+	c.model.Nodes = append(c.model.Nodes, Node{
+		Name: cmp.Or(bone.Name, "bone"), Parent: shape.Index, Block: -1, Local: rest,
+	})
 	return bone
 }
 
@@ -186,6 +198,7 @@ func (c *converter) bone(shape nif.Shape, source nif.Bone) Bone {
 func (c *converter) lacksRotation(shape nif.Shape, bone int) bool {
 	node := &c.model.Nodes[bone]
 	source := block.As[block.NiNode](c.file.Block(node.Block))
-	return c.file.Header.Game() == game.Fallout4 && shape.Parent != nif.NoNode && c.model.Nodes[shape.Parent].Name == "BSFaceGenNiNodeSkinned" &&
+	return c.file.Header.Game() == game.Fallout4 && shape.Parent != nif.NoNode &&
+		c.model.Nodes[shape.Parent].Name == "BSFaceGenNiNodeSkinned" &&
 		node.Local.Rotation == mgl32.QuatIdent() && source != nil && len(source.Children) == 0
 }

@@ -3,6 +3,7 @@ package scene
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/byrokit/byrokit/datadir"
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/game"
+	"github.com/byrokit/byrokit/internal/limit"
 	"github.com/byrokit/byrokit/nif"
 	"github.com/byrokit/byrokit/nif/block"
 )
@@ -24,7 +26,7 @@ const (
 	WarnBadMaterial       diag.Code = "model-bad-material"       // it is there but cannot be read
 	WarnStarfieldMaterial diag.Code = "model-starfield-material" // Starfield's materials get defaults
 	WarnExternalGeometry  diag.Code = "model-external-geometry"  // a shape's vertices are in another file
-	WarnBadNumbers        diag.Code = "model-bad-numbers"        // a transform or a triangle is not finite, and is left out
+	WarnBadNumbers        diag.Code = "model-bad-numbers"        // what is not finite is left out
 )
 
 // ModelOptions holds the settings of [ModelFromNIF] and [ModelFromTree].
@@ -46,7 +48,7 @@ type converter struct {
 	meshes        map[block.Ref[block.NiGeometryData]]*Mesh
 	materials     map[Material]*Material // by value, without the name
 	materialFiles map[string]*bgsm.Material
-	warnings      map[diag.Code]int
+	warnings      limit.Warnings
 	morphOffsets  int
 }
 
@@ -54,12 +56,13 @@ func newConverter(file *nif.File, options ModelOptions) *converter {
 	return &converter{
 		file: file, options: options, model: &Model{Name: options.Name},
 		stretches: map[int]mgl32.Mat3{}, meshes: map[block.Ref[block.NiGeometryData]]*Mesh{},
-		materials: map[Material]*Material{}, materialFiles: map[string]*bgsm.Material{}, warnings: map[diag.Code]int{},
+		materials: map[Material]*Material{}, materialFiles: map[string]*bgsm.Material{},
 	}
 }
 
 // ModelFromNIF converts a mesh file of any game. Its first nodes are those of [nif.File.Scene], in the same order.
-// The model shares no memory with the file. It fails if a block is damaged, the nodes form a cycle, or a limit is passed.
+// The model shares no memory with the file.
+// It fails if a block is damaged, the nodes form a cycle, or a limit is passed.
 func ModelFromNIF(file *nif.File, options ModelOptions) (*Model, error) {
 	source, err := file.Scene()
 	if err := cmp.Or(file.Damage(), err); err != nil {
@@ -69,7 +72,6 @@ func ModelFromNIF(file *nif.File, options ModelOptions) (*Model, error) {
 		return nil, diag.Unsupportedf("a model of %d shapes; the limit is %d", len(source.Shapes), maxShapes)
 	}
 	c := newConverter(file, options)
-	c.model.Warnings = append(append(c.model.Warnings, file.Warnings...), source.Warnings...)
 	c.model.Nodes = make([]Node, len(source.Nodes))
 	for i := range source.Nodes {
 		c.model.Nodes[i] = c.node(&source.Nodes[i])
@@ -80,19 +82,17 @@ func ModelFromNIF(file *nif.File, options ModelOptions) (*Model, error) {
 		}
 	}
 	c.model.Clips = ClipsFromNIF(file, ClipOptions{CodePage: options.CodePage})
-	c.model.Warnings = append(c.model.Warnings, c.model.Clips.Warnings...)
 	c.model.AttachTo = c.attachment()
 	c.model.addClipNodes()
-	if file.Header.Game() == game.Starfield && c.warnings[WarnStarfieldMaterial] == 0 && len(source.Shapes) > 0 {
+	if file.Header.Game() == game.Starfield && len(c.materialFiles) == 0 && len(source.Shapes) > 0 {
 		c.warnf(WarnStarfieldMaterial, "Starfield's materials are not read; using defaults")
 	}
+	c.model.Warnings = slices.Concat(file.Warnings, source.Warnings, c.warnings.List(), c.model.Clips.Warnings)
 	return c.model, nil
 }
 
 func (c *converter) warnf(code diag.Code, format string, args ...any) {
-	if c.warnings[code]++; c.warnings[code] <= maxWarningsOfAKind {
-		c.model.Warnings = append(c.model.Warnings, diag.Warnf(code, diag.NoOffset, format, args...))
-	}
+	c.warnings.Addf(code, diag.NoOffset, format, args...)
 }
 
 func (c *converter) text(raw string) string {
@@ -104,14 +104,16 @@ func (c *converter) node(n *nif.Node) Node {
 	if n.OwnFlags&nif.EditorMarker != 0 {
 		node.Flags |= EditorMarker
 	}
-	// The skeletons of Fallout 3 and New Vegas have a triangle that is only there to carry the weights of the face's morphs.
+	// The skeletons of Fallout 3 and New Vegas have a triangle that is only there to carry the weights
+	// of the face's morphs.
 	if n.OwnFlags&^nif.EditorMarker != 0 || n.Name == "HeadAnims:0" {
 		node.Flags |= Hidden
 	}
 	if b, ok := n.Object.(*block.NiBillboardNode); ok {
 		node.Billboard = billboardOf(b, c.file.Header.Version)
 	}
-	if node.Emitter = c.emitter(n.Object); node.Emitter != nil {
+	node.Emitter = c.emitter(n.Object)
+	if node.Emitter != nil {
 		node.Emitter.Material = c.material(n)
 	}
 	return node
@@ -176,7 +178,9 @@ func lightOf(object block.Block) *Light {
 // reach returns the distance at which a light's attenuation leaves a twentieth of it, or 0 if it never does.
 func reach(p *block.NiPointLight) float32 {
 	const faded = 20
-	a, b, rest := p.QuadraticAttenuation, p.LinearAttenuation, faded-p.ConstantAttenuation
+	a := p.QuadraticAttenuation
+	b := p.LinearAttenuation
+	rest := faded - p.ConstantAttenuation
 	if distance := 2 * rest / (b + sqrt(b*b+4*a*rest)); distance > 0 && isSane(distance) {
 		return distance
 	}
@@ -198,7 +202,8 @@ func controllerOf[T any](file *nif.File, object block.Block) *T {
 		next := nif.Get(file, link)
 		if next == nil {
 			break
-		} else if found := block.As[T](file.Block(link.Index())); found != nil {
+		}
+		if found := block.As[T](file.Block(link.Index())); found != nil {
 			return found
 		}
 		link = next.Next

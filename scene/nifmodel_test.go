@@ -34,7 +34,8 @@ func TestSkinOfEveryGame(t *testing.T) {
 		positions, _ := body.Mesh.Deform(nil, body.Skin.Palette(model.Globals()))
 		wantPoint(t, g.String()+", one bone", positions[1], mgl32.Vec3{2, 0, 10})
 		wantPoint(t, g.String()+", two bones", positions[2], mgl32.Vec3{2, 2, 13})
-		if parts := body.Mesh.Partitions; g != game.Fallout4 && g != game.Oblivion && !slices.Equal(parts, []Partition{{32, 0, 1}, {33, 1, 1}}) {
+		parts := body.Mesh.Partitions
+		if g != game.Fallout4 && g != game.Oblivion && !slices.Equal(parts, []Partition{{32, 0, 1}, {33, 1, 1}}) {
 			t.Errorf("%v: partitions %v", g, parts)
 		}
 	}
@@ -42,14 +43,16 @@ func TestSkinOfEveryGame(t *testing.T) {
 
 func TestMatricesThatStretchAndMirror(t *testing.T) {
 	for _, matrix := range []block.Mat3{
-		{{0, -1, 0}, {1, 0, 0}, {0, 0, 1}}, {{-1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {{3, 1, 0}, {0, 1, 0}, {0, 0.5, 2}}, {{0, 0, 0}, {0, 1, 0}, {1, 0, 0}},
+		{{0, -1, 0}, {1, 0, 0}, {0, 0, 1}}, {{-1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
+		{{3, 1, 0}, {0, 1, 0}, {0, 0.5, 2}}, {{0, 0, 0}, {0, 1, 0}, {1, 0, 0}},
 	} {
 		b := niftest.New(game.SkyrimSE)
 		parent := b.Node(0, "Parent", block.Vec3{1, 2, 3})
 		quad := b.Quad(parent, "Quad", "")
 		outer, inner := transformOf(b, parent), transformOf(b, quad)
 		outer.Rotation, outer.Scale = matrix, 2
-		inner.Rotation, inner.Translation = block.Mat3{{1, 0, 0}, {0, 0, -1}, {0, 1, 0}}, block.Vec3{1, 1, 1}
+		inner.Rotation = block.Mat3{{1, 0, 0}, {0, 0, -1}, {0, 1, 0}}
+		inner.Translation = block.Vec3{1, 1, 1}
 		model := converted(t, b, nil)
 		for i, p := range model.Nodes[2].Mesh.Positions {
 			wantPoint(t, "vertex", model.Globals()[2].Point(p), outer.Mul(*inner).Apply(niftest.QuadPositions[i]))
@@ -62,12 +65,16 @@ func TestBadNumbersAndMissingAttributes(t *testing.T) {
 	b := niftest.New(game.Skyrim)
 	quad := b.Quad(0, "Quad", "")
 	data := nif.Get(b.File, b.Blocks[quad].(*block.NiTriShape).Data)
-	data.Vertices[3][0], data.Normals, data.Tangents, data.Bitangents = nan, nil, nil, nil
+	data.Vertices[3][0] = nan
+	data.Normals = nil
+	data.Tangents = nil
+	data.Bitangents = nil
 	transformOf(b, quad).Scale = nan
 	model := converted(t, b, nil)
 	checkPromises(t, model)
 	mesh := model.Nodes[1].Mesh
-	if len(mesh.Triangles) != 1 || mesh.Normals[0] != (mgl32.Vec3{0, 0, 1}) || mesh.Tangents[0] != (mgl32.Vec4{1, 0, 0, -1}) || !warns(model, WarnBadNumbers) {
+	if len(mesh.Triangles) != 1 || mesh.Normals[0] != (mgl32.Vec3{0, 0, 1}) ||
+		mesh.Tangents[0] != (mgl32.Vec4{1, 0, 0, -1}) || !warns(model, WarnBadNumbers) {
 		t.Errorf("%+v, %v", *mesh, model.Warnings)
 	}
 }
@@ -83,7 +90,9 @@ func TestSharingFlagsMorphsLightsAndEmitters(t *testing.T) {
 		{Name: "Base", Vectors: niftest.QuadPositions}, {Name: "Lift", Vectors: []block.Vec3{{0, 0, 4}, {}, {}, {}}},
 	}}))
 	lamp := &block.NiPointLight{LinearAttenuation: 0.1}
-	lamp.NiAVObject, lamp.Diffuse, lamp.Dimmer = niftest.Object("Lamp"), block.Color3{1, 0, 0}, 2
+	lamp.NiAVObject = niftest.Object("Lamp")
+	lamp.Diffuse = block.Color3{1, 0, 0}
+	lamp.Dimmer = 2
 	b.Attach(0, lamp)
 	smoke, ball := new(block.NiParticleSystem), &block.NiPSysSphereEmitter{Radius: 5}
 	smoke.NiAVObject, ball.InitialRadius, ball.LifeSpan = niftest.Object("Smoke"), 3, 7
@@ -93,7 +102,8 @@ func TestSharingFlagsMorphsLightsAndEmitters(t *testing.T) {
 	b.Attach(0, smoke)
 
 	m := converted(t, b, nil)
-	if one, two := nodeCalled(m, "First"), nodeCalled(m, "EditorMarker"); one.Mesh != two.Mesh || one.Material != two.Material || one.Flags != Hidden || two.Flags != EditorMarker {
+	one, two := nodeCalled(m, "First"), nodeCalled(m, "EditorMarker")
+	if one.Mesh != two.Mesh || one.Material != two.Material || one.Flags != Hidden || two.Flags != EditorMarker {
 		t.Errorf("twins: %+v, %+v", *one, *two)
 	}
 	if lifted, _ := nodeCalled(m, "Flag").Mesh.Deform([]float32{0.5}, nil); lifted[0] != (mgl32.Vec3{0, 0, 2}) {
@@ -102,7 +112,8 @@ func TestSharingFlagsMorphsLightsAndEmitters(t *testing.T) {
 	if light := *nodeCalled(m, "Lamp").Light; light != (Light{Color: mgl32.Vec3{1, 0, 0}, Intensity: 2, Radius: 200}) {
 		t.Errorf("light: %+v", light)
 	}
-	if e := nodeCalled(m, "Smoke").Emitter; e.Shape != SphereEmitter || e.Extent[0] != 10 || e.Size != 6 || e.Life != 7 {
+	e := nodeCalled(m, "Smoke").Emitter
+	if e.Shape != SphereEmitter || e.Extent[0] != 10 || e.Size != 6 || e.Life != 7 {
 		t.Errorf("emitter: %+v", *e)
 	}
 }
@@ -118,7 +129,8 @@ func checkPromises(t *testing.T, m *Model) {
 			continue
 		}
 		resolved := *n.Material
-		if resolved.Resolve(); resolved != *n.Material {
+		resolved.Resolve()
+		if resolved != *n.Material {
 			t.Fatalf("%s: node %d: resolving again changes %+v", m.Name, i, *n.Material)
 		}
 		for v, normal := range n.Mesh.Normals {
@@ -146,7 +158,9 @@ func TestCorpusModels(t *testing.T) {
 		}
 		checkPromises(t, model)
 		g := file.Header.Game()
-		if (g == game.Skyrim || g == game.SkyrimSE) && slices.ContainsFunc(model.Nodes, func(n Node) bool { return n.Material != nil && n.Material.PBR }) {
+		if (g == game.Skyrim || g == game.SkyrimSE) && slices.ContainsFunc(model.Nodes, func(n Node) bool {
+			return n.Material != nil && n.Material.PBR
+		}) {
 			t.Errorf("%s has a PBR material", path)
 		}
 	}

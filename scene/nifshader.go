@@ -26,11 +26,13 @@ func (c *converter) applyShader(d *draft, shader block.Block) {
 			d.setEffect(mgl32.Vec4(p.BaseColor).Vec3(), p.BaseColorScale)
 		}
 	case *block.BSShaderPPLightingProperty:
-		if t := &d.Textures; c.has(&p.BSShaderProperty, "face") {
+		if c.has(&p.BSShaderProperty, "face") {
+			t := &d.Textures
 			t.Glow, t.Subsurface = "", t.Glow
 		}
 	case *block.BSShaderNoLightingProperty:
-		if d.Unlit = true; d.EmissiveStrength != 0 && d.Emissive != (mgl32.Vec3{}) {
+		d.Unlit = true
+		if d.EmissiveStrength != 0 && d.Emissive != (mgl32.Vec3{}) {
 			d.Color = d.Emissive.Mul(d.EmissiveStrength)
 		}
 	case *block.TileShaderProperty, *block.SkyShaderProperty:
@@ -63,7 +65,8 @@ func (c *converter) applyFlags(d *draft, p *block.BSShaderProperty) bool {
 		return false
 	}
 	d.UVScale, d.UVOffset = p.UVScale, p.UVOffset
-	d.VertexColors, d.VertexAlpha = c.has(p, block.FlagVertexColors), c.has(p, block.FlagVertexAlpha)
+	d.VertexColors = c.has(p, block.FlagVertexColors)
+	d.VertexAlpha = c.has(p, block.FlagVertexAlpha)
 	d.TwoSided, d.PBR = c.has(p, block.FlagDoubleSided), c.has(p, block.FlagPBR)
 	if !c.has(p, block.FlagGreyscaleToPaletteColor) {
 		d.Textures.Palette = ""
@@ -80,8 +83,12 @@ func (c *converter) applyLighting(d *draft, p *block.BSLightingShaderProperty) {
 	}
 	d.setClamp(p.Clamp)
 	d.Alpha, d.ModelSpaceNormals = p.Alpha, has(block.FlagModelSpaceNormals)
-	d.Emissive, d.EmissiveStrength, d.EmissiveSource = mgl32.Vec3(p.Emissive), p.EmissiveMultiple, EmissiveLighting
-	d.SpecularColor, d.SpecularStrength, d.Smoothness = mgl32.Vec3(p.Specular), p.SpecularStrength, smoothnessOf(p.Glossiness)
+	d.Emissive = mgl32.Vec3(p.Emissive)
+	d.EmissiveStrength = p.EmissiveMultiple
+	d.EmissiveSource = EmissiveLighting
+	d.SpecularColor = mgl32.Vec3(p.Specular)
+	d.SpecularStrength = p.SpecularStrength
+	d.Smoothness = smoothnessOf(p.Glossiness)
 	if kind == block.ShaderTreeAnimation || has(block.FlagTreeAnimation) {
 		d.setFoliage()
 	}
@@ -95,7 +102,8 @@ func (c *converter) applyLighting(d *draft, p *block.BSLightingShaderProperty) {
 		d.Smoothness, d.PaletteRow = p.Smoothness, p.GreyscaleToPaletteScale
 		d.VertexColors = d.VertexColors && d.Textures.Palette == ""
 	} else if kind == block.ShaderHairTint { // its vertex colours are a mask for the tint
-		if d.VertexColors = false; p.Tint != (block.Color3{}) { // black waits for the actor's own colour
+		d.VertexColors = false
+		if p.Tint != (block.Color3{}) { // black waits for the actor's own colour
 			d.Color = mgl32.Vec3(p.Tint).Mul(2)
 		}
 	}
@@ -105,7 +113,10 @@ func (c *converter) applyLighting(d *draft, p *block.BSLightingShaderProperty) {
 func (d *draft) setFoliage() { d.foliage, d.VertexAlpha = true, false }
 
 func (d *draft) setWater() {
-	d.Color, d.Alpha, d.Blend, d.VertexColors = mgl32.Vec3{0.25, 0.45, 0.55}, 0.6, BlendAlpha, false
+	d.Color = mgl32.Vec3{0.25, 0.45, 0.55}
+	d.Alpha = 0.6
+	d.Blend = BlendAlpha
+	d.VertexColors = false
 	d.Metalness, d.Roughness, d.IOR = 0, 0.1, 1.33
 }
 
@@ -114,6 +125,8 @@ func (d *draft) setEffect(color mgl32.Vec3, scale float32) {
 	d.Unlit, d.Color = true, color.Mul(scale)
 	d.Emissive, d.EmissiveStrength, d.EmissiveSource = color, scale, EmissiveEffect
 	if d.Textures.Palette != "" {
-		d.Color, d.PaletteRow, d.VertexColors = mgl32.Vec3{scale, scale, scale}, color[0], false
+		d.Color = mgl32.Vec3{scale, scale, scale}
+		d.PaletteRow = color[0]
+		d.VertexColors = false
 	}
 }

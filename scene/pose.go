@@ -20,7 +20,7 @@ const IdleSequence = "Idle"
 // seconds. Root motion stays in the pose.
 func (m *Model) Posed(sequence *anim.Clip, seconds float32) *Model {
 	var clips anim.Registry
-	a := newRepertoire(&clips, m).animator()
+	a := newSharedClips(&clips, m).animator()
 	a.Stack.Play(clips.Add("", sequence), 0)
 	a.advance(seconds)
 	posed := *m
@@ -30,14 +30,22 @@ func (m *Model) Posed(sequence *anim.Clip, seconds float32) *Model {
 	return &posed
 }
 
-// WithClips returns the model with the clips of another file, such as a .kf, before its own. They find their nodes by name.
+// WithClips returns the model with the clips of another file, such as a .kf, before its own.
+// They find their nodes by name.
 func (m *Model) WithClips(clips Clips) *Model {
 	with := *m
-	with.Clips = Clips{Sequences: slices.Concat(clips.Sequences, m.Clips.Sequences), Ambient: slices.Concat(clips.Ambient, m.Clips.Ambient)}
+	with.Clips = Clips{
+		Sequences: slices.Concat(clips.Sequences, m.Clips.Sequences),
+		Ambient:   slices.Concat(clips.Ambient, m.Clips.Ambient),
+	}
 	with.Warnings = slices.Concat(m.Warnings, clips.Warnings)
 	rig, moved := m.Rig(), clips.movedNames()
 	all := len(moved)
-	if absent := slices.DeleteFunc(moved, func(name string) bool { _, ok := rig.Find(anim.Node{Name: name}); return ok }); len(absent) > 0 {
+	absent := slices.DeleteFunc(moved, func(name string) bool {
+		_, found := rig.Find(anim.Node{Name: name})
+		return found
+	})
+	if len(absent) > 0 {
 		with.Warnings = append(with.Warnings, diag.Warnf(WarnClipUnbound, diag.NoOffset,
 			"the model lacks %d of the %d nodes that the animation moves, such as %q", len(absent), all, absent[0]))
 	}
@@ -55,7 +63,8 @@ func (c *Clips) movedNames() (names []string) {
 		shared[&clip.Transforms[0]] = true
 		for _, channel := range clip.Transforms {
 			if name := channel.Node.Name; !seen[name] {
-				seen[name], names = true, append(names, name)
+				seen[name] = true
+				names = append(names, name)
 			}
 		}
 	}
@@ -77,7 +86,8 @@ func (m *Mesh) MorphIndex(target anim.Target) int {
 	switch {
 	case target.Property != anim.MorphWeight:
 		return -1
-	case target.Index >= 0 && target.Index < len(m.Morphs) && (target.Name == "" || m.Morphs[target.Index].Name == target.Name):
+	case target.Index >= 0 && target.Index < len(m.Morphs) &&
+		(target.Name == "" || m.Morphs[target.Index].Name == target.Name):
 		return target.Index
 	}
 	return slices.IndexFunc(m.Morphs, func(morph Morph) bool { return strings.EqualFold(morph.Name, target.Name) })
@@ -94,23 +104,27 @@ const (
 	drivesMorphs
 )
 
-// puppet applies poses to its own copy of a model's nodes. It copies a material, a light or weights when it first drives them.
-type puppet struct {
+// poser applies poses to its own copy of a model's nodes.
+// It copies a material, a light or weights when it first drives them.
+type poser struct {
 	model          *Model
-	nodes          []Node    // nil until something plays
-	driven, before []aspects // by node, in the last performance and the one before
-	looks          []look    // by node; nil until a material is driven
+	nodes          []Node           // nil until something plays
+	driven, before []aspects        // by node, in the last pose and the one before
+	materials      []drivenMaterial // by node; nil until a material is driven
 	pose           anim.Pose
 }
 
-// perform puts the nodes at rest, and then applies the pose of each stack in turn.
-func (p *puppet) perform(stacks ...*anim.Stack) {
-	if n := len(p.model.Nodes); p.nodes == nil {
-		p.nodes, p.driven, p.before = slices.Clone(p.model.Nodes), make([]aspects, n), make([]aspects, n)
+// applyStacks puts the nodes at rest, and then applies the pose of each stack in turn.
+func (p *poser) applyStacks(stacks ...*anim.Stack) {
+	if p.nodes == nil {
+		n := len(p.model.Nodes)
+		p.nodes = slices.Clone(p.model.Nodes)
+		p.driven = make([]aspects, n)
+		p.before = make([]aspects, n)
 	}
 	p.driven, p.before = p.before, p.driven
 	clear(p.driven)
-	clear(p.looks)
+	clear(p.materials)
 	for i, was := range p.before {
 		p.rest(i, was)
 	}
@@ -120,10 +134,11 @@ func (p *puppet) perform(stacks ...*anim.Stack) {
 			p.apply()
 		}
 	}
-	p.paint()
+	p.driveMaterials()
 }
 
-func (p *puppet) rest(i int, was aspects) {
+// rest gives a node back what the model has for it. was says which of its own copies were changed.
+func (p *poser) rest(i int, was aspects) {
 	node, original := &p.nodes[i], &p.model.Nodes[i]
 	node.Local, node.Flags = original.Local, original.Flags
 	if was&drivesMaterial != 0 {
@@ -138,7 +153,7 @@ func (p *puppet) rest(i int, was aspects) {
 	}
 }
 
-func (p *puppet) apply() {
+func (p *poser) apply() {
 	for i, t := range p.pose.Transforms {
 		if p.pose.Moved[i] && isSane(t.Translation[0], t.Translation[1], t.Translation[2], t.Scale) {
 			p.nodes[i].Local = Transform(t)
@@ -146,8 +161,10 @@ func (p *puppet) apply() {
 		}
 	}
 	for _, d := range p.pose.Visibility {
-		if p.nodes[d.Bone].Flags |= Hidden; d.Value {
+		if d.Value {
 			p.nodes[d.Bone].Flags &^= Hidden
+		} else {
+			p.nodes[d.Bone].Flags |= Hidden
 		}
 		p.driven[d.Bone] |= drivesVisibility
 	}
@@ -160,7 +177,7 @@ func (p *puppet) apply() {
 }
 
 // set applies a colour, or a number in v[0].
-func (p *puppet) set(i int, target anim.Target, v mgl32.Vec3) {
+func (p *poser) set(i int, target anim.Target, v mgl32.Vec3) {
 	if !isSane(v[:]...) {
 		return
 	}
@@ -172,16 +189,16 @@ func (p *puppet) set(i int, target anim.Target, v mgl32.Vec3) {
 	default:
 		// A material has one transform for all its textures, which is that of the first slot.
 		if k := slices.Index(materialProperties[:], target.Property); k >= 0 && target.Index == 0 {
-			if p.looks == nil {
-				p.looks = make([]look, len(p.nodes))
+			if p.materials == nil {
+				p.materials = make([]drivenMaterial, len(p.nodes))
 			}
-			p.looks[i].set |= 1 << k
-			p.looks[i].values[k] = v
+			p.materials[i].set |= 1 << k
+			p.materials[i].values[k] = v
 		}
 	}
 }
 
-func (p *puppet) morph(i int, target anim.Target, weight float32) {
+func (p *poser) morph(i int, target anim.Target, weight float32) {
 	node, original := &p.nodes[i], p.model.Nodes[i].MorphWeights
 	if node.Mesh == nil {
 		return
@@ -190,6 +207,7 @@ func (p *puppet) morph(i int, target anim.Target, weight float32) {
 	if k < 0 {
 		return
 	}
+	// The weights are copied on first use, since the model's own must not change.
 	if len(node.MorphWeights) != len(node.Mesh.Morphs) || len(original) > 0 && &original[0] == &node.MorphWeights[0] {
 		node.MorphWeights = make([]float32, len(node.Mesh.Morphs))
 		copy(node.MorphWeights, original)
@@ -198,7 +216,7 @@ func (p *puppet) morph(i int, target anim.Target, weight float32) {
 	p.driven[i] |= drivesMorphs
 }
 
-func (p *puppet) light(i int, property anim.Property, v mgl32.Vec3) {
+func (p *poser) light(i int, property anim.Property, v mgl32.Vec3) {
 	node := &p.nodes[i]
 	if node.Light == nil {
 		return
@@ -219,22 +237,24 @@ func (p *puppet) light(i int, property anim.Property, v mgl32.Vec3) {
 
 // materialProperties are those that a [Material] has a place for.
 var materialProperties = [...]anim.Property{
-	anim.Alpha, anim.AlphaThreshold, anim.Glossiness, anim.SpecularStrength, anim.UOffset, anim.VOffset, anim.UScale, anim.VScale,
+	anim.Alpha, anim.AlphaThreshold, anim.Glossiness, anim.SpecularStrength,
+	anim.UOffset, anim.VOffset, anim.UScale, anim.VScale,
 	anim.DiffuseColor, anim.SpecularColor, anim.EmissiveColor, anim.EmissiveMultiple,
 }
 
-// look holds the values that are driven on one node, in the order of materialProperties.
-type look struct {
+// drivenMaterial holds the values that are driven on one node, in the order of materialProperties.
+type drivenMaterial struct {
 	set    uint16
 	values [len(materialProperties)]mgl32.Vec3
 }
 
-// paint hands each driven value down the tree until another takes its place, and gives it to the shapes on the way.
-func (p *puppet) paint() {
-	for i := range p.looks {
-		own, node := &p.looks[i], &p.nodes[i]
-		if node.Parent >= 0 && node.Parent < i && p.looks[node.Parent].set != 0 {
-			above := &p.looks[node.Parent]
+// driveMaterials hands each driven value down the tree until another takes its place, and gives it to
+// the shapes on the way.
+func (p *poser) driveMaterials() {
+	for i := range p.materials {
+		own, node := &p.materials[i], &p.nodes[i]
+		if node.Parent >= 0 && node.Parent < i && p.materials[node.Parent].set != 0 {
+			above := &p.materials[node.Parent]
 			for k, v := range above.values {
 				if own.set>>k&1 == 0 {
 					own.values[k] = v

@@ -23,9 +23,11 @@ func transformSystem(w *World) ecs.System {
 	var p propagation
 	// Draining a dirty set is a write.
 	access := ecs.Writes(w.Transforms, w.Globals, w.Parents, w.Children, w.Billboards, w.Sways, w.stale)
-	return exclusive(declared("transforms", ecs.PostUpdate, access, func(tx *ecs.Tx) {
+	return exclusive(lockingSystem("transforms", ecs.PostUpdate, access, func(tx *ecs.Tx) {
 		p.hierarchy = hierarchy{w.Parents.Write(tx), w.Children.Write(tx)}
-		p.transforms, p.globals, p.stale = w.Transforms.Write(tx), w.Globals.Write(tx), w.stale.Write(tx)
+		p.transforms = w.Transforms.Write(tx)
+		p.globals = w.Globals.Write(tx)
+		p.stale = w.stale.Write(tx)
 		p.billboards, p.sways = w.Billboards.Write(tx), w.Sways.Write(tx)
 		p.findChanges()
 		p.markSubtrees()
@@ -33,9 +35,15 @@ func transformSystem(w *World) ecs.System {
 	}))
 }
 
+// findChanges lists the entities whose place may differ from the last frame's. A removal leaves no dirty mark, so after
+// one every entity is compared with what its place was worked out from.
 func (p *propagation) findChanges() {
-	p.changed = p.sways.DrainDirty(p.billboards.DrainDirty(p.parents.DrainDirty(p.transforms.DrainDirty(p.changed[:0]))))
-	if !p.removals.moved(p.transforms.Removals() + p.parents.Removals() + p.billboards.Removals() + p.sways.Removals()) {
+	p.changed = p.transforms.DrainDirty(p.changed[:0])
+	p.changed = p.parents.DrainDirty(p.changed)
+	p.changed = p.billboards.DrainDirty(p.changed)
+	p.changed = p.sways.DrainDirty(p.changed)
+	removals := p.transforms.Removals() + p.parents.Removals() + p.billboards.Removals() + p.sways.Removals()
+	if !p.removals.moved(removals) {
 		return
 	}
 	for e, global := range p.globals.Reader.All() {
@@ -95,7 +103,8 @@ func (p *propagation) place(e ecs.Entity) {
 		global.Transform = above.Mul(global.Transform)
 	}
 	if billboard, ok := p.billboards.Get(e); ok && billboard.aimed {
-		global.Rotation, global.posed = billboard.Mode.Turn(global.Rotation, billboard.target.Sub(global.Translation)), true
+		global.Rotation = billboard.Mode.Turn(global.Rotation, billboard.target.Sub(global.Translation))
+		global.posed = true
 	}
 	if sway, ok := p.sways.Get(e); ok && sway.angle != 0 {
 		global.Rotation, global.posed = sway.lean().Mul(global.Rotation), true

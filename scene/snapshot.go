@@ -27,18 +27,24 @@ func (w *World) Snapshot(name string) *Model {
 			}
 			model.Nodes[i] = node
 		}
-		w.freeze(tx, model.Nodes, places)
+		w.copyAnimated(tx, model.Nodes, places)
 	})
 	return model
 }
 
 // parentsFirst lists the entities that have a Transform, each after its parent, and gives their places in the list.
 func parentsFirst(transforms ecs.Reader[Transform], parents ecs.Reader[Parent]) ([]ecs.Entity, map[ecs.Entity]int) {
-	entities, places := make([]ecs.Entity, 0, transforms.Len()), make(map[ecs.Entity]int, transforms.Len())
+	entities := make([]ecs.Entity, 0, transforms.Len())
+	places := make(map[ecs.Entity]int, transforms.Len())
 	for e := range transforms.All() {
 		start := len(entities)
-		for _, listed := places[e]; !listed && transforms.Has(e); _, listed = places[e] {
-			entities, places[e] = append(entities, e), 0
+		// Walk up to an entity that is listed already, which also ends a cycle, and then turn the walk around.
+		for transforms.Has(e) {
+			if _, listed := places[e]; listed {
+				break
+			}
+			places[e] = len(entities)
+			entities = append(entities, e)
 			parent, _ := parents.Get(e)
 			e = parent.Entity
 		}
@@ -54,13 +60,16 @@ func (w *World) nodeOf(tx *ecs.Tx, e ecs.Entity) Node {
 	name, _ := w.Names.Get(tx, e)
 	billboard, _ := w.Billboards.Get(tx, e)
 	weights, _ := w.MorphWeights.Get(tx, e)
-	node := Node{Name: string(name), Parent: NoNode, Block: -1, Billboard: billboard.Mode, MorphWeights: slices.Clone(weights)}
+	node := Node{
+		Name: string(name), Parent: NoNode, Block: -1, Billboard: billboard.Mode, MorphWeights: slices.Clone(weights),
+	}
 	node.Local, _ = w.Transforms.Get(tx, e)
 	node.Flags, _ = w.Flags.Get(tx, e)
 	node.Mesh, _ = w.Meshes.Get(tx, e)
 	node.Light, _ = w.Lights.Get(tx, e)
 	node.Emitter, _ = w.Emitters.Get(tx, e)
-	if node.Material, _ = w.Materials.Get(tx, e); node.Mesh != nil && node.Material == nil {
+	node.Material, _ = w.Materials.Get(tx, e)
+	if node.Mesh != nil && node.Material == nil {
 		node.Material = new(DefaultMaterial())
 	}
 	return node

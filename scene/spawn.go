@@ -48,7 +48,8 @@ func (w *World) build(tx *ecs.Tx, body func(*builder)) {
 		body(&builder{
 			hierarchy: hierarchy{w.Parents.Write(tx), w.Children.Write(tx)}, world: w, tx: tx,
 			transforms: w.Transforms.Write(tx), globals: w.Globals.Write(tx), bounds: w.WorldBounds.Write(tx),
-			flags: w.Flags.Write(tx), names: w.Names.Write(tx), inCell: w.InCell.Write(tx), animators: w.Animators.Write(tx),
+			flags: w.Flags.Write(tx), names: w.Names.Write(tx),
+			inCell: w.InCell.Write(tx), animators: w.Animators.Write(tx),
 		})
 	})
 }

@@ -27,6 +27,10 @@ var defaultGround = map[game.Game]string{
 	game.Fallout4:  `landscape\ground\commonwealthdefault01_d.dds`,
 }
 
+var quadrantNames = [...]string{
+	esm.SouthWest: "SouthWest", esm.SouthEast: "SouthEast", esm.NorthWest: "NorthWest", esm.NorthEast: "NorthEast",
+}
+
 // cornerOf returns the move to a cell's south-west corner.
 func cornerOf(at esm.Grid) Transform {
 	t := Identity()
@@ -34,14 +38,15 @@ func cornerOf(at esm.Grid) Transform {
 	return t
 }
 
-// lineage returns a worldspace and then its parents, as far as they can be read.
-func (job *load) lineage(id esm.FormID) (worlds []*esm.World) {
+// worldAndParents returns a worldspace and then its parents, as far as they can be read.
+func (job *load) worldAndParents(id esm.FormID) (worlds []*esm.World) {
 	for range maxWorldParents {
 		world, ok := read[*esm.World](job, id)
 		if !ok {
 			break
 		}
-		worlds, id = append(worlds, world), world.Parent
+		worlds = append(worlds, world)
+		id = world.Parent
 	}
 	return worlds
 }
@@ -77,12 +82,18 @@ func (job *load) terrain(cell *esm.Cell) *Model {
 		return nil
 	}
 	model := &Model{Name: "Terrain"}
-	for q, name := range [...]string{esm.SouthWest: "SouthWest", esm.SouthEast: "SouthEast", esm.NorthWest: "NorthWest", esm.NorthEast: "NorthEast"} {
+	for q, name := range quadrantNames {
 		material := DefaultMaterial()
-		material.Name, material.VertexColors, material.SpecularStrength = "Terrain", land.Colors != nil, 0
+		material.Name = "Terrain"
+		material.VertexColors = land.Colors != nil
+		material.SpecularStrength = 0
 		material.Terrain = job.layers(land, esm.Quadrant(q))
-		node := Node{Name: name, Parent: NoNode, Block: -1, Local: Identity(), Mesh: quadrantMesh(land, q, level), Material: &material}
-		if node.Mesh.Name = name; cell.HiddenLand>>q&1 != 0 {
+		node := Node{
+			Name: name, Parent: NoNode, Block: -1, Local: Identity(),
+			Mesh: quadrantMesh(land, q, level), Material: &material,
+		}
+		node.Mesh.Name = name
+		if cell.HiddenLand>>q&1 != 0 {
 			node.Flags = Hidden
 		}
 		model.Nodes = append(model.Nodes, node)
@@ -139,14 +150,17 @@ func quadrantMesh(land *esm.Land, quadrant int, level float32) *Mesh {
 
 // layers returns the textures of a quadrant: the base, and then the others from the lowest.
 func (job *load) layers(land *esm.Land, quadrant esm.Quadrant) *Terrain {
-	terrain := &Terrain{Repeat: textureRepeats, Side: esm.QuadrantSide, Layers: []TerrainLayer{{Texture: job.groundTexture(0)}}}
+	terrain := &Terrain{
+		Repeat: textureRepeats, Side: esm.QuadrantSide, Layers: []TerrainLayer{{Texture: job.groundTexture(0)}},
+	}
 	layers := slices.DeleteFunc(slices.Clone(land.Layers), func(l esm.LandLayer) bool { return l.Quadrant != quadrant })
 	slices.SortStableFunc(layers, func(a, b esm.LandLayer) int { return cmp.Compare(a.Index, b.Index) })
 	for _, layer := range layers {
 		if layer.Opacity == nil {
 			terrain.Layers[0].Texture = job.groundTexture(layer.Texture)
 			continue
-		} else if len(terrain.Layers) == maxLandLayers {
+		}
+		if len(terrain.Layers) == maxLandLayers {
 			job.warnf(WarnTooLarge, "LAND %s has more than %d layers on a quadrant", land.Key(), maxLandLayers)
 			break
 		}
@@ -157,7 +171,9 @@ func (job *load) layers(land *esm.Land, quadrant esm.Quadrant) *Terrain {
 			}
 		}
 		job.spend(4 * len(weights))
-		terrain.Layers = append(terrain.Layers, TerrainLayer{Texture: job.groundTexture(layer.Texture), Weights: weights})
+		terrain.Layers = append(terrain.Layers, TerrainLayer{
+			Texture: job.groundTexture(layer.Texture), Weights: weights,
+		})
 	}
 	return terrain
 }
@@ -172,13 +188,15 @@ func (job *load) groundTexture(id esm.FormID) string {
 		return name
 	}
 	if record, ok := read[*esm.LandTexture](job, id); !ok {
-		job.warnf(WarnMissingLandTexture, "no plugin holds the land texture %s", cmp.Or(job.order.Key(id).String(), id.String()))
+		job.warnf(WarnMissingLandTexture, "no plugin holds the land texture %s",
+			cmp.Or(job.order.Key(id).String(), id.String()))
 	} else if record.Texture != "" {
 		name = `landscape\` + record.Texture
 	} else if set, ok := read[*esm.TextureSet](job, record.TextureSet); ok {
 		name = set.Textures[0]
 	} else if record.TextureSet != 0 {
-		job.warnf(WarnMissingLandTexture, "no plugin holds the texture set %s of %s", job.order.Key(record.TextureSet), record.Key())
+		job.warnf(WarnMissingLandTexture, "no plugin holds the texture set %s of %s",
+			job.order.Key(record.TextureSet), record.Key())
 	}
 	job.ground[id] = name
 	return name

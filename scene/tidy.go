@@ -55,16 +55,19 @@ func (m *Mesh) dropTriangles(bad func([3]uint32) bool) {
 	}
 	keptBefore := make([]int, len(m.Triangles)+1)
 	for i, t := range m.Triangles {
-		if keptBefore[i+1] = keptBefore[i]; !bad(t) {
+		keptBefore[i+1] = keptBefore[i]
+		if !bad(t) {
 			keptBefore[i+1]++
 		}
 	}
 	for i, p := range m.Partitions {
-		m.Partitions[i].First, m.Partitions[i].Count = keptBefore[p.First], keptBefore[p.First+p.Count]-keptBefore[p.First]
+		m.Partitions[i].First = keptBefore[p.First]
+		m.Partitions[i].Count = keptBefore[p.First+p.Count] - keptBefore[p.First]
 	}
 	m.Triangles = slices.DeleteFunc(m.Triangles, bad)
 }
 
+// tidyNormals gives every normal a length of 1, and derives those that are absent or zero from the faces around them.
 func (m *Mesh) tidyNormals() {
 	var none mgl32.Vec3
 	if m.Normals == nil {
@@ -72,7 +75,8 @@ func (m *Mesh) tidyNormals() {
 	}
 	for i, n := range m.Normals {
 		// A zero normal that was stored in bytes comes back very short.
-		if m.Normals[i] = none; n.Dot(n) > 1e-3 {
+		m.Normals[i] = none
+		if n.Dot(n) > 1e-3 {
 			m.Normals[i] = unit(n, none)
 		}
 	}
@@ -107,7 +111,8 @@ func (m *Mesh) tidyTangents() {
 	if m.UVs == nil {
 		m.Tangents = nil
 		return
-	} else if m.Tangents == nil {
+	}
+	if m.Tangents == nil {
 		m.Tangents = make([]mgl32.Vec4, len(m.Positions))
 	}
 	var none mgl32.Vec3
@@ -149,9 +154,11 @@ func perpendicular(normal mgl32.Vec3) mgl32.Vec3 {
 
 // textureAxes returns, for each vertex, the summed directions in which u and v grow on its triangles.
 func (m *Mesh) textureAxes() (alongU, alongV []mgl32.Vec3) {
-	alongU, alongV = make([]mgl32.Vec3, len(m.Positions)), make([]mgl32.Vec3, len(m.Positions))
+	alongU = make([]mgl32.Vec3, len(m.Positions))
+	alongV = make([]mgl32.Vec3, len(m.Positions))
 	for _, t := range m.Triangles {
-		e1, e2 := m.Positions[t[1]].Sub(m.Positions[t[0]]), m.Positions[t[2]].Sub(m.Positions[t[0]])
+		e1 := m.Positions[t[1]].Sub(m.Positions[t[0]])
+		e2 := m.Positions[t[2]].Sub(m.Positions[t[0]])
 		d1, d2 := m.UVs[t[1]].Sub(m.UVs[t[0]]), m.UVs[t[2]].Sub(m.UVs[t[0]])
 		if d1[0]*d2[1] < d2[0]*d1[1] {
 			e1, e2 = e1.Mul(-1), e2.Mul(-1)
@@ -169,7 +176,8 @@ func (m *Mesh) textureAxes() (alongU, alongV []mgl32.Vec3) {
 func tidyWeights(joints *[4]uint16, weights *[4]float32, count int) bool {
 	var total float32
 	for k, w := range weights {
-		if weights[k] = 0; w > 0 && w < farthest && int(joints[k]) < count {
+		weights[k] = 0
+		if w > 0 && w < farthest && int(joints[k]) < count {
 			weights[slices.Index(joints[:], joints[k])] += w
 			total += w
 		}
@@ -186,7 +194,8 @@ func tidyWeights(joints *[4]uint16, weights *[4]float32, count int) bool {
 			continue
 		}
 		weights[k] = float32(int(w/total*steps+0.5)) / steps
-		if left -= weights[k]; weights[k] == 0 {
+		left -= weights[k]
+		if weights[k] == 0 {
 			joints[k] = 0
 		}
 	}

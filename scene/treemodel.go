@@ -14,11 +14,15 @@ func ModelFromTree(p spt.Placeholder, options ModelOptions) *Model {
 	zUp := func(v [3]float32) mgl32.Vec3 { return mgl32.Vec3{v[0], 0 - v[2], v[1]} }
 	mesh := &Mesh{Name: p.MeshName}
 	for i := range p.Positions {
-		mesh.Positions, mesh.Normals = append(mesh.Positions, zUp(p.Positions[i])), append(mesh.Normals, zUp(p.Normals[i]))
-		mesh.UVs, mesh.Colors = append(mesh.UVs, p.UVs[i]), append(mesh.Colors, colorBytes(p.Colors[i]))
+		mesh.Positions = append(mesh.Positions, zUp(p.Positions[i]))
+		mesh.Normals = append(mesh.Normals, zUp(p.Normals[i]))
+		mesh.UVs = append(mesh.UVs, p.UVs[i])
+		mesh.Colors = append(mesh.Colors, colorBytes(p.Colors[i]))
 	}
 	for i := 0; i < len(p.Indices); i += 3 {
-		mesh.Triangles = append(mesh.Triangles, [3]uint32{uint32(p.Indices[i]), uint32(p.Indices[i+1]), uint32(p.Indices[i+2])})
+		mesh.Triangles = append(mesh.Triangles, [3]uint32{
+			uint32(p.Indices[i]), uint32(p.Indices[i+1]), uint32(p.Indices[i+2]),
+		})
 	}
 	mesh.tidy()
 	material := c.translateMaterial(p.MeshName, func(d *draft) {
@@ -27,11 +31,17 @@ func ModelFromTree(p spt.Placeholder, options ModelOptions) *Model {
 		if options.Files != nil {
 			d.Textures.BaseColor, _ = options.Files.TreeIcon(p.Texture)
 		}
-		d.TwoSided, d.AlphaTest, d.AlphaFunc, d.AlphaThreshold = m.TwoSided, m.AlphaTest, AlphaFunc(m.AlphaFunction), m.AlphaThreshold
+		d.TwoSided = m.TwoSided
+		d.AlphaTest = m.AlphaTest
+		d.AlphaFunc = AlphaFunc(m.AlphaFunction)
+		d.AlphaThreshold = m.AlphaThreshold
 	})
 	c.model.Nodes = []Node{
 		{Name: p.RootName, Parent: NoNode, Block: -1, Local: Identity()},
-		{Name: p.MeshName, Parent: 0, Block: -1, Local: Identity(), Billboard: BillboardTree, Mesh: mesh, Material: material},
+		{
+			Name: p.MeshName, Parent: 0, Block: -1, Local: Identity(),
+			Billboard: BillboardTree, Mesh: mesh, Material: material,
+		},
 	}
 	return c.model
 }

@@ -65,7 +65,7 @@ type World struct {
 	measured  *ecs.Store[measured]
 
 	// The lock of Animators covers these.
-	repertoires      map[*Model]*repertoire
+	clipsByModel     map[*Model]*sharedClips
 	animatorRemovals counter
 }
 
@@ -116,15 +116,17 @@ func NewWorld(options ecs.Options) *World {
 		Inventories:  ecs.Register[Inventory](e),
 		Equipment:    ecs.Register[EquipmentSlots](e),
 		Clips:        new(anim.Registry),
-		repertoires:  map[*Model]*repertoire{},
+		clipsByModel: map[*Model]*sharedClips{},
 		measured:     ecs.Register[measured](e),
 		stale:        ecs.Register[stale](e),
 		clock:        ecs.RegisterResource[clock](e),
 	}
 	w.Clock, w.tick = w.clock, w.advanceClock
-	w.content = ecs.Writes(w.Transforms, w.Globals, w.WorldBounds, w.Flags, w.Parents, w.Children, w.Names, w.LocalBounds,
-		w.Meshes, w.Materials, w.Lights, w.Emitters, w.Skins, w.MorphWeights, w.Billboards, w.Sways, w.Instances, w.Spawned,
-		w.References, w.Cells, w.InCell, w.Distant, w.Animators, w.Inventories, w.Equipment)
+	w.content = ecs.Writes(
+		w.Transforms, w.Globals, w.WorldBounds, w.Flags, w.Parents, w.Children, w.Names, w.LocalBounds,
+		w.Meshes, w.Materials, w.Lights, w.Emitters, w.Skins, w.MorphWeights, w.Billboards, w.Sways,
+		w.Instances, w.Spawned, w.References, w.Cells, w.InCell, w.Distant, w.Animators, w.Inventories, w.Equipment,
+	)
 	e.Do(func(tx *ecs.Tx) {
 		w.clock.Insert(tx, clock{})
 		w.Wind.Insert(tx, Wind{})
@@ -141,10 +143,14 @@ func NewWorld(options ecs.Options) *World {
 
 // ownSystems is the schedule of a new world. Whatever moves entities belongs in Update, before the transforms.
 func (w *World) ownSystems() []ecs.System {
-	return []ecs.System{nameSystem(w), animationSystem(w), billboardSystem(w), windSystem(w), transformSystem(w), deformSystem(w), boundSystem(w)}
+	return []ecs.System{
+		nameSystem(w), animationSystem(w), billboardSystem(w), windSystem(w),
+		transformSystem(w), deformSystem(w), boundSystem(w),
+	}
 }
 
-// AddSystems adds systems to the frame, all or none, and restarts the timings. The system that clears markers stays last.
+// AddSystems adds systems to the frame, all or none, and restarts the timings.
+// The system that clears markers stays last.
 func (w *World) AddSystems(systems ...ecs.System) error {
 	all := slices.Concat(w.systems, systems)
 	last := ecs.System{Name: "markers", Stage: ecs.Late, Exclusive: true, Run: w.clearMarkers}
@@ -193,8 +199,8 @@ func (w *World) Schedule() ecs.Report { return w.scheduler.Report() }
 // Timings returns the time that each system has taken.
 func (w *World) Timings() []ecs.Timing { return w.scheduler.Timings() }
 
-// declared returns a system that takes all its locks first, so that it can ask for its views in any order.
-func declared(name string, stage ecs.Stage, access *ecs.Access, run func(*ecs.Tx)) ecs.System {
+// lockingSystem returns a system that takes all its locks first, so that it can ask for its views in any order.
+func lockingSystem(name string, stage ecs.Stage, access *ecs.Access, run func(*ecs.Tx)) ecs.System {
 	return ecs.System{Name: name, Stage: stage, Access: access, Run: func(tx *ecs.Tx) {
 		tx.Lock(access)
 		run(tx)

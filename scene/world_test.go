@@ -56,7 +56,8 @@ func watchWrites(t *testing.T, w *World) func() []ecs.Entity {
 			globals.Edit(e)
 		}
 	}}
-	w.systems = slices.Insert(w.systems, slices.IndexFunc(w.systems, func(s ecs.System) bool { return s.Name == "bounds" }), probe)
+	w.systems = slices.Insert(w.systems,
+		slices.IndexFunc(w.systems, func(s ecs.System) bool { return s.Name == "bounds" }), probe)
 	if err := w.AddSystems(); err != nil {
 		t.Fatal(err)
 	}
@@ -70,8 +71,11 @@ func watchWrites(t *testing.T, w *World) func() []ecs.Entity {
 func TestPropagationTouchesOnlyWhatChanged(t *testing.T) {
 	w := NewWorld(ecs.Options{})
 	step := watchWrites(t, w)
-	at := Transform{Translation: mgl32.Vec3{0, 0, 5}, Rotation: mgl32.QuatRotate(math.Pi/2, mgl32.Vec3{0, 0, 1}), Scale: 2}
-	root, other := spawned(w, chainModel(3), SpawnOptions{At: at}), spawned(w, chainModel(3), SpawnOptions{})
+	at := Transform{
+		Translation: mgl32.Vec3{0, 0, 5}, Rotation: mgl32.QuatRotate(math.Pi/2, mgl32.Vec3{0, 0, 1}), Scale: 2,
+	}
+	root := spawned(w, chainModel(3), SpawnOptions{At: at})
+	other := spawned(w, chainModel(3), SpawnOptions{})
 	step()
 	wantPoint(t, "tip", component(w, w.Globals, root+3).Translation, mgl32.Vec3{0, 6, 5})
 	if written := step(); len(written) > 0 {
@@ -82,7 +86,8 @@ func TestPropagationTouchesOnlyWhatChanged(t *testing.T) {
 		t.Errorf("moving %d wrote %v", root+2, written)
 	}
 	bound := component(w, w.WorldBounds, root)
-	if wantPoint(t, "root's bound", bound.Center, mgl32.Vec3{0, 26, 5}); bound.Radius != 2 || !bound.Valid {
+	wantPoint(t, "root's bound", bound.Center, mgl32.Vec3{0, 26, 5})
+	if bound.Radius != 2 || !bound.Valid {
 		t.Errorf("bound = %+v", bound)
 	}
 	w.ECS.Do(func(tx *ecs.Tx) { w.Despawn(tx, w.Subtree(tx, other)) })
@@ -98,7 +103,8 @@ func TestIncrementalResultsMatchFreshOnes(t *testing.T) {
 	last := spawned(w, chainModel(3), SpawnOptions{}) + 3
 	for range 1500 {
 		w.ECS.Do(func(tx *ecs.Tx) {
-			e, other := last-ecs.Entity(random.IntN(min(int(last), 40))), last-ecs.Entity(random.IntN(min(int(last), 40)))
+			e := last - ecs.Entity(random.IntN(min(int(last), 40)))
+			other := last - ecs.Entity(random.IntN(min(int(last), 40)))
 			switch choice := random.IntN(7); {
 			case choice == 0 || !tx.Alive(e):
 				last = w.Spawn(tx, chainModel(3), SpawnOptions{At: movedBy(0, random.Float32()*9, 0)}) + 3
@@ -123,14 +129,18 @@ func TestIncrementalResultsMatchFreshOnes(t *testing.T) {
 
 func checkAgainstFresh(t *testing.T, w *World, tx *ecs.Tx) {
 	tx.Lock(w.content)
-	transforms, parents, bounds, meshes := w.Transforms.Read(tx), w.Parents.Read(tx), w.WorldBounds.Read(tx), w.Meshes.Read(tx)
+	transforms := w.Transforms.Read(tx)
+	parents := w.Parents.Read(tx)
+	bounds := w.WorldBounds.Read(tx)
+	meshes := w.Meshes.Read(tx)
 	filled := map[ecs.Entity]bool{}
 	for e, global := range w.Globals.Read(tx).All() {
 		want := Identity()
 		for at := e; transforms.Has(at); {
 			local, _ := transforms.Get(at)
 			bound, _ := bounds.Get(at)
-			if filled[at] = filled[at] || meshes.Has(e); meshes.Has(e) && bound.Center.Sub(global.Translation).Len()+0.99 > bound.Radius {
+			filled[at] = filled[at] || meshes.Has(e)
+			if meshes.Has(e) && bound.Center.Sub(global.Translation).Len()+0.99 > bound.Radius {
 				t.Fatalf("the bound of %d does not hold %d", at, e)
 			}
 			parent, _ := parents.Get(at)
@@ -205,9 +215,11 @@ func TestClockAndMarkers(t *testing.T) {
 	spawned(w, chainModel(1), SpawnOptions{})
 	var seen []int
 	var now Time
-	late := ecs.System{Name: "late", Stage: ecs.Late, Exclusive: true, Access: ecs.Reads(w.Clock, w.Spawned), Run: func(tx *ecs.Tx) {
-		now, seen = w.Time(tx), append(seen, w.Spawned.Read(tx).Len())
-	}}
+	late := ecs.System{Name: "late", Stage: ecs.Late, Exclusive: true,
+		Access: ecs.Reads(w.Clock, w.Spawned), Run: func(tx *ecs.Tx) {
+			now = w.Time(tx)
+			seen = append(seen, w.Spawned.Read(tx).Len())
+		}}
 	if err := w.AddSystems(late); err != nil || w.AddSystems(late) == nil {
 		t.Fatal("adding a system twice:", err)
 	}
@@ -249,7 +261,8 @@ func TestSnapshotRenumbersSkins(t *testing.T) {
 	spawned(w, m, SpawnOptions{Parent: first, At: movedBy(0, 3, 0), Flags: Disabled})
 	w.ECS.Despawn(first + 2)
 	shot := w.Snapshot("both")
-	if len(shot.Nodes) != 7 || shot.Nodes[2].Skin != nil || shot.Nodes[6].Skin.Bones[0].Node != 5 || shot.Nodes[3].Flags != Disabled {
+	if len(shot.Nodes) != 7 || shot.Nodes[2].Skin != nil ||
+		shot.Nodes[6].Skin.Bones[0].Node != 5 || shot.Nodes[3].Flags != Disabled {
 		t.Fatalf("snapshot: %+v", shot.Nodes)
 	}
 	wantPoint(t, "tip", shot.Globals()[6].Translation, mgl32.Vec3{3, 3, 0})
@@ -289,7 +302,8 @@ func TestTreesTurnAboutWorldUpOnly(t *testing.T) {
 func leanIn(w *World, quad ecs.Entity, wind Wind, delta time.Duration) mgl32.Vec3 {
 	w.ECS.Do(func(tx *ecs.Tx) { w.Wind.Insert(tx, wind) })
 	w.Step(delta)
-	return component(w, w.Globals, quad+1).Translation.Sub(component(w, w.Globals, quad).Translation).Sub(mgl32.Vec3{0, 0, 100})
+	return component(w, w.Globals, quad+1).Translation.Sub(component(w,
+		w.Globals, quad).Translation).Sub(mgl32.Vec3{0, 0, 100})
 }
 
 func TestWindBendsDownwind(t *testing.T) {
@@ -301,7 +315,9 @@ func TestWindBendsDownwind(t *testing.T) {
 	wantPoint(t, "south", lean(Wind{Direction: mgl32.Vec2{0, -1}, Speed: 1000}), mgl32.Vec3{0, -full[1], full[2]})
 	wantPoint(t, "east, half", lean(Wind{Direction: mgl32.Vec2{1, 0}, Speed: 500}), mgl32.Vec3{12.467, 0, -0.780})
 	wantPoint(t, "clamped", lean(Wind{Direction: mgl32.Vec2{0, 1}, Speed: inf, Gust: nan, GustFrequency: -inf}), full)
-	for _, calm := range []Wind{{}, {Direction: mgl32.Vec2{nan, 1}, Speed: 9}, {Direction: mgl32.Vec2{1, 0}, Speed: -9, Gust: -9}} {
+	for _, calm := range []Wind{
+		{}, {Direction: mgl32.Vec2{nan, 1}, Speed: 9}, {Direction: mgl32.Vec2{1, 0}, Speed: -9, Gust: -9},
+	} {
 		wantPoint(t, "calm", lean(calm), mgl32.Vec3{})
 	}
 	for _, sway := range []Sway{{Response: 1, Stiffness: 5}, {Response: nan}, {Response: -1}} {
@@ -314,7 +330,8 @@ func TestGustsTravelWithTheWind(t *testing.T) {
 	for _, sign := range []float32{1, -1} {
 		w, quads := grove(Identity(), movedBy(sign*gustLength/4, 0, 0))
 		wind := Wind{Direction: mgl32.Vec2{sign, 0}, Speed: 300, Gust: 200, GustFrequency: 1}
-		peak, early := leanIn(w, quads[0], wind, time.Second/4), leanIn(w, quads[1], wind, 0)
+		peak := leanIn(w, quads[0], wind, time.Second/4)
+		early := leanIn(w, quads[1], wind, 0)
 		if peak[0]*sign <= early[0]*sign+1 {
 			t.Errorf("the gust leans %v upwind and %v downwind", peak, early)
 		}

@@ -136,7 +136,8 @@ func allExisting(typed []string) (paths []string, absent error) {
 
 // readFile opens a file that the user named and hands it to read. Errors name the file.
 func readFile[T any](path string, read func(io.Reader) (T, error)) (result T, err error) {
-	if path, err = existing(path); err != nil {
+	path, err = existing(path)
+	if err != nil {
 		return result, err
 	}
 	opened, err := os.Open(path)
@@ -144,7 +145,8 @@ func readFile[T any](path string, read func(io.Reader) (T, error)) (result T, er
 		return result, err
 	}
 	defer opened.Close()
-	if result, err = read(opened); err != nil {
+	result, err = read(opened)
+	if err != nil {
 		err = fmt.Errorf("%s: %w", path, err)
 	}
 	return result, err

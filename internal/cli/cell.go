@@ -44,7 +44,8 @@ those of --world.`,
 	}
 	flags.install.add(command)
 	flags.load.add(command)
-	command.Flags().BoolVar(&flags.list, "list", false, "list the references, with base, model and placement; opens no mesh")
+	command.Flags().BoolVar(&flags.list, "list", false,
+		"list the references, with base, model and placement; opens no mesh")
 	command.Flags().StringVar(&flags.world, "world", "", "the worldspace's `ID`")
 	typedFlag(command, &flags.grid, "grid", "the exterior cell at `X,Y` in --world", parseGrid)
 	return command

@@ -15,10 +15,13 @@ import (
 	"github.com/byrokit/byrokit/internal/text"
 )
 
-func (a *app) listCells(ctx context.Context, install *datadir.Install, order *esm.LoadOrder, worldName string) (err error) {
+func (a *app) listCells(
+	ctx context.Context, install *datadir.Install, order *esm.LoadOrder, worldName string,
+) (err error) {
 	var world esm.Form
 	if worldName != "" {
-		if world, err = order.Find(ctx, worldName, "WRLD"); err != nil {
+		world, err = order.Find(ctx, worldName, "WRLD")
+		if err != nil {
 			return err
 		}
 	}
@@ -37,7 +40,8 @@ func (a *app) listCells(ctx context.Context, install *datadir.Install, order *es
 			}{len(cells), errorTexts(list.Errors), aboutInstall(install)}
 		})
 	}
-	printRows(a, slices.Values(cells), []string{"id", "editor id", "name", "place", "references", "winner"}, func(cell datadir.CellInfo) []any {
+	columns := []string{"id", "editor id", "name", "place", "references", "winner"}
+	printRows(a, slices.Values(cells), columns, func(cell datadir.CellInfo) []any {
 		return []any{idCell(cell.ID), cell.EditorID, cell.Name, cellPlace(cell), cell.References, cell.Plugin}
 	})
 	a.linef("%s", text.Count(len(cells), "cell"))
@@ -75,7 +79,9 @@ func placedRows(g game.Game, items []datadir.Placed) iter.Seq[placedJSON] {
 	}
 }
 
-func (a *app) listCell(ctx context.Context, install *datadir.Install, order *esm.LoadOrder, cell *esm.Cell) (err error) {
+func (a *app) listCell(
+	ctx context.Context, install *datadir.Install, order *esm.LoadOrder, cell *esm.Cell,
+) (err error) {
 	contents, err := datadir.ListCell(ctx, order, cell)
 	if err != nil {
 		return err
@@ -91,20 +97,24 @@ func (a *app) listCell(ctx context.Context, install *datadir.Install, order *esm
 				Errors      []string         `json:"errors"`
 				installJSON
 			}{
-				len(contents.Items), contents.MissingBase, contents.Cell, orEmpty(slices.Collect(placedRows(order.Game(), contents.FromWorld))),
+				len(contents.Items), contents.MissingBase, contents.Cell,
+				orEmpty(slices.Collect(placedRows(order.Game(), contents.FromWorld))),
 				errorTexts(contents.Errors), aboutInstall(install),
 			}
 		})
 	}
 	a.linef("%s: %s", heading(contents.Cell.Label), cellPlace(contents.Cell))
 	columns := []string{"id", "type", "base", "model", "position", "rotation (degrees)", "scale", "winner", "notes"}
-	printRows(a, slices.Values(slices.Concat(contents.Items, contents.FromWorld)), columns, func(p datadir.Placed) []any {
-		notes := slices.DeleteFunc(p.Flags.Names(order.Game(), p.Type), func(name string) bool { return strings.HasPrefix(name, "0x") })
+	all := slices.Concat(contents.Items, contents.FromWorld)
+	isUnnamed := func(flag string) bool { return strings.HasPrefix(flag, "0x") }
+	printRows(a, slices.Values(all), columns, func(p datadir.Placed) []any {
+		notes := slices.DeleteFunc(p.Flags.Names(order.Game(), p.Type), isUnnamed)
 		if !p.Enabled && p.EnableParent != 0 {
 			notes = append(notes, "disabled by its parent")
 		}
 		return []any{
-			idCell(p.ID), p.Type, mention(p.BaseLabel), p.BaseModel, triple(p.Position, 1), triple(p.Rotation, 180/math.Pi),
+			idCell(p.ID), p.Type, mention(p.BaseLabel), p.BaseModel,
+			triple(p.Position, 1), triple(p.Rotation, 180/math.Pi),
 			fmt.Sprintf("%.2f", p.Scale), p.Plugin.Name, joined(notes),
 		}
 	})

@@ -26,7 +26,8 @@ type loadFlags struct {
 
 func (f *loadFlags) add(command *cobra.Command) {
 	command.Flags().IntVar(&f.opts.Radius, "radius", 0, "also load the exterior cells up to `N` steps away")
-	command.Flags().BoolVar(&f.opts.LOD, "lod", false, "add distant terrain and objects beyond the radius, out to 16 cells")
+	command.Flags().BoolVar(&f.opts.LOD, "lod", false,
+		"add distant terrain and objects beyond the radius, out to 16 cells")
 	f.out.add(command)
 	timeFlag(command, &f.time)
 	jobsFlag(command, &f.out.opts.Workers)
@@ -45,7 +46,9 @@ func (f *loadFlags) check(loads bool) error {
 	return f.out.check()
 }
 
-func (a *app) loadCell(ctx context.Context, install *datadir.Install, order *esm.LoadOrder, cell *esm.Cell, flags *cellFlags) error {
+func (a *app) loadCell(
+	ctx context.Context, install *datadir.Install, order *esm.LoadOrder, cell *esm.Cell, flags *cellFlags,
+) error {
 	info, err := datadir.DescribeCell(order, cell)
 	if err != nil {
 		return err
@@ -55,7 +58,9 @@ func (a *app) loadCell(ctx context.Context, install *datadir.Install, order *esm
 		a.notef("%s is an interior, so --radius adds nothing", info.Label)
 	}
 	world := scene.NewWorld(ecs.Options{})
-	loader := scene.NewLoader(world, order, install.FS(), scene.LoaderOptions{CodePage: flags.install.opts.CodePage, Workers: load.out.opts.Workers})
+	loader := scene.NewLoader(world, order, install.FS(), scene.LoaderOptions{
+		CodePage: flags.install.opts.CodePage, Workers: load.out.opts.Workers,
+	})
 	load.opts.Boxes = load.out.format() == asPNG
 	report, err := loader.Load(ctx, cell.ID, load.opts)
 	if err != nil {
@@ -66,9 +71,11 @@ func (a *app) loadCell(ctx context.Context, install *datadir.Install, order *esm
 	}
 	var written *exported
 	if load.out.path != "" {
-		if written, err = load.out.write(ctx, world.Snapshot(info.String()), install.FS(), info.World == nil); errors.Is(err, errors.ErrUnsupported) && report.Cells > 1 {
+		written, err = load.out.write(ctx, world.Snapshot(info.String()), install.FS(), info.World == nil)
+		if errors.Is(err, errors.ErrUnsupported) && report.Cells > 1 {
 			return fmt.Errorf("%w; choose a smaller --radius", err)
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -101,7 +108,8 @@ func (a *app) noteBroken(broken []scene.FailedAsset) error {
 
 func (a *app) printLoad(r *scene.LoadReport) {
 	a.linef("%s: %d placed, %d with a missing base, %d with a missing model, %d without a model, %s",
-		text.Count(r.References, "reference"), r.Placed, r.MissingBase, r.MissingModel, r.NoModel, text.Count(r.Actors, "actor"))
+		text.Count(r.References, "reference"), r.Placed, r.MissingBase,
+		r.MissingModel, r.NoModel, text.Count(r.Actors, "actor"))
 	if r.CellsLeftOut > 0 {
 		a.linef("left out as unsupported: the farthest %s, and %s",
 			text.Count(r.CellsLeftOut, "cell"), text.Count(r.LeftOut, "reference"))
@@ -113,7 +121,8 @@ func (a *app) printLoad(r *scene.LoadReport) {
 		n    int
 		noun string
 	}{
-		{r.Models, "model"}, {r.Lights, "light"}, {r.Emitters, "emitter"}, {r.Trees, "tree"}, {r.Terrain, "terrain tile"},
+		{r.Models, "model"}, {r.Lights, "light"}, {r.Emitters, "emitter"},
+		{r.Trees, "tree"}, {r.Terrain, "terrain tile"},
 		{r.LODQuads, "distant quad"}, {r.Persistent, "persistent reference"}, {r.Disabled, "disabled reference"},
 	} {
 		if fact.n > 0 {

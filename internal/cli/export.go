@@ -45,7 +45,8 @@ A .glb holds the mesh's skins, morphs and animations, and those of --anim. A pic
 shows the pose at --time. FILE can also be a .kf animation, with or without --skeleton.`,
 		Example: `  byrokit export testdata/Data/meshes/demo/crate.nif -o crate.glb
   byrokit export testdata/Data/meshes/demo/crate.nif -o crate.png --view front --size 800x600
-  byrokit export testdata/Data/Base.bsa meshes/demo/guard/cuirass.nif -o wave.png --skeleton demo/guard/skeleton.nif --anim demo/guard/wave.kf --time 0.8
+  byrokit export testdata/Data/Base.bsa meshes/demo/guard/cuirass.nif -o wave.png ` +
+			`--skeleton demo/guard/skeleton.nif --anim demo/guard/wave.kf --time 0.8
   byrokit export testdata/Data/textures/demo/crate.dds -o texture.png`,
 		Args: takes(1, 2),
 		RunE: func(command *cobra.Command, args []string) error {
@@ -57,7 +58,8 @@ shows the pose at --time. FILE can also be a .kf animation, with or without --sk
 	flags.pose.addMeshFlags(command)
 	flags.install.add(command)
 	command.Flags().IntVar(&flags.texture.Mip, "mip", 0, "take mip level `N` of a texture")
-	command.Flags().IntVar(&flags.texture.Face, "face", 0, "take face `N` of a cube map: 0 to 5 for +X, -X, +Y, -Y, +Z, -Z")
+	command.Flags().IntVar(&flags.texture.Face, "face", 0,
+		"take face `N` of a cube map: 0 to 5 for +X, -X, +Y, -Y, +Z, -Z")
 	jobsFlag(command, &flags.out.opts.Workers)
 	return command
 }
@@ -65,7 +67,8 @@ shows the pose at --time. FILE can also be a .kf animation, with or without --sk
 func (a *app) exportFile(ctx context.Context, args []string, flags *exportFlags) error {
 	if flags.out.path == "" {
 		return usagef("name the output with -o, such as -o out.glb")
-	} else if err := flags.out.check(asNIF); err != nil {
+	}
+	if err := flags.out.check(asNIF); err != nil {
 		return err
 	}
 	in, err := openInput(args, flags.install.opts.CodePage)
@@ -85,7 +88,8 @@ func (a *app) exportFile(ctx context.Context, args []string, flags *exportFlags)
 }
 
 func (a *app) convert(ctx context.Context, in *input, flags *exportFlags) (*exported, error) {
-	switch to := flags.out.format(); in.format {
+	to := flags.out.format()
+	switch in.format {
 	case oracle.FormatMesh:
 	case oracle.FormatTree:
 		if to == asNIF {
@@ -105,7 +109,8 @@ func (a *app) convert(ctx context.Context, in *input, flags *exportFlags) (*expo
 		return nil, unread(in.format)
 	}
 	if flags.pose.given() && (in.format != oracle.FormatMesh || flags.out.format() == asNIF) {
-		return nil, usagef("--skeleton, --anim, --sequence, --morphs and --time apply to a mesh that becomes a .glb or a .png")
+		return nil, usagef(
+			"--skeleton, --anim, --sequence, --morphs and --time apply to a mesh that becomes a .glb or a .png")
 	}
 	data, err := in.bytes()
 	switch {
@@ -146,7 +151,8 @@ func exportTexture(ctx context.Context, data []byte, flags *exportFlags) (*expor
 	texture, err := dds.Parse(data)
 	if err != nil {
 		return nil, err
-	} else if _, _, err := texture.Extent(flags.texture); err != nil {
+	}
+	if _, _, err := texture.Extent(flags.texture); err != nil {
 		return nil, usageError{err}
 	}
 	picture, err := texture.Image(flags.texture)
@@ -162,7 +168,8 @@ func rewriteMesh(ctx context.Context, data []byte, out *outputFlags) (*exported,
 	file, err := nif.Parse(data)
 	if err != nil {
 		return nil, err
-	} else if err := file.Damage(); err != nil {
+	}
+	if err := file.Damage(); err != nil {
 		return nil, err
 	}
 	result, err := out.save(ctx, func(w io.Writer) error {
@@ -193,7 +200,8 @@ func onlyHidden(model *scene.Model) (found bool) {
 	for i, flags := range model.GlobalFlags() {
 		if model.Nodes[i].Mesh == nil {
 			continue
-		} else if flags == 0 {
+		}
+		if flags == 0 {
 			return false
 		}
 		found = true

@@ -41,12 +41,14 @@ func (f *outputFlags) add(command *cobra.Command) {
 	flags.StringVarP(&f.path, "output", "o", "", "write `FILE`; its extension chooses the format")
 	flags.BoolVar(&f.force, "force", false, "replace the output if it exists")
 	flags.BoolVar(&f.opts.Hidden, "hidden", false, "include hidden shapes and editor markers")
-	typedFlag(command, &f.opts.View, "view", "the `SIDE` to draw from: iso (default), front, side or top", export.ParseView,
+	typedFlag(command, &f.opts.View, "view", "the `SIDE` to draw from: iso (default), front, side or top",
+		export.ParseView,
 		"iso", "front", "side", "top")
-	typedFlag(command, new(string), "size", "the picture's `WIDTHxHEIGHT` (default 1280x720)", func(given string) (_ string, err error) {
-		f.opts.Width, f.opts.Height, err = parseSize(given)
-		return given, err
-	}, "640x360", "1280x720", "1920x1080")
+	typedFlag(command, new(string), "size", "the picture's `WIDTHxHEIGHT` (default 1280x720)",
+		func(given string) (_ string, err error) {
+			f.opts.Width, f.opts.Height, err = parseSize(given)
+			return given, err
+		}, "640x360", "1280x720", "1920x1080")
 }
 
 // parseSize reads "1280x720", or one number for a square.
@@ -90,7 +92,8 @@ type exported struct {
 func (f *outputFlags) save(ctx context.Context, write func(io.Writer) error) (*exported, error) {
 	result := &exported{Output: f.path}
 	return result, safefile.Write(ctx, f.path, f.force, func(file *os.File) (err error) {
-		if err = write(file); err == nil {
+		err = write(file)
+		if err == nil {
 			result.Bytes, err = file.Seek(0, io.SeekCurrent)
 		}
 		return err
@@ -104,7 +107,9 @@ func (f *outputFlags) savePicture(ctx context.Context, picture image.Image) (*ex
 }
 
 // write exports a model to the output, with textures from files.
-func (f *outputFlags) write(ctx context.Context, model *scene.Model, files *datadir.FS, interior bool) (result *exported, err error) {
+func (f *outputFlags) write(
+	ctx context.Context, model *scene.Model, files *datadir.FS, interior bool,
+) (result *exported, err error) {
 	opts := f.opts
 	opts.Files, opts.Interior = files, interior
 	var report *export.Report
@@ -115,7 +120,8 @@ func (f *outputFlags) write(ctx context.Context, model *scene.Model, files *data
 		})
 	} else {
 		var picture image.Image
-		if picture, report, err = export.Image(ctx, model, opts); err == nil {
+		picture, report, err = export.Image(ctx, model, opts)
+		if err == nil {
 			result, err = f.savePicture(ctx, picture)
 		}
 	}
@@ -138,7 +144,8 @@ func (a *app) printExport(e *exported) {
 	}
 	a.noteWarnings(e.Warnings)
 	if e.Shapes > 0 {
-		facts = append(facts, text.Count(e.Shapes, "shape"), text.Count(e.Triangles, "triangle"), text.Count(e.Textures, "texture"))
+		facts = append(facts, text.Count(e.Shapes, "shape"),
+			text.Count(e.Triangles, "triangle"), text.Count(e.Textures, "texture"))
 	}
 	if e.Animations > 0 {
 		facts = append(facts, text.Count(e.Animations, "animation"))

@@ -40,13 +40,16 @@ part is named, and the rest still appears.`,
 		RunE: func(command *cobra.Command, args []string) error {
 			if command.Flags().Changed("level") && opts.Level < 1 {
 				return usagef("--level must be at least 1")
-			} else if flags.pose.given() && flags.out.path == "" {
+			}
+			if flags.pose.given() && flags.out.path == "" {
 				return usagef("--anim, --sequence and --time pose what -o writes")
-			} else if err := flags.out.check(); err != nil {
+			}
+			if err := flags.out.check(); err != nil {
 				return err
 			}
-			return a.withOrder(command.Context(), &flags.install, func(install *datadir.Install, order *esm.LoadOrder) error {
-				form, err := order.Find(command.Context(), args[0], "NPC_", "CREA", "LVLN", "LVLC")
+			ctx := command.Context()
+			return a.withOrder(ctx, &flags.install, func(install *datadir.Install, order *esm.LoadOrder) error {
+				form, err := order.Find(ctx, args[0], "NPC_", "CREA", "LVLN", "LVLC")
 				if err != nil {
 					return err
 				}
@@ -54,7 +57,7 @@ part is named, and the rest still appears.`,
 				if err != nil {
 					return err
 				}
-				return a.showActor(command.Context(), install, order, actor, &flags)
+				return a.showActor(ctx, install, order, actor, &flags)
 			})
 		},
 	}
@@ -67,11 +70,14 @@ part is named, and the rest still appears.`,
 }
 
 // showActor prints an actor, and writes its model if the flags name an output.
-func (a *app) showActor(ctx context.Context, install *datadir.Install, order *esm.LoadOrder, actor *datadir.Actor, flags *npcFlags) (err error) {
+func (a *app) showActor(
+	ctx context.Context, install *datadir.Install, order *esm.LoadOrder, actor *datadir.Actor, flags *npcFlags,
+) (err error) {
 	var parts *scene.ActorReport
 	var written *exported
 	if flags.out.path != "" {
-		if parts, written, err = exportActor(ctx, install.FS(), order, actor, flags); err != nil {
+		parts, written, err = exportActor(ctx, install.FS(), order, actor, flags)
+		if err != nil {
 			return err
 		}
 	}
@@ -82,7 +88,8 @@ func (a *app) showActor(ctx context.Context, install *datadir.Install, order *es
 		*scene.ActorReport
 		Export *exported `json:"export,omitempty"`
 	}{aboutInstall(install, actor.Warnings...), actor, parts, written}, func() {
-		if a.printActor(actor); written == nil {
+		a.printActor(actor)
+		if written == nil {
 			return
 		}
 		a.linef("")
@@ -97,15 +104,22 @@ func (a *app) showActor(ctx context.Context, install *datadir.Install, order *es
 	return cmp.Or(err, a.noteBroken(parts.Broken))
 }
 
-func exportActor(ctx context.Context, files *datadir.FS, order *esm.LoadOrder, actor *datadir.Actor, flags *npcFlags) (*scene.ActorReport, *exported, error) {
+func exportActor(
+	ctx context.Context, files *datadir.FS, order *esm.LoadOrder, actor *datadir.Actor, flags *npcFlags,
+) (*scene.ActorReport, *exported, error) {
 	page, picture := flags.install.opts.CodePage, flags.out.format() == asPNG
-	model, parts, err := scene.ModelFromActor(ctx, order, files, actor, scene.ActorOptions{CodePage: page, Workers: flags.out.opts.Workers, Morphs: !picture})
+	model, parts, err := scene.ModelFromActor(ctx, order, files, actor, scene.ActorOptions{
+		CodePage: page, Workers: flags.out.opts.Workers, Morphs: !picture,
+	})
 	if err != nil {
 		return nil, nil, err
 	}
 	if idle := model.Clips.Sequence(scene.IdleSequence); picture && idle != nil && !flags.pose.given() {
 		model = model.Posed(idle, 0)
-	} else if model, err = flags.pose.animated(model, files, page, picture); err != nil {
+	} else {
+		model, err = flags.pose.animated(model, files, page, picture)
+	}
+	if err != nil {
 		return nil, nil, err
 	}
 	written, err := flags.out.write(ctx, model, files, false)
@@ -127,9 +141,11 @@ func (a *app) printActor(actor *datadir.Actor) {
 		}
 	}
 	for _, template := range actor.Templates {
-		a.linef("  %-9s %s", template.Part, strings.TrimSpace("from the template "+template.From.String()+" "+drawNote(template.Draw)))
+		source := "from the template " + template.From.String() + " " + drawNote(template.Draw)
+		a.linef("  %-9s %s", template.Part, strings.TrimSpace(source))
 	}
-	items, meshes := newTable("from", "count", "type", "item", "name", "state", "drawn"), newTable("mesh of", "through", "model", "slots")
+	items := newTable("from", "count", "type", "item", "name", "state", "drawn")
+	meshes := newTable("mesh of", "through", "model", "slots")
 	addParts := func(owner string, parts []datadir.Part) {
 		for _, part := range parts {
 			slots := joined(part.Shown)
@@ -191,7 +207,8 @@ func heading(label datadir.Label) string {
 	if label.Name != "" {
 		words = append(words, `"`+label.Name+`"`)
 	}
-	return fmt.Sprintf("%s (%s), from %s", strings.Join(strings.Fields(strings.Join(words, " ")), " "), label.Key, winnerCell(label))
+	return fmt.Sprintf("%s (%s), from %s",
+		strings.Join(strings.Fields(strings.Join(words, " ")), " "), label.Key, winnerCell(label))
 }
 
 // mention names a record, and says so if it is not there.

@@ -31,25 +31,30 @@ type poseFlags struct {
 }
 
 func timeFlag(command *cobra.Command, to **time.Duration) {
-	typedFlag(command, to, "time", "show the pose after `SECONDS` of animation", func(given string) (*time.Duration, error) {
-		const longest = 1e9
-		seconds, err := strconv.ParseFloat(strings.TrimSuffix(strings.TrimSpace(given), "s"), 64)
-		if err != nil || !(seconds >= 0 && seconds <= longest) {
-			return nil, errors.New("want a number of seconds from 0 to a billion, such as 0.5")
-		}
-		return new(time.Duration(seconds * float64(time.Second))), nil
-	})
+	typedFlag(command, to, "time", "show the pose after `SECONDS` of animation", parseSeconds)
+}
+
+func parseSeconds(given string) (*time.Duration, error) {
+	const longest = 1e9
+	seconds, err := strconv.ParseFloat(strings.TrimSuffix(strings.TrimSpace(given), "s"), 64)
+	if err != nil || !(seconds >= 0 && seconds <= longest) {
+		return nil, errors.New("want a number of seconds from 0 to a billion, such as 0.5")
+	}
+	return new(time.Duration(seconds * float64(time.Second))), nil
 }
 
 func (f *poseFlags) add(command *cobra.Command) {
 	command.Flags().StringVar(&f.anim, "anim", "", "play the animation in `FILE`, a .kf on disk or in the Data folder")
-	command.Flags().StringVar(&f.sequence, "sequence", "", "pose by the sequence with this `NAME` (default: Idle, or else the first)")
+	command.Flags().StringVar(&f.sequence, "sequence", "",
+		"pose by the sequence with this `NAME` (default: Idle, or else the first)")
 	timeFlag(command, &f.time)
 }
 
 func (f *poseFlags) addMeshFlags(command *cobra.Command) {
-	command.Flags().StringVar(&f.skeleton, "skeleton", "", "bind the mesh to the skeleton in `FILE`, on disk or in the Data folder")
-	command.Flags().StringVar(&f.morphs, "morphs", "", "add the morphs of the FaceGen `FILE` (default: the .tri beside the mesh)")
+	command.Flags().StringVar(&f.skeleton, "skeleton", "",
+		"bind the mesh to the skeleton in `FILE`, on disk or in the Data folder")
+	command.Flags().StringVar(&f.morphs, "morphs", "",
+		"add the morphs of the FaceGen `FILE` (default: the .tri beside the mesh)")
 }
 
 func (f *poseFlags) given() bool { return *f != poseFlags{} }
@@ -91,7 +96,8 @@ func (a *app) rigged(model *scene.Model, in *input, flags *exportFlags, files *d
 			return err
 		}
 		var shapes int
-		if model, shapes = model.WithMorphs(tri, scene.MorphOptions{CodePage: page}); shapes == 0 {
+		model, shapes = model.WithMorphs(tri, scene.MorphOptions{CodePage: page})
+		if shapes == 0 {
 			return fmt.Errorf("it has %d vertices, and no shape has as many", len(tri.Positions))
 		}
 		return nil
@@ -117,7 +123,9 @@ func (a *app) rigged(model *scene.Model, in *input, flags *exportFlags, files *d
 		if err != nil {
 			return err
 		}
-		skeleton, err := scene.ModelFromNIF(file, scene.ModelOptions{Name: filepath.Base(f.skeleton), Files: files, CodePage: page})
+		skeleton, err := scene.ModelFromNIF(file, scene.ModelOptions{
+			Name: filepath.Base(f.skeleton), Files: files, CodePage: page,
+		})
 		switch {
 		case err != nil:
 		case onlyClips(skeleton):
@@ -151,7 +159,9 @@ func triBeside(in *input, files *datadir.FS) string {
 }
 
 // animated returns the model with the clips of --anim, posed if the flags ask for a pose or the picture needs one.
-func (f *poseFlags) animated(model *scene.Model, files *datadir.FS, page codepage.CodePage, picture bool) (*scene.Model, error) {
+func (f *poseFlags) animated(
+	model *scene.Model, files *datadir.FS, page codepage.CodePage, picture bool,
+) (*scene.Model, error) {
 	chosen := model.Clips.Sequence(scene.IdleSequence)
 	if f.anim != "" {
 		err := withAsset(f.anim, files, func(data []byte) error {
@@ -167,7 +177,8 @@ func (f *poseFlags) animated(model *scene.Model, files *datadir.FS, page codepag
 		}
 	}
 	if f.sequence != "" {
-		if chosen = model.Clips.Sequence(f.sequence); chosen == nil {
+		chosen = model.Clips.Sequence(f.sequence)
+		if chosen == nil {
 			names := []string{}
 			for _, clip := range model.Clips.Sequences {
 				names = append(names, strconv.Quote(clip.Name))
@@ -179,7 +190,8 @@ func (f *poseFlags) animated(model *scene.Model, files *datadir.FS, page codepag
 	}
 	if f.time != nil {
 		return model.Posed(chosen, float32(f.time.Seconds())), nil
-	} else if f.sequence != "" || picture && f.anim != "" {
+	}
+	if f.sequence != "" || picture && f.anim != "" {
 		return model.Posed(chosen, 0), nil
 	}
 	return model, nil
@@ -189,7 +201,8 @@ func (f *poseFlags) animated(model *scene.Model, files *datadir.FS, page codepag
 func (a *app) posedMesh(model *scene.Model, in *input, flags *exportFlags, files *datadir.FS) (*scene.Model, error) {
 	picture := flags.out.format() == asPNG
 	if picture && onlyClips(model) {
-		if flags.pose.time = cmp.Or(flags.pose.time, new(time.Duration)); flags.pose.skeleton == "" {
+		flags.pose.time = cmp.Or(flags.pose.time, new(time.Duration))
+		if flags.pose.skeleton == "" {
 			a.notef("an animation has no shapes; name its skeleton with --skeleton")
 		}
 	}
@@ -200,14 +213,16 @@ func (a *app) posedMesh(model *scene.Model, in *input, flags *exportFlags, files
 	if err != nil {
 		return nil, err
 	}
-	if flags.pose.skeleton == "" && slices.ContainsFunc(model.Nodes, func(n scene.Node) bool { return n.Skin != nil }) &&
-		slices.ContainsFunc(model.Warnings, func(w diag.Warning) bool { return w.Code == scene.WarnClipUnbound }) {
+	skinned := slices.ContainsFunc(model.Nodes, func(n scene.Node) bool { return n.Skin != nil })
+	unbound := slices.ContainsFunc(model.Warnings, func(w diag.Warning) bool { return w.Code == scene.WarnClipUnbound })
+	if flags.pose.skeleton == "" && skinned && unbound {
 		a.notef("a mesh without its whole skeleton is torn apart by an animation; name one with --skeleton")
 	}
 	if flags.pose.time != nil && len(model.Clips.Sequences)+len(model.Clips.Ambient) == 0 {
 		a.notef("the mesh has no animation, so --time changes nothing; name one with --anim")
 	}
-	if bare := !slices.ContainsFunc(model.Nodes, func(n scene.Node) bool { return n.Mesh != nil }); picture && flags.pose.given() && (bare || onlyHidden(model)) {
+	bare := !slices.ContainsFunc(model.Nodes, func(n scene.Node) bool { return n.Mesh != nil })
+	if picture && flags.pose.given() && (bare || onlyHidden(model)) {
 		model = model.WithBoneShapes()
 	}
 	return model, nil

@@ -40,7 +40,9 @@ func For(ctx context.Context, workers, n int, do func(worker, job int)) error {
 
 // Ordered calls produce for each job in parallel, and consume with the results in job order on the caller's
 // goroutine. Only a few results per worker wait at a time. The first error from consume ends the run.
-func Ordered[T any](ctx context.Context, workers, n int, produce func(worker, job int) T, consume func(job int, result T) error) error {
+func Ordered[T any](
+	ctx context.Context, workers, n int, produce func(worker, job int) T, consume func(job int, result T) error,
+) error {
 	const ahead = 16
 	workers = max(min(Workers(workers), n), 1)
 	slots := make([]chan T, workers*ahead)

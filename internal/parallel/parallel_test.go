@@ -32,7 +32,8 @@ func TestOrderedKeepsOrderAndStopsOnError(t *testing.T) {
 		if job != next || square != job*job {
 			t.Errorf("got job %d with %d, want job %d", job, square, next)
 		}
-		if next++; job == 500 {
+		next++
+		if job == 500 {
 			return stop
 		}
 		return nil

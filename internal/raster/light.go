@@ -45,7 +45,8 @@ func newLighting(ctx context.Context, s *Scene, width, height, workers int) (*li
 		return l, nil
 	}
 	var err error
-	if l.shadows, err = newShadowMap(ctx, s, max(width, height), workers); err != nil {
+	l.shadows, err = newShadowMap(ctx, s, max(width, height), workers)
+	if err != nil {
 		return nil, err
 	}
 	l.occlusion, err = newOcclusionMap(ctx, s, width, height, workers)
@@ -67,7 +68,8 @@ func (l *lighting) shade(s *Surface, base, position, normal, flat vec, x, y floa
 	}
 	facing := saturate(normal.dot(eye))
 	diffuse := grey(sun*(1+open)/2 + (l.sky(normal)+headlight*facing)*open).add(l.lamplight(position, normal))
-	mirror := l.sky(normal.scale(2*facing).sub(eye))*open*(1+s.Metalness) + sun*highlight(normal.dot(eye.add(l.sun).unit()), s.Roughness)
+	mirror := l.sky(normal.scale(2*facing).sub(eye))*open*(1+s.Metalness) +
+		sun*highlight(normal.dot(eye.add(l.sun).unit()), s.Roughness)
 	// Metal keeps half of its diffuse light, since there is little around it to mirror.
 	specular := grey(0.04*(1-s.Roughness)).mix(base.scale(0.5), s.Metalness)
 	return base.mul(diffuse).scale(1 - s.Metalness/2).add(specular.scale(mirror))

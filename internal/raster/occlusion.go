@@ -39,7 +39,10 @@ var spirals = func() (taps [16][occlusionTaps][2]float32) {
 
 func newOcclusionMap(ctx context.Context, s *Scene, width, height, workers int) (*occlusionMap, error) {
 	shrink := (max(width, height) + occlusionSide - 1) / occlusionSide
-	m := &occlusionMap{width: max(width/shrink, 1), height: max(height/shrink, 1), shrink: shrink, reach: float32(s.Radius * occlusionReach)}
+	m := &occlusionMap{
+		width: max(width/shrink, 1), height: max(height/shrink, 1),
+		shrink: shrink, reach: float32(s.Radius * occlusionReach),
+	}
 	depths, err := depthMap(ctx, s.Objects, s.Camera, m.width, m.height, workers)
 	if err != nil {
 		return nil, err
@@ -50,7 +53,8 @@ func newOcclusionMap(ctx context.Context, s *Scene, width, height, workers int) 
 	everyPixel := func(out []float32, value func(x, y int) float32) error {
 		return parallel.For(ctx, workers, m.height, func(_, y int) {
 			for x := range m.width {
-				if out[y*m.width+x] = 1; m.points[y*m.width+x].z != 0 {
+				out[y*m.width+x] = 1
+				if m.points[y*m.width+x].z != 0 {
 					out[y*m.width+x] = value(x, y)
 				}
 			}
@@ -85,7 +89,8 @@ func (m *occlusionMap) index(x, y int) int {
 
 // slope returns the step to a neighbouring point, from the side that is more likely to be the same surface.
 func (m *occlusionMap) slope(p vec, x, y, dx, dy int) vec {
-	ahead, behind := m.points[m.index(x+dx, y+dy)].sub(p), p.sub(m.points[m.index(x-dx, y-dy)])
+	ahead := m.points[m.index(x+dx, y+dy)].sub(p)
+	behind := p.sub(m.points[m.index(x-dx, y-dy)])
 	if ahead.z*ahead.z < behind.z*behind.z {
 		return ahead
 	}
@@ -104,7 +109,8 @@ func (m *occlusionMap) measure(x, y int, c *Camera) float32 {
 	var sum float32
 	for _, tap := range &spirals[y%4*4+x%4] {
 		other := m.points[m.index(x+int(tap[0]*pixels), y+int(tap[1]*pixels))]
-		if to := other.sub(p); other.z != 0 {
+		if other.z != 0 {
+			to := other.sub(p)
 			square := to.dot(to)
 			sum += saturate(to.dot(normal)/sqrt(square)-0.15) * saturate(1-square/(4*m.reach*m.reach))
 		}

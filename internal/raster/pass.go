@@ -17,8 +17,8 @@ import (
 type pattern []float64
 
 var (
-	centre = pattern{0.5}
-	rooks  = pattern{5.0 / 16, 11.0 / 16, 1.0 / 16, 7.0 / 16, 13.0 / 16, 3.0 / 16, 9.0 / 16, 15.0 / 16}
+	centre       = pattern{0.5}
+	eightSamples = pattern{5.0 / 16, 11.0 / 16, 1.0 / 16, 7.0 / 16, 13.0 / 16, 3.0 / 16, 9.0 / 16, 15.0 / 16}
 )
 
 const (
@@ -61,7 +61,10 @@ func (c *Camera) projection(width, height int) mgl64.Mat4 {
 	return mgl64.Scale3D(float64(width)/2, -float64(height)/2, 0.5).Mul4(mgl64.Translate3D(1, -1, 1)).Mul4(lens)
 }
 
-func newPass(ctx context.Context, objects []Object, camera Camera, width, height int, samples pattern, workers int) (*pass, error) {
+// newPass projects the objects. It refuses a picture that would take too long to draw, before drawing any of it.
+func newPass(
+	ctx context.Context, objects []Object, camera Camera, width, height int, samples pattern, workers int,
+) (*pass, error) {
 	p := &pass{camera: camera, width: width, height: height, pattern: samples, workers: workers}
 	projection := camera.projection(width, height)
 	varies := map[*Surface]bool{}
@@ -70,7 +73,10 @@ func newPass(ctx context.Context, objects []Object, camera Camera, width, height
 		if _, known := varies[o.Surface]; !known {
 			varies[o.Surface] = o.Surface.Blend != Opaque || slices.Contains(o.Surface.Rejects[:], true)
 		}
-		in := instance{Object: o, toView: camera.View.Mul4(o.Transform), mirrored: o.Transform.Det() < 0, varies: varies[o.Surface]}
+		in := instance{
+			Object: o, toView: camera.View.Mul4(o.Transform),
+			mirrored: o.Transform.Det() < 0, varies: varies[o.Surface],
+		}
 		in.toScreen = projection.Mul4(in.toView)
 		for _, cut := range o.Cuts {
 			in.cuts = append(in.cuts, o.Transform.Transpose().Mul4x1(cut))
@@ -122,7 +128,10 @@ func (p *pass) measure(i int) int64 {
 		work += area + float64(rowCost*t.box.Dy()*(1+t.box.Dx()/tileWidth))
 	}
 	c := &p.chunks[i]
-	c.left, c.top, c.right, c.bottom = int16(box.Min.X), int16(box.Min.Y), int16(box.Max.X), int16(box.Max.Y)
+	c.left = int16(box.Min.X)
+	c.top = int16(box.Min.Y)
+	c.right = int16(box.Max.X)
+	c.bottom = int16(box.Max.Y)
 	tiles := (1 + box.Dx()/tileWidth) * (1 + box.Dy()/tileHeight)
 	return int64(work)*int64(len(p.pattern)) + int64(tiles*chunkSize*projectCost)
 }

@@ -90,7 +90,7 @@ func Draw(ctx context.Context, s *Scene, width, height, workers int) (*image.RGB
 	if width < 1 || height < 1 || width > MaxSide || height > MaxSide {
 		return nil, fmt.Errorf("a picture of %dx%d: each side must be 1 to %d pixels", width, height, MaxSide)
 	}
-	main, err := newPass(ctx, s.Objects, s.Camera, width, height, rooks, workers)
+	main, err := newPass(ctx, s.Objects, s.Camera, width, height, eightSamples, workers)
 	if err != nil {
 		return nil, err
 	}

@@ -85,23 +85,38 @@ func TestWholePicture(t *testing.T) {
 	back, wall := mgl64.HomogRotate3DY(math.Pi), square(-9, flatColor(1, 0, 0, 1))
 	checks := with(flatColor(1, 1, 1, 1), func(s *Surface) {
 		s.UVScale = mgl32.Vec2{7.3, 7.3}
-		s.Base = textureOf(64, 64, func(x, y int) color.NRGBA { return color.NRGBA{uint8((x + y) % 2 * 200), 0, 0, 255} })
+		s.Base = textureOf(64, 64, func(x, y int) color.NRGBA {
+			return color.NRGBA{uint8((x + y) % 2 * 200), 0, 0, 255}
+		})
 	})
 	for name, c := range map[string]struct {
 		objects []Object
 		want    color.RGBA
 	}{
-		"the nearer wins":      {[]Object{wall, square(-2, flatColor(0, 1, 0, 1))}, green},
-		"before the near":      {[]Object{wall, square(-0.1, flatColor(0, 1, 0, 1))}, red},
-		"back face":            {[]Object{turned(square(2, flatColor(0, 1, 0, 1)), back)}, black},
-		"two-sided":            {[]Object{turned(square(2, with(flatColor(0, 1, 0, 1), func(s *Surface) { s.TwoSided = true })), back)}, green},
-		"mirrored":             {[]Object{turned(wall, mgl64.Scale3D(-1, 1, 1))}, red},
-		"decal":                {[]Object{wall, square(-9, with(flatColor(0, 1, 0, 1), func(s *Surface) { s.Decal = true }))}, green},
-		"add":                  {[]Object{wall, square(-2, blended(Add, 0, 1, 0, 0.5))}, color.RGBA{255, 188, 0, 255}},
-		"multiply":             {[]Object{wall, square(-2, blended(Multiply, 0.5, 1, 1, 1))}, color.RGBA{188, 0, 0, 255}},
-		"glass behind a wall":  {[]Object{wall, square(-10, blended(Over, 0, 1, 0, 0.5))}, red},
-		"two panes":            {[]Object{square(-2, blended(Over, 1, 0, 0, 0.5)), square(-3, blended(Over, 0, 1, 0, 0.5))}, color.RGBA{188, 137, 0, 255}},
-		"alpha test":           {[]Object{wall, square(-2, with(flatColor(0, 1, 0, 0.2), func(s *Surface) { s.Rejects[51] = true }))}, red},
+		"the nearer wins": {[]Object{wall, square(-2, flatColor(0, 1, 0, 1))}, green},
+		"before the near": {[]Object{wall, square(-0.1, flatColor(0, 1, 0, 1))}, red},
+		"back face":       {[]Object{turned(square(2, flatColor(0, 1, 0, 1)), back)}, black},
+		"two-sided": {
+			[]Object{
+				turned(square(2, with(flatColor(0, 1, 0, 1), func(s *Surface) { s.TwoSided = true })), back),
+			}, green,
+		},
+		"mirrored": {[]Object{turned(wall, mgl64.Scale3D(-1, 1, 1))}, red},
+		"decal": {
+			[]Object{wall, square(-9, with(flatColor(0, 1, 0, 1), func(s *Surface) { s.Decal = true }))}, green,
+		},
+		"add": {[]Object{wall, square(-2, blended(Add, 0, 1, 0, 0.5))}, color.RGBA{255, 188, 0, 255}},
+		"multiply": {
+			[]Object{wall, square(-2, blended(Multiply, 0.5, 1, 1, 1))}, color.RGBA{188, 0, 0, 255},
+		},
+		"glass behind a wall": {[]Object{wall, square(-10, blended(Over, 0, 1, 0, 0.5))}, red},
+		"two panes": {
+			[]Object{square(-2, blended(Over, 1, 0, 0, 0.5)), square(-3, blended(Over, 0, 1, 0, 0.5))},
+			color.RGBA{188, 137, 0, 255},
+		},
+		"alpha test": {
+			[]Object{wall, square(-2, with(flatColor(0, 1, 0, 0.2), func(s *Surface) { s.Rejects[51] = true }))}, red,
+		},
 		"far checks turn even": {[]Object{square(-2, checks)}, color.RGBA{100, 0, 0, 255}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -156,7 +171,9 @@ func TestPerspectiveFloor(t *testing.T) {
 func TestTextureAlphaAndVertexColors(t *testing.T) {
 	o := square(-2, flatColor(1, 1, 1, 1))
 	o.Colors = slices.Repeat([][4]uint8{{0, 255, 0, 255}}, 4)
-	o.Surface.Base = textureOf(side, side, func(x, y int) color.NRGBA { return color.NRGBA{255, 255, 255, uint8(x / 32 * (y / 32) * 255)} })
+	o.Surface.Base = textureOf(side, side, func(x, y int) color.NRGBA {
+		return color.NRGBA{255, 255, 255, uint8(x / 32 * (y / 32) * 255)}
+	})
 	o.Surface.Rejects[0] = true
 	picture := draw(t, sceneOf(o))
 	expect(t, picture, image.Rect(33, 33, 63, 63), green)
@@ -202,7 +219,9 @@ func soup(values ...float32) *Scene {
 		}
 		return random.Float32()*4 - 2
 	}
-	texture := textureOf(5, 3, func(x, y int) color.NRGBA { return color.NRGBA{uint8(50 * x), uint8(99 * y), 9, uint8(60 * x)} })
+	texture := textureOf(5, 3, func(x, y int) color.NRGBA {
+		return color.NRGBA{uint8(50 * x), uint8(99 * y), 9, uint8(60 * x)}
+	})
 	for i := range 200 {
 		o := Object{Transform: mgl64.Translate3D(0, 0, -2), Triangles: [][3]uint32{{0, 1, 2}, {0, 1, 3}}}
 		o.Surface = &Surface{

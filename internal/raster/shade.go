@@ -71,7 +71,7 @@ func (t *tile) visibleLayers(i int) []fragment {
 // gather lists the triangles that a pixel sees, and reports whether there are any.
 func (s *shader) gather(t *tile, at, x, y int) bool {
 	s.paints = s.paints[:0]
-	for k, offset := range rooks {
+	for k, offset := range eightSamples {
 		i := at + k*tileWidth
 		sx, sy := float64(x)+offset, float64(y)+(float64(k)+0.5)/maxSamples
 		if id := t.opaque[i].id; id != noTriangle {
@@ -126,7 +126,8 @@ func (s *shader) face(id triangleID) *face {
 			f.colors[k] = tint.mul(decode(f.Colors[i][0], f.Colors[i][1], f.Colors[i][2]))
 		}
 		if f.Tangents != nil {
-			f.tangents[k], f.handedness = apply(&f.toView, from32(f.Tangents[i].Vec3()), 0).unit(), f.Tangents[i][3]
+			f.tangents[k] = apply(&f.toView, from32(f.Tangents[i].Vec3()), 0).unit()
+			f.handedness = f.Tangents[i][3]
 		}
 	}
 	f.flat = f.positions[1].sub(f.positions[0]).unit().cross(f.positions[2].sub(f.positions[0]).unit()).unit()
@@ -134,8 +135,10 @@ func (s *shader) face(id triangleID) *face {
 		f.flat, f.handedness = f.flat.scale(-1), -f.handedness
 	}
 	for k, i := range f.index {
-		if f.normals[k] = f.flat; f.Normals != nil {
-			if f.normals[k] = apply(&f.toView, from32(f.Normals[i]), 0).unit(); f.backFacing() {
+		f.normals[k] = f.flat
+		if f.Normals != nil {
+			f.normals[k] = apply(&f.toView, from32(f.Normals[i]), 0).unit()
+			if f.backFacing() {
 				f.normals[k] = f.normals[k].scale(-1)
 			}
 		}
@@ -167,7 +170,9 @@ func (s *shader) shade(p *paint) {
 		lit := s.lights.shade(surface, base, weigh(&f.positions, w), normal, f.flat, float32(x), float32(y))
 		base = compress(lit.add(glow))
 	}
-	p.color, p.alpha, p.blend = vec{saturate(base.x), saturate(base.y), saturate(base.z)}, saturate(alpha), surface.Blend
+	p.color = vec{saturate(base.x), saturate(base.y), saturate(base.z)}
+	p.alpha = saturate(alpha)
+	p.blend = surface.Blend
 }
 
 // bend applies a texel of a normal map.

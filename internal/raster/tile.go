@@ -3,7 +3,8 @@ package raster
 import "image"
 
 const (
-	// tie is how much farther a surface can be and still win by being drawn later, so that coinciding ones do not fight.
+	// tie is how much farther a surface can be and still win by being drawn later, so that coinciding
+	// ones do not fight.
 	tie = 2e-6
 	// decalLift brings decals forward.
 	decalLift = 2e-4
@@ -93,6 +94,7 @@ func (t *tile) span(y, offset float64, first, end int) (int, int) {
 	return first, end
 }
 
+// draw records a triangle at each sample of the tile where nothing opaque lies in front of it.
 func (t *tile) draw(tri *triangle) {
 	depth := tri.across(tri.corners[0].z, tri.corners[1].z, tri.corners[2].z)
 	t.limit(tri, depth)

@@ -63,7 +63,8 @@ func (p *pass) project(t *triangle, id triangleID, within image.Rectangle) bool 
 	a, b, d := &t.corners[0], &t.corners[1], &t.corners[2]
 	first := through(b, d)
 	t.det = first.a*a.x + first.b*a.y + first.c*a.w
-	if size := math.Abs(t.det); !(size > 0 && size <= math.MaxFloat64) || t.backFacing() && !t.Surface.TwoSided || !t.bound(within) {
+	if size := math.Abs(t.det); !(size > 0 && size <= math.MaxFloat64) ||
+		t.backFacing() && !t.Surface.TwoSided || !t.bound(within) {
 		return false
 	}
 	sign := math.Copysign(1, t.det)
@@ -79,7 +80,8 @@ func (t *triangle) bound(within image.Rectangle) bool {
 	if a.z < 0 && b.z < 0 && c.z < 0 {
 		return false
 	}
-	if t.box = within; a.w <= 0 || b.w <= 0 || c.w <= 0 {
+	t.box = within
+	if a.w <= 0 || b.w <= 0 || c.w <= 0 {
 		return true
 	}
 	t.box.Min.Y, t.box.Max.Y = extent(a.y/a.w, b.y/b.w, c.y/c.w, within.Min.Y, within.Max.Y)

@@ -7,7 +7,8 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// vec is a point, a direction or a colour. The compiler keeps a struct in registers, but not an array such as mgl32.Vec3.
+// vec is a point, a direction or a colour.
+// The compiler keeps a struct in registers, but not an array such as mgl32.Vec3.
 type vec struct{ x, y, z float32 }
 
 func from32(v mgl32.Vec3) vec { return vec{v[0], v[1], v[2]} }

@@ -80,6 +80,7 @@ func WriteIn(ctx context.Context, dir *os.Root, name string, force bool, write f
 	return named(filepath.Join(dir.Name(), name), writeIn(ctx, dir, name, force, write))
 }
 
+// writeIn writes a temporary file and renames it. On any failure it removes that file and leaves the final name alone.
 func writeIn(ctx context.Context, dir *os.Root, name string, force bool, write func(*os.File) error) error {
 	temp := tempPrefix + strconv.FormatUint(rand.Uint64(), 36) + tempSuffix
 	var f *os.File
@@ -110,6 +111,7 @@ func writeIn(ctx context.Context, dir *os.Root, name string, force bool, write f
 	return err
 }
 
+// publish gives a finished file its final name, and the permissions of the file that it replaces.
 func publish(dir *os.Root, temp, name string, force bool) error {
 	info, err := dir.Lstat(name)
 	if err := replaceable(info, err, force); err != nil {

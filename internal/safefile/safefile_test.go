@@ -37,10 +37,12 @@ func TestWriteReplacesOnlyWithForceAndSuccess(t *testing.T) {
 		}
 		wantOnly(t, path, "old")
 	}
-	if err := Write(ctx, path, true, func(*os.File) error { interrupt(); return nil }); !errors.Is(err, context.Canceled) {
+	if err := Write(ctx, path, true, func(*os.File) error { interrupt(); return nil }); !errors.Is(err,
+		context.Canceled) {
 		t.Errorf("interrupted: %v", err)
 	}
-	if err := WriteBytes(t.Context(), path, false, nil); !errors.Is(err, fs.ErrExist) || !strings.Contains(err.Error(), path) {
+	if err := WriteBytes(t.Context(), path, false, nil); !errors.Is(err, fs.ErrExist) ||
+		!strings.Contains(err.Error(), path) {
 		t.Errorf("without force: %v", err)
 	}
 	wantOnly(t, path, "old")
@@ -65,7 +67,8 @@ func TestWriteKeepsAFileThatAppearsMeanwhile(t *testing.T) {
 }
 
 func TestWriteRefusesAFolder(t *testing.T) {
-	if err := WriteBytes(t.Context(), t.TempDir(), true, nil); err == nil || !strings.Contains(err.Error(), "is a folder") {
+	err := WriteBytes(t.Context(), t.TempDir(), true, nil)
+	if err == nil || !strings.Contains(err.Error(), "is a folder") {
 		t.Error(err)
 	}
 }

@@ -43,7 +43,8 @@ func runInProcess(name, dir string) error {
 	}
 	files := make([][]byte, len(entries))
 	for i, entry := range entries {
-		if files[i], err = os.ReadFile(filepath.Join(dir, entry.Name())); err != nil {
+		files[i], err = os.ReadFile(filepath.Join(dir, entry.Name()))
+		if err != nil {
 			return err
 		}
 	}

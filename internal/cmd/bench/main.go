@@ -41,13 +41,15 @@ func run() (err error) {
 	// With arguments, this is a child that the benchmark has started.
 	if pflag.Arg(0) == "split" {
 		return writeFrames(pflag.Arg(1), pflag.Arg(2))
-	} else if pflag.NArg() > 0 {
+	}
+	if pflag.NArg() > 0 {
 		return runInProcess(pflag.Arg(0), pflag.Arg(1))
 	}
 	if s.inputs+s.heavy == "" || s.rounds < 1 {
 		return errors.New("--inputs or --heavy, and at least one round, are needed")
 	}
-	if s.scratch, err = os.MkdirTemp("", "byrokit-bench-"); err != nil {
+	s.scratch, err = os.MkdirTemp("", "byrokit-bench-")
+	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(s.scratch)) }()

@@ -90,7 +90,9 @@ func (s *settings) commandWorks() []work {
 func (s *settings) libraryWorks() []work {
 	meshes := s.made("distinct/meshes/set0000")
 	row := func(name, job, dir, peer string) work {
-		return work{name: name, input: dir, inProcess: true, ours: []string{s.self, job, dir}, peer: []string{peer, dir}}
+		return work{
+			name: name, input: dir, inProcess: true, ours: []string{s.self, job, dir}, peer: []string{peer, dir},
+		}
 	}
 	return []work{
 		row("Meshes to vertices", "meshes", meshes, "engine-meshes"),
