@@ -12,7 +12,7 @@ import (
 
 var (
 	fieldName = regexp.MustCompile(`^[a-z][a-z0-9_]*$`)
-	valueWord = regexp.MustCompile(`^((-?\d+|0x[0-9A-Fa-f]+)=)?(_|[A-Za-z0-9][A-Za-z0-9-]*)$`)
+	valueWord = regexp.MustCompile(`^((-?\d+|0x[0-9A-Fa-f]+)=)?(_|[A-Za-z0-9][A-Za-z0-9_-]*)$`)
 	onlyDigit = regexp.MustCompile(`^(0x[0-9A-Fa-f]+|\d+)$`)
 )
 

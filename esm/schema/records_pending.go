@@ -2,20 +2,6 @@ package schema
 
 // Each of these moves to a file of its own.
 
-// conditions is the run of CTDA subrecords, named "conditions", with their text parameters.
-func conditions() *node { return repeat("conditions", sub("CTDA", unknown(rest))) }
-
-// papyrus is the VMAD of a record without fragments.
-func papyrus() *node { return sub("VMAD", unknown(rest).named("papyrus")).in(since(skyrim)) }
-
-// embeddedScript is SCHR with its compiled form, source, variables and references.
-func embeddedScript(name string) *node {
-	return group(name, sub("SCHR", unknown(rest))).in(before(skyrim))
-}
-
-// effects is the run of magic effects of a spell, enchantment, potion or ingredient.
-func effects() *node { return repeat("effects", sub("EFID", unknown(rest))) }
-
 // model is MODL with its hashes and replacement textures.
 func model() *node { return modelWith("model", "MODL", "MODB", "MODT", "MODS", "MODC", "MODF") }
 
