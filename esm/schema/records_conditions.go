@@ -129,23 +129,18 @@ func conditionFunction() *node {
 
 // conditionParameter is the first (0) or second (1) parameter. It is chosen late, since run_on can matter.
 func conditionParameter(position int) *node {
-	kinds := parameterKinds()
-	for _, kind := range kinds {
-		nameParameter(kind, fmt.Sprint("parameter_", position+1))
+	choice := pick(func(s scope) string { return parameterKind(s, position) }, parameterKinds()).late()
+	for _, ofOneGame := range actorValueID("").members {
+		ofOneGame.tag = "value"
+		choice.members = append(choice.members, ofOneGame)
 	}
-	return pick(func(s scope) string { return parameterKind(s, position) }, kinds).late()
+	for _, alternative := range choice.members {
+		alternative.named(fmt.Sprint("parameter_", position+1))
+	}
+	return choice
 }
 
-func nameParameter(n *node, name string) {
-	if n.kind != kindChoice {
-		n.named(name)
-	}
-	for _, alternative := range n.members {
-		nameParameter(alternative, name)
-	}
-}
-
-// parameterKinds holds the layout of each kind of parameter.
+// parameterKinds holds the layout of each kind of parameter but "value", which is an actor value.
 func parameterKinds() cases {
 	kinds := cases{
 		"":         unknown(4), // of a function that we do not know
@@ -163,7 +158,6 @@ func parameterKinds() cases {
 		"owner": link("", "FACT NPC_ CREA"),
 		"magic": link("", "SPEL ENCH ALCH INGR SCRL SGST SHOU LVSP FLST"),
 
-		"value":          actorValueID(""),
 		"alignment":      u32("").enum("good neutral evil very-good very-evil"),
 		"axis":           u32("").enum("88=X Y Z"),
 		"crime":          i32("").enum("-1=any steal pickpocket trespass attack murder"),
@@ -310,3 +304,12 @@ func conditionArguments(test scope) string {
 	}
 	return strings.Join(arguments, ", ")
 }
+
+var _ = define("CNDF", "condition form", starfield, func() members {
+	return members{
+		editorID(),
+		conditions(),
+		sub("QNAM", link("quest", "QUST")),
+		sub("PNAM", link("package", "PACK")),
+	}
+})
