@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/byrokit/byrokit/diag"
+	"github.com/byrokit/byrokit/internal/limit"
 	"github.com/byrokit/byrokit/nif/block"
 )
 
@@ -17,20 +18,20 @@ func (f *File) Check() ([]diag.Warning, error) {
 	if err != nil {
 		return found, cmp.Or(f.damage, err)
 	}
-	var w warnings
+	w := newWarnings()
 	for _, shape := range scene.Shapes {
 		src := shape.source()
 		src.checkTriangles(&w)
 		src.checkSkin(&w)
 	}
-	return append(append(found, scene.Warnings...), w.list()...), cmp.Or(f.damage, f.checkChains())
+	return append(append(found, scene.Warnings...), w.List()...), cmp.Or(f.damage, f.checkChains())
 }
 
-func (src *source) warnf(w *warnings, code diag.Code, format string, args ...any) {
-	w.addf(code, src.file.offset(src.shape.Block), "%v: "+format, append([]any{label{src.file, src.shape.Block}}, args...)...)
+func (src *source) warnf(w *limit.Warnings, code diag.Code, format string, args ...any) {
+	w.Addf(code, src.file.offset(src.shape.Block), "%v: "+format, append([]any{label{src.file, src.shape.Block}}, args...)...)
 }
 
-func (src *source) checkTriangles(w *warnings) {
+func (src *source) checkTriangles(w *limit.Warnings) {
 	_, strips := src.shape.Object.(*block.NiTriStrips)
 	_, stripData := src.dataBlock.(*block.NiTriStripsData)
 	if src.data != nil && strips != stripData {
@@ -61,7 +62,7 @@ func countInvalid(triangles []block.Triangle, vertices int) (n int) {
 	return n
 }
 
-func (src *source) checkSkin(w *warnings) {
+func (src *source) checkSkin(w *limit.Warnings) {
 	bones, n := len(boneLinks(src.skin)), src.numVertices()
 	switch skin := src.skin.(type) {
 	case nil:

@@ -60,7 +60,8 @@ func TestCorpusTangentsFollowTheUVs(t *testing.T) {
 			}
 			for _, shape := range scene.Shapes {
 				if g := shape.Geometry(); g.Tangents != nil && g.UVs != nil && len(g.Triangles) > 0 {
-					if all++; tangentAgrees(g, g.Triangles[0]) {
+					all++
+					if tangentAgrees(g, g.Triangles[0]) {
 						agree++
 					}
 				}

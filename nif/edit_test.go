@@ -49,8 +49,10 @@ func content(t *testing.T, b block.Block, v nif.Version) []any {
 			values = append(values, f.Len())
 		} else if x, ok := f.Value().(float32); ok {
 			values = append(values, math.Float32bits(x))
-		} else if fields = slices.AppendSeq(fields, f.Parts()); f.Kind() == block.FieldValue {
+		} else if f.Kind() == block.FieldValue {
 			values = append(values, fmt.Sprint(f.Name, f.Value()))
+		} else {
+			fields = slices.AppendSeq(fields, f.Parts())
 		}
 	}
 	return values

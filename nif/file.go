@@ -2,9 +2,10 @@
 // Morrowind to Starfield. It does not load textures, materials or Starfield's external .mesh files, play animations, or
 // look inside embedded Havok data.
 //
-//   - To read a file, use [Open], [Read] or [Parse]; for its header alone, [ParseHeader]; for many files, a [Parser].
+//   - To read a file, use [ReadFile], [Read] or [Parse]; for its header alone, [ParseHeader]; for many files, a [Parser].
 //   - To get shapes, vertices, bones and textures, use [File.Scene].
 //   - To see or change any field, use [File.Blocks] and [Get] with the types of package block.
+//   - To ask what a byte is, use [Tree].
 //   - To build a file, use [New] and [File.Add].
 //   - To write one, use [File.WriteTo] or [File.Bytes]. A file that was not changed comes back byte for byte.
 //
@@ -17,6 +18,7 @@ import (
 	"os"
 
 	"github.com/byrokit/byrokit/diag"
+	"github.com/byrokit/byrokit/internal/limit"
 	"github.com/byrokit/byrokit/nif/block"
 )
 
@@ -60,8 +62,11 @@ func (s Status) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 // New returns a file with no blocks. See [VersionOf].
 func New(v Version) *File { return &File{Header: Header{Version: v}} }
 
-// Open reads the named file.
-func Open(name string) (*File, error) {
+// Open is the older name of [ReadFile].
+func Open(name string) (*File, error) { return ReadFile(name) }
+
+// ReadFile reads the named file.
+func ReadFile(name string) (*File, error) {
 	file, err := os.Open(name)
 	if err != nil {
 		return nil, err
@@ -76,7 +81,7 @@ func Open(name string) (*File, error) {
 
 // Read reads a file from r.
 func Read(r io.Reader) (*File, error) {
-	data, err := io.ReadAll(io.LimitReader(r, maxFileSize+1))
+	data, err := io.ReadAll(io.LimitReader(r, limit.WholeFile+1))
 	if err != nil {
 		return nil, err
 	}

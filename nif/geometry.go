@@ -80,7 +80,8 @@ func (s Shape) GeometryInto(g *Geometry) {
 		g.fromPacked(src.packed)
 	}
 	g.addTriangles()
-	if g.Skin = g.src.bones(); g.Skin != nil {
+	g.Skin = g.src.bones()
+	if g.Skin != nil {
 		g.src.weigh(g.Skin, &g.room)
 	}
 }
@@ -137,7 +138,8 @@ var signed, fraction = func() (signed, fraction [256]float32) {
 
 func (g *Geometry) fromPacked(d *block.VertexData) {
 	n := g.src.numVertices()
-	if g.Positions = d.Positions; len(g.src.dynamic) > 0 {
+	g.Positions = d.Positions
+	if len(g.src.dynamic) > 0 {
 		g.Positions = reuse(&g.room.positions, n)
 		for i := range g.Positions {
 			g.Positions[i] = block.Vec3(g.src.dynamic[i][:3])
@@ -238,7 +240,8 @@ func (g *Geometry) addTriangles() {
 		if i < len(parts) {
 			p.BodyPart = int(parts[i].Part)
 		}
-		if g.Partitions = append(g.Partitions, p); len(own) > 0 {
+		g.Partitions = append(g.Partitions, p)
+		if len(own) > 0 {
 			continue
 		}
 		if i == 0 {
@@ -285,7 +288,8 @@ func (g *Geometry) addSegments(triangles []block.Triangle) {
 	case *block.BSSegmentedTriShape:
 		segments = shape.Segments
 	case *block.BSSubIndexTriShape:
-		if segments = shape.Segments; shape.Shared != nil {
+		segments = shape.Segments
+		if shape.Shared != nil {
 			parts = shape.Shared.Parts
 		}
 	}
@@ -294,13 +298,15 @@ func (g *Geometry) addSegments(triangles []block.Triangle) {
 		first := min(max(uint64(start/3), done), total)
 		end := min(max(uint64(start/3)+uint64(count), first), total)
 		valid, _ := sift(triangles[first:end:end], len(g.Positions))
-		if g.Partitions = append(g.Partitions, Partition{part, valid}); end > first {
+		g.Partitions = append(g.Partitions, Partition{part, valid})
+		if end > first {
 			done = end
 		}
 	}
 	entry := 0 // parts lists each segment and then its sub-segments
 	for _, segment := range segments {
-		if entry++; len(segment.SubSegments) == 0 {
+		entry++
+		if len(segment.SubSegments) == 0 {
 			add(segment.StartIndex, segment.NumTriangles, NoPart)
 		}
 		for _, sub := range segment.SubSegments {

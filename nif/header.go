@@ -3,13 +3,13 @@ package nif
 import (
 	"bytes"
 	"encoding/binary"
-	"fmt"
+	"errors"
 	"io"
-	"math"
 	"slices"
 	"strings"
 
 	"github.com/byrokit/byrokit/diag"
+	"github.com/byrokit/byrokit/field"
 	"github.com/byrokit/byrokit/internal/wire"
 	"github.com/byrokit/byrokit/nif/block"
 )
@@ -55,23 +55,72 @@ func HasMagic(prefix []byte) bool {
 // ParseHeader reads only the header of a file.
 func ParseHeader(data []byte) (*Header, error) {
 	h := new(Header)
-	if err := h.parse(data); err != nil {
+	if err := h.parse(data, nil); err != nil {
 		return nil, err
 	}
 	return h, nil
 }
 
-func (h *Header) parse(data []byte) error {
-	r := wire.NewReader(data, 0, "NIF header")
-	if err := h.parseVersion(r, data); err != nil {
+// parse reads the header from the start of a file, and records its fields if tree is not nil.
+func (h *Header) parse(data []byte, tree *fileTree) error {
+	r := tree.reader(data, 0, "NIF header")
+	bannerSize, err := checkBanner(data)
+	if err != nil {
 		return err
 	}
-	l := layout(h.Version)
-	if n := r.U32(); n > maxBlocks {
-		r.Failf("%d blocks declared; the limit is %d", n, maxBlocks)
-	} else {
-		h.NumBlocks = r.Count(n, 2)
+	r.Struct("header", func() {
+		err = h.parseVersion(r, bannerSize)
+		if err == nil {
+			h.parseTables(r, data)
+			err = failure(r)
+		}
+	})
+	h.Size = int(r.Offset())
+	return err
+}
+
+// checkBanner returns the size of a NIF's first line, with its line feed.
+func checkBanner(data []byte) (int, error) {
+	const what = "NIF header"
+	end := bytes.IndexByte(data[:min(len(data), maxBanner)], '\n')
+	switch {
+	case len(data) == 0:
+		return 0, diag.Corruptf(0, what, "%w: the file is empty", io.ErrUnexpectedEOF)
+	case !HasMagic(data):
+		return 0, diag.Corruptf(0, what, "wrong magic %q: not a NIF", data[:min(len(data), len(gamebryoMagic))])
+	case end < 0:
+		return 0, diag.Corruptf(0, what, "%w: the first line does not end", io.ErrUnexpectedEOF)
 	}
+	return end + 1, nil
+}
+
+func (h *Header) parseVersion(r *wire.Reader, bannerSize int) error {
+	h.Banner = string(rawText(r.Field("banner"), bannerSize)[:bannerSize-1])
+	if banner := r.Last(); banner != nil {
+		banner.Text = r.CodePage.Decode(h.Banner)
+	}
+	v := &h.Version
+	v.File = block.FileVersion(r.Field("version").U32())
+	if version := r.Last(); version != nil {
+		version.Meaning = v.File.String()
+	}
+	if r.Err() == nil && (v.File < oldestVersion || v.File > newestVersion) {
+		return diag.Unsupportedf("NIF version %v (%q); versions %v to %v are read",
+			v.File, h.Banner, oldestVersion, newestVersion)
+	}
+	if layout(*v).hasEndianness() && r.Field("little_endian").U8() != 1 && r.Err() == nil {
+		return diag.Unsupportedf("big-endian NIF, as made for consoles")
+	}
+	if layout(*v).hasUserVersion() {
+		v.User = r.Field("user_version").U32()
+	}
+	return r.Err()
+}
+
+// parseTables reads what follows the version.
+func (h *Header) parseTables(r *wire.Reader, data []byte) {
+	l := layout(h.Version)
+	h.NumBlocks = limitedCount(r, r.Framing("num_blocks").U32(), 2, maxBlocks, "blocks")
 	if l.hasStreamHeader() {
 		h.parseExportInfo(r)
 	}
@@ -80,44 +129,25 @@ func (h *Header) parse(data []byte) error {
 	}
 	if l.hasSizes() {
 		r.What = "NIF block sizes"
-		h.BlockSizes = readWords(r, uint32(h.NumBlocks))
+		h.BlockSizes = readWords(r.Framing("block_sizes"), uint32(h.NumBlocks))
 	}
 	if l.hasStrings() {
 		r.What = "NIF string table"
-		n := r.U32()
-		h.maxString = r.U32()
-		h.Strings = readStrings(r, data, n)
+		n := r.Framing("num_strings").U32()
+		h.maxString = r.Framing("max_string_length").U32()
+		h.Strings = readStrings(r, "strings", data, n)
 	}
 	if l.hasGroups() {
 		r.What = "NIF groups"
-		h.Groups = readWords(r, r.U32())
+		n := r.Framing("num_groups").U32()
+		h.Groups = readWords(r.Field("groups"), n)
 	}
-	h.Size = int(r.Offset())
-	return r.Err()
 }
 
-func (h *Header) parseVersion(r *wire.Reader, data []byte) error {
-	end := bytes.IndexByte(data[:min(len(data), maxBanner)], '\n')
-	switch {
-	case len(data) == 0:
-		return diag.Corruptf(0, r.What, "%w: the file is empty", io.ErrUnexpectedEOF)
-	case !HasMagic(data):
-		return diag.Corruptf(0, r.What, "wrong magic %q: not a NIF", data[:min(len(data), len(gamebryoMagic))])
-	case end < 0:
-		return diag.Corruptf(0, r.What, "%w: the first line does not end", io.ErrUnexpectedEOF)
-	}
-	h.Banner = string(r.Bytes(end + 1)[:end])
-	v := &h.Version
-	if v.File = block.FileVersion(r.U32()); r.Err() == nil && (v.File < oldestVersion || v.File > newestVersion) {
-		return diag.Unsupportedf("NIF version %v (%q); versions %v to %v are read", v.File, h.Banner, oldestVersion, newestVersion)
-	}
-	if layout(*v).hasEndianness() && r.U8() != 1 && r.Err() == nil {
-		return diag.Unsupportedf("big-endian NIF, as made for consoles")
-	}
-	if layout(*v).hasUserVersion() {
-		v.User = r.U32()
-	}
-	return r.Err()
+// exportNames are the names of the fields that exportStrings returns.
+var exportNames = [...]struct{ length, text string }{
+	{"author_length", "author"}, {"process_script_length", "process_script"},
+	{"export_script_length", "export_script"}, {"max_file_path_length", "max_file_path"},
 }
 
 func (h *Header) exportStrings() []*string {
@@ -129,35 +159,72 @@ func (h *Header) exportStrings() []*string {
 }
 
 func (h *Header) parseExportInfo(r *wire.Reader) {
-	h.Version.Stream = r.U32()
+	h.Version.Stream = r.Field("stream_version").U32()
+	if stream := r.Last(); stream != nil {
+		stream.Meaning = h.Game().String()
+	}
 	for i, p := range h.exportStrings() {
-		text, closed := strings.CutSuffix(string(r.Bytes(int(r.U8()))), "\x00")
+		size := int(r.Framing(exportNames[i].length).U8())
+		text, closed := strings.CutSuffix(string(rawText(r.Field(exportNames[i].text), size)), "\x00")
 		*p, h.unclosed[i] = text, !closed
 		if i == 0 && layout(h.Version).hasBuildNumber() {
-			h.BuildNumber = r.U32()
+			h.BuildNumber = r.Field("build_number").U32()
 		}
 	}
 }
 
 func (h *Header) parseTypes(r *wire.Reader, data []byte) {
 	r.What = "NIF block types"
-	h.TypeNames = readStrings(r, data, uint32(r.U16()))
+	h.TypeNames = readStrings(r, "types", data, uint32(r.Framing("num_types").U16()))
 	if slices.ContainsFunc(h.TypeNames, func(name string) bool { return len(name) > maxTypeName }) {
 		r.Failf("a type's name is longer than %d bytes", maxTypeName)
 	}
-	h.TypeIndices = make([]uint16, r.Count(uint32(h.NumBlocks), 2))
-	for i := range h.TypeIndices {
-		if h.TypeIndices[i] = r.U16(); int(h.TypeIndices[i]&^physXBit) >= len(h.TypeNames) {
-			r.Failf("block %d has type %d of %d", i, h.TypeIndices[i], len(h.TypeNames))
-			return
+	names, indices := h.TypeNames, make([]uint16, r.Count(uint32(h.NumBlocks), 2))
+	h.TypeIndices = indices
+	lazyList(r, "type_indices", len(indices), field.Framing, func(r *wire.Reader, i int) {
+		index := r.U16()
+		if int(index&^physXBit) >= len(names) {
+			r.Failf("block %d has type %d of %d", i, index, len(names))
 		}
-	}
+		if r.Tree == nil {
+			indices[i] = index
+		} else if item := r.Last(); item != nil {
+			item.Meaning = r.CodePage.Decode(names[index&^physXBit])
+		}
+	})
 }
 
 func (h *Header) typeName(i int) string { return h.TypeNames[h.TypeIndices[i]&^physXBit] }
 
+// rawText reads a text of n bytes, and returns them all, with any NUL.
+func rawText(r *wire.Reader, n int) []byte {
+	raw := r.Bytes(n)
+	if text := r.Last(); text != nil {
+		text.Type, text.Text = field.Text, r.CodePage.Decode(strings.TrimSuffix(string(raw), "\x00"))
+	}
+	return raw
+}
+
+// limitedCount is like [wire.Reader.Count], but also fails, as unsupported, if there are more items than most.
+func limitedCount(r *wire.Reader, declared uint32, size, most int, items string) int {
+	n := r.Count(declared, size)
+	if n > most {
+		r.Failf("%w", diag.Unsupportedf("%d %s at offset %d; the limit is %d", n, items, r.Offset(), most))
+		return 0
+	}
+	return n
+}
+
+// failure returns the reader's error. That of a limit is not one of damage.
+func failure(r *wire.Reader) error {
+	if errors.Is(r.Err(), errors.ErrUnsupported) {
+		return errors.Unwrap(r.Err())
+	}
+	return r.Err()
+}
+
 func readWords(r *wire.Reader, n uint32) []uint32 {
-	raw := r.Bytes(4 * r.Count(n, 4))
+	raw := r.Run(r.Count(n, 4), field.U32)
 	words := make([]uint32, len(raw)/4)
 	for i := range words {
 		words[i] = binary.LittleEndian.Uint32(raw[4*i:])
@@ -165,15 +232,15 @@ func readWords(r *wire.Reader, n uint32) []uint32 {
 	return words
 }
 
-// readStrings reads n sized strings into one allocation.
-func readStrings(r *wire.Reader, data []byte, n uint32) []string {
-	if n > maxStrings {
-		r.Failf("%d strings declared; the limit is %d", n, maxStrings)
-	}
-	start, list := r.Offset(), make([]string, r.Count(n, 4))
-	for range list {
-		r.Bytes(r.Count(r.U32(), 1))
-	}
+// readStrings reads a table of n strings, each after its length, into one allocation.
+func readStrings(r *wire.Reader, name string, data []byte, n uint32) []string {
+	start, list := r.Offset(), make([]string, limitedCount(r, n, 4, maxStrings, "strings"))
+	lazyList(r, name, len(list), field.Framing, func(r *wire.Reader, _ int) {
+		r.Struct("", func() {
+			size := r.Count(r.Framing("length").U32(), 1)
+			rawText(r.Framing("text"), size)
+		})
+	})
 	if r.Err() != nil {
 		return nil
 	}
@@ -183,116 +250,4 @@ func readStrings(r *wire.Reader, data []byte, n uint32) []string {
 		list[i], at = all[at+4:at+4+size], at+4+size
 	}
 	return list
-}
-
-// tables is what writing derives from the blocks.
-type tables struct {
-	types   []string // of each block
-	sizes   []uint32
-	strings []string
-}
-
-func (h *Header) append(out []byte, t tables) ([]byte, error) {
-	l, le := layout(h.Version), binary.LittleEndian
-	out = le.AppendUint32(append(out, h.banner()+"\n"...), uint32(l.File))
-	if l.hasEndianness() {
-		out = append(out, 1)
-	}
-	if l.hasUserVersion() {
-		out = le.AppendUint32(out, l.User)
-	}
-	out = le.AppendUint32(out, uint32(len(t.types)))
-	if l.hasStreamHeader() {
-		var err error
-		if out, err = h.appendExportInfo(out); err != nil {
-			return nil, err
-		}
-	}
-	if l.hasTypeTable() {
-		names, indices := h.typeTable(t.types)
-		out = appendStrings(le.AppendUint16(out, uint16(len(names))), names...)
-		for _, index := range indices {
-			out = le.AppendUint16(out, index)
-		}
-	}
-	if l.hasSizes() {
-		out = appendWords(out, t.sizes...)
-	}
-	if l.hasStrings() {
-		out = appendStrings(appendWords(out, uint32(len(t.strings)), h.longest(t.strings)), t.strings...)
-	}
-	if l.hasGroups() {
-		out = appendWords(le.AppendUint32(out, uint32(len(h.Groups))), h.Groups...)
-	}
-	return out, nil
-}
-
-func (h *Header) banner() string {
-	switch {
-	case h.Banner != "":
-		return h.Banner
-	case layout(h.Version).isGamebryo():
-		return fmt.Sprintf("%s, Version %v", gamebryoMagic, h.Version.File)
-	}
-	return fmt.Sprintf("%s, Version %v", netImmerseMagic, h.Version.File)
-}
-
-func (h *Header) appendExportInfo(out []byte) ([]byte, error) {
-	out = appendWords(out, h.Version.Stream)
-	for i, p := range h.exportStrings() {
-		text := *p
-		if !h.unclosed[i] {
-			text += "\x00"
-		}
-		if len(text) > math.MaxUint8 {
-			return nil, fmt.Errorf("the header's %q is longer than %d bytes", *p, math.MaxUint8-1)
-		}
-		out = append(append(out, byte(len(text))), text...)
-		if i == 0 && layout(h.Version).hasBuildNumber() {
-			out = appendWords(out, h.BuildNumber)
-		}
-	}
-	return out, nil
-}
-
-// typeTable returns the table as it was read if it still describes the blocks, and otherwise one in order of first use.
-func (h *Header) typeTable(types []string) (names []string, indices []uint16) {
-	if slices.EqualFunc(h.TypeIndices, types, func(index uint16, name string) bool {
-		return int(index&^physXBit) < len(h.TypeNames) && h.TypeNames[index&^physXBit] == name
-	}) {
-		return h.TypeNames, h.TypeIndices
-	}
-	known := map[string]uint16{}
-	for _, name := range types {
-		if _, ok := known[name]; !ok {
-			known[name], names = uint16(len(names)), append(names, name)
-		}
-		indices = append(indices, known[name])
-	}
-	return names, indices
-}
-
-// longest returns the length of the longest string, or what the file said if its table is unchanged.
-func (h *Header) longest(table []string) (n uint32) {
-	if slices.Equal(table, h.Strings) {
-		return h.maxString
-	}
-	for _, s := range table {
-		n = max(n, uint32(len(s)))
-	}
-	return n
-}
-
-func appendWords(out []byte, words ...uint32) []byte {
-	for _, w := range words {
-		out = binary.LittleEndian.AppendUint32(out, w)
-	}
-	return out
-}
-
-func appendStrings(out []byte, list ...string) []byte {
-	for _, s := range list {
-		out = append(appendWords(out, uint32(len(s))), s...)
-	}
-	return out
 }

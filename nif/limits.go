@@ -1,12 +1,11 @@
 package nif
 
-// Limits on input, far above what the games ship. Package block also limits the memory of a file's decoded blocks.
+// Limits on input, far above what the games ship. A file may have up to limit.WholeFile bytes, and package block limits
+// the memory of its decoded blocks.
 const (
-	maxFileSize = 128 << 20
 	maxBlocks   = 1 << 16
 	maxStrings  = 1 << 20
 	maxTypeName = 255
-	maxWarnings = 200 // more are counted and not kept
 
 	maxDepth = 4096 // of the node tree
 

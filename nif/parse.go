@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"github.com/byrokit/byrokit/diag"
+	"github.com/byrokit/byrokit/field"
+	"github.com/byrokit/byrokit/internal/limit"
 	"github.com/byrokit/byrokit/internal/wire"
 	"github.com/byrokit/byrokit/nif/block"
 )
@@ -23,12 +25,13 @@ func Parse(data []byte) (*File, error) { return new(Parser).Parse(data) }
 type Parser struct {
 	decoder block.Decoder
 	links   []ownedLink
+	tree    *fileTree // nil unless the fields are being recorded
 
 	file     *File
 	data     []byte
 	pos      int
 	declared int64 // the sum of the header's sizes for the blocks after this one
-	warnings warnings
+	warnings limit.Warnings
 	unknown  map[string]bool // the types already warned of
 }
 
@@ -40,31 +43,27 @@ type ownedLink struct {
 // Parse is like the function [Parse], but the file, and everything taken from it except strings, is valid only until
 // the next call.
 func (p *Parser) Parse(data []byte) (*File, error) {
-	if len(data) > maxFileSize {
-		return nil, diag.Unsupportedf("a NIF of more than %d MiB", maxFileSize>>20)
+	if len(data) > limit.WholeFile {
+		return nil, diag.Unsupportedf("a NIF of more than %d MiB", limit.WholeFile>>20)
 	}
 	defer p.forget()
 	f := new(File)
 	h := &f.Header
-	if err := h.parse(data); err != nil {
+	if err := h.parse(data, p.tree); err != nil {
 		return nil, err
 	}
 	f.table = block.NewStringTable(h.Strings)
 	f.Blocks, f.Spans = make([]block.Block, h.NumBlocks), make([]Span, h.NumBlocks)
-	p.file, p.data, p.pos, p.links, p.warnings, p.declared = f, data, h.Size, p.links[:0], warnings{}, 0
+	p.file, p.data, p.pos, p.links, p.warnings, p.declared = f, data, h.Size, p.links[:0], newWarnings(), 0
 	p.unknown = map[string]bool{}
 	p.decoder.Reset(h.Version, data, f.table)
 	for _, size := range h.BlockSizes {
 		p.declared += int64(size)
 	}
-	read := p.readUnsized
-	if layout(h.Version).hasSizes() {
-		read = p.readSized
-	}
-	for i := range f.Blocks {
-		if err := read(i); err != nil {
-			return nil, err
-		}
+	err := p.readBlocks()
+	p.tree.addBlocks(f, err)
+	if err != nil {
+		return nil, err
 	}
 	if slices.ContainsFunc(f.Spans, func(s Span) bool { return s.Status == Recovered }) {
 		// Decoding at wrong offsets has marked strings as in use, and writing would drop them as left behind.
@@ -74,14 +73,28 @@ func (p *Parser) Parse(data []byte) (*File, error) {
 	if err := p.readFooter(); err != nil {
 		return nil, err
 	}
-	f.Warnings = p.warnings.list()
+	f.Warnings = p.warnings.List()
 	return f, nil
+}
+
+func (p *Parser) readBlocks() error {
+	read := p.readUnsized
+	if layout(p.file.Header.Version).hasSizes() {
+		read = p.readSized
+	}
+	for i := range p.file.Blocks {
+		if err := read(i); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // forget lets go of the file, so that an idle Parser holds a few MiB at most whatever it last read.
 func (p *Parser) forget() {
 	const keptLinks = 1 << 14
-	if p.file, p.data = nil, nil; cap(p.links) > keptLinks {
+	p.file, p.data = nil, nil
+	if cap(p.links) > keptLinks {
 		p.links = nil
 	}
 	p.decoder.Reset(Version{}, nil, nil)
@@ -94,7 +107,8 @@ func (p *Parser) readUnsized(i int) error {
 		name = h.typeName(i)
 	} else {
 		r := wire.NewReader(p.data[p.pos:], int64(p.pos), "block type")
-		if name = string(r.Bytes(r.Count(r.U32(), 1))); r.Err() != nil {
+		name = readTypeName(r)
+		if r.Err() != nil {
 			return blockError(i, "", r.Err())
 		}
 		p.pos = int(r.Offset())
@@ -108,6 +122,12 @@ func (p *Parser) readUnsized(i int) error {
 	}
 	p.accept(i, d, Clean)
 	return nil
+}
+
+// readTypeName reads the name that precedes each block in Morrowind's version.
+func readTypeName(r *wire.Reader) string {
+	size := r.Count(r.Framing("type_length").U32(), 1)
+	return string(rawText(r.Field("type"), size))
 }
 
 // blockError adds the block's index to an error from the decoder.
@@ -125,7 +145,7 @@ func (p *Parser) accept(i int, d block.Decoded, status Status) {
 		p.links = append(p.links, ownedLink{link, i})
 	}
 	for _, w := range d.Warnings {
-		p.warnings.addf(w.Code, w.Offset, "%v: %s", label{p.file, i}, w.Message)
+		p.warnings.Addf(w.Code, w.Offset, "%v: %s", label{p.file, i}, w.Message)
 	}
 	p.pos = d.End
 }
@@ -153,13 +173,13 @@ func (p *Parser) readSized(i int) error {
 		p.file.Spans[i].Status = Unknown
 		if !p.unknown[name] {
 			p.unknown[name] = true
-			p.warnings.addf(WarnUnknownBlock, start, "%v: the type is not known, so its blocks are kept as bytes", label{p.file, i})
+			p.warnings.Addf(WarnUnknownBlock, start, "%v: the type is not known, so its blocks are kept as bytes", label{p.file, i})
 		}
 	case corrupt.Offset > start+size:
-		p.warnings.addf(WarnBlockSize, start, "%v: the header gives it %d bytes, but its fields take more than %d",
+		p.warnings.Addf(WarnBlockSize, start, "%v: the header gives it %d bytes, but its fields take more than %d",
 			label{p.file, i}, size, corrupt.Offset-start-1)
 	default:
-		p.warnings.addf(WarnDamagedBlock, corrupt.Offset, "%v: %v; its %d bytes are kept", label{p.file, i}, corrupt.Err, size)
+		p.warnings.Addf(WarnDamagedBlock, corrupt.Offset, "%v: %v; its %d bytes are kept", label{p.file, i}, corrupt.Err, size)
 		if p.file.damage == nil {
 			p.file.damage = blockError(i, name, err)
 		}
@@ -184,7 +204,7 @@ func (p *Parser) keepRaw(i int) error {
 func (p *Parser) resize(i, end int) error {
 	h := &p.file.Header
 	name, size := h.typeName(i), int64(h.BlockSizes[i])
-	p.warnings.addf(WarnBlockSize, int64(p.pos), "%s: the header gives it %d bytes, but its fields take %d", describe(i, name), size, end-p.pos)
+	p.warnings.Addf(WarnBlockSize, int64(p.pos), "%s: the header gives it %d bytes, but its fields take %d", describe(i, name), size, end-p.pos)
 	stated := int64(p.pos) + size
 	headerIsWrong := stated > int64(len(p.data)) || p.evidence(i+1, end) > p.evidence(i+1, int(stated))
 	if !headerIsWrong && stated < int64(end) {
@@ -249,25 +269,35 @@ func (p *Parser) footerAt(pos int64) (end int, ok bool) {
 }
 
 func (p *Parser) readFooter() error {
-	f, r := p.file, wire.NewReader(p.data[p.pos:], int64(p.pos), "NIF footer")
-	n := r.U32()
-	if n > maxBlocks {
-		r.Failf("%d roots declared; the limit is %d", n, maxBlocks)
-	}
-	f.Roots = make([]int, r.Count(n, 4))
-	for i := range f.Roots {
-		if f.Roots[i] = int(int32(r.U32())); f.Roots[i] != -1 && f.Block(f.Roots[i]) == nil {
-			p.warnings.addf(WarnLinkRange, r.Offset()-4, "the root is block %d, but there are %d blocks", f.Roots[i], len(f.Blocks))
-		}
-	}
+	f, r := p.file, p.tree.reader(p.data, p.pos, "NIF footer")
+	r.Struct("footer", func() {
+		n := limitedCount(r, r.Framing("num_roots").U32(), 4, maxBlocks, "roots")
+		f.Roots = make([]int, n)
+		r.List("roots", n, func(i int) { f.Roots[i] = p.readRoot(r) })
+	})
 	if r.Len() > 0 {
-		p.warnings.addf(WarnTrailing, r.Offset(), "%d bytes follow the footer", r.Len())
-		f.Trailing = bytes.Clone(r.Bytes(r.Len()))
+		p.warnings.Addf(WarnTrailing, r.Offset(), "%d bytes follow the footer", r.Len())
+		f.Trailing = bytes.Clone(r.Rest("trailing"))
 	}
-	if r.Err() != nil && len(p.warnings.kept) > 0 {
-		return fmt.Errorf("%w (after: %v)", r.Err(), p.warnings.kept[0])
+	err := failure(r)
+	if err == nil {
+		return nil
 	}
-	return r.Err()
+	if earlier := p.warnings.List(); len(earlier) > 0 {
+		return fmt.Errorf("%w (after: %v)", err, earlier[0])
+	}
+	return err
+}
+
+func (p *Parser) readRoot(r *wire.Reader) int {
+	root, blocks := int(r.I32()), len(p.file.Blocks)
+	if link := r.Last(); link != nil {
+		link.Type, link.Meaning = field.Link, p.tree.describe(root)
+	}
+	if root < -1 || root >= blocks {
+		p.warnings.Addf(WarnLinkRange, r.Offset()-4, "the root is block %d, but there are %d blocks", root, blocks)
+	}
+	return root
 }
 
 func (p *Parser) checkLinks() {
@@ -278,10 +308,10 @@ func (p *Parser) checkLinks() {
 			continue
 		}
 		if target == nil {
-			p.warnings.addf(WarnLinkRange, int64(link.Offset), "%v links to block %d, but there are %d blocks",
+			p.warnings.Addf(WarnLinkRange, int64(link.Offset), "%v links to block %d, but there are %d blocks",
 				label{f, link.owner}, link.Index, len(f.Blocks))
 		} else {
-			p.warnings.addf(WarnLinkType, int64(link.Offset), "%v links to %v, which is not a %s",
+			p.warnings.Addf(WarnLinkType, int64(link.Offset), "%v links to %v, which is not a %s",
 				label{f, link.owner}, label{f, link.Index}, link.Want())
 		}
 	}

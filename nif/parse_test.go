@@ -152,7 +152,8 @@ func TestRawBlocks(t *testing.T) {
 		if (err != nil) != (test.code == nif.WarnDamagedBlock) || !bytes.Equal(encode(t, f), data) {
 			t.Errorf("%s: %v, or written differently", test.typeName, err)
 		}
-		if b.Header.Version = nif.VersionOf(game.Oblivion); test.status == nif.Unknown {
+		b.Header.Version = nif.VersionOf(game.Oblivion)
+		if test.status == nif.Unknown {
 			b.Blocks = b.Blocks[:2]
 			if _, err := nif.Parse(b.Encode()); !errors.Is(err, errors.ErrUnsupported) {
 				t.Errorf("an unknown block without a size: %v", err)
@@ -219,7 +220,12 @@ func TestHostileGraphs(t *testing.T) {
 		b := niftest.New(game.Skyrim)
 		build(b)
 		_, err := parse(t, b.Encode()).Check()
-		if corrupt, ok := errors.AsType[*diag.CorruptError](err); !ok || corrupt.Offset <= 0 || !strings.Contains(err.Error(), cause) {
+		corrupt, isCorrupt := errors.AsType[*diag.CorruptError](err)
+		isRightKind := errors.Is(err, errors.ErrUnsupported)
+		if strings.HasPrefix(cause, "cycle") {
+			isRightKind = isCorrupt && corrupt.Offset > 0
+		}
+		if !isRightKind || !strings.Contains(err.Error(), cause) {
 			t.Errorf("want %q, got %v", cause, err)
 		}
 	}
@@ -315,7 +321,8 @@ func TestAnIdleParserDoesNotHoldItsLastFile(t *testing.T) {
 		t.Fatal(err)
 	}
 	last := weak.Make(f)
-	if runtime.GC(); last.Value() != nil {
+	runtime.GC()
+	if last.Value() != nil {
 		t.Error("the file is still held")
 	}
 	runtime.KeepAlive(&p)

@@ -100,7 +100,7 @@ func (s *Scene) Find(name string) *Node {
 
 // Scene arranges the file's objects as a tree. It fails if they form a cycle or exceed the package's limits.
 func (f *File) Scene() (*Scene, error) {
-	t := newTree(f)
+	t := newHierarchy(f)
 	if err := t.checkCycles(); err != nil {
 		return nil, err
 	}
@@ -118,19 +118,20 @@ func (f *File) Scene() (*Scene, error) {
 	if err := s.checkSize(); err != nil {
 		return nil, err
 	}
-	s.Warnings = t.warnings.list()
+	s.Warnings = t.warnings.List()
 	return s, nil
 }
 
 // addTree adds a block that has no parent, and all below it.
-func (s *Scene) addTree(t *tree, top int, flags NodeFlags) {
+func (s *Scene) addTree(t *hierarchy, top int, flags NodeFlags) {
 	type visit struct {
 		block int
 		flags NodeFlags
 	}
 	for stack := append(make([]visit, 0, 32), visit{top, flags}); len(stack) > 0; {
 		v := stack[len(stack)-1]
-		if stack = stack[:len(stack)-1]; s.byBlock[v.block] != 0 {
+		stack = stack[:len(stack)-1]
+		if s.byBlock[v.block] != 0 {
 			continue
 		}
 		item := &t.items[v.block]
@@ -148,7 +149,7 @@ func (s *Scene) addTree(t *tree, top int, flags NodeFlags) {
 	}
 }
 
-func (s *Scene) add(index int, item *treeItem, flags NodeFlags) {
+func (s *Scene) add(index int, item *hierarchyItem, flags NodeFlags) {
 	f, object := s.file, item.object
 	s.Nodes = append(s.Nodes, Node{
 		Name: object.Name, Index: len(s.Nodes), Parent: NoNode, Block: index, Object: f.Blocks[index],
@@ -159,7 +160,8 @@ func (s *Scene) add(index int, item *treeItem, flags NodeFlags) {
 	if parent := s.Node(item.parent); parent != nil {
 		n.Parent, n.World, n.Flags, n.Properties = parent.Index, parent.World.Mul(n.Local), parent.Flags, parent.Properties
 	}
-	if n.Flags |= n.OwnFlags; n.Flags&Detached != 0 && item.isRoot {
+	n.Flags |= n.OwnFlags
+	if n.Flags&Detached != 0 && item.isRoot {
 		n.Flags &^= Detached
 	}
 	for _, ref := range slices.Backward(object.Properties) {

@@ -125,7 +125,8 @@ func (src *source) influences(yield func(vertex, bone int, weight float32)) {
 				if w.Weight == 0 {
 					continue
 				}
-				if yield(int(w.Vertex), bone, w.Weight); int(w.Vertex) < len(weighed) {
+				yield(int(w.Vertex), bone, w.Weight)
+				if int(w.Vertex) < len(weighed) {
 					weighed[w.Vertex] = true
 				}
 			}

@@ -30,11 +30,12 @@ func (s Shape) source() source {
 		src.dataIndex, src.skinIndex = g.Data.Index(), g.Skin.Index()
 		src.data, src.dataBlock = Get(f, g.Data), f.Block(src.dataIndex)
 	} else if g, ok := s.Object.(*block.BSGeometry); ok {
-		if src.skinIndex = g.Skin.Index(); g.LODs[0] != nil {
+		src.skinIndex = g.Skin.Index()
+		if g.LODs[0] != nil {
 			src.embedded = g.LODs[0].Mesh
 		}
-	} else if src.tri = block.As[block.BSTriShape](s.Object); src.tri != nil {
-		src.skinIndex, src.packed = src.tri.Skin.Index(), &src.tri.Vertices
+	} else if tri := block.As[block.BSTriShape](s.Object); tri != nil {
+		src.tri, src.skinIndex, src.packed = tri, tri.Skin.Index(), &tri.Vertices
 		if dynamic, ok := s.Object.(*block.BSDynamicTriShape); ok {
 			src.dynamic = dynamic.Dynamic
 		}
@@ -123,7 +124,8 @@ func (src *source) partitionTriangles(p *block.SkinPartition) []block.Triangle {
 	mapped := make([]block.Triangle, len(triangles))
 	for i, t := range triangles {
 		for k, v := range t {
-			if mapped[i][k] = nowhere; int(v) < len(p.VertexMap) {
+			mapped[i][k] = nowhere
+			if int(v) < len(p.VertexMap) {
 				mapped[i][k] = p.VertexMap[v]
 			}
 		}

@@ -132,7 +132,8 @@ func (t *Textures) lightingSlots(v Version, shader *block.BSLightingShaderProper
 		nil, &t.Reflectance, &t.Lighting}
 	face := shader.Type == block.ShaderFaceTint
 	if layout(v).hasPaletteSlot() {
-		if slots[3] = &t.Palette; face || shader.Type76 == block.Shader76FaceTint {
+		slots[3] = &t.Palette
+		if face || shader.Type76 == block.Shader76FaceTint {
 			slots[5] = &t.Wrinkles
 		}
 		return slots

@@ -1,184 +1,197 @@
 package nif
 
 import (
+	"errors"
+	"strconv"
+	"sync"
+
+	"github.com/byrokit/byrokit/codepage"
 	"github.com/byrokit/byrokit/diag"
+	"github.com/byrokit/byrokit/field"
+	"github.com/byrokit/byrokit/internal/wire"
 	"github.com/byrokit/byrokit/nif/block"
 )
 
-// tree is the parent and children of each block.
-type tree struct {
-	file     *File
-	items    []treeItem
-	objects  int
-	warnings warnings
+// Tree returns the fields of a file: "header", "blocks", "footer" and, if there are any, "trailing" bytes.
+// Text is decoded by the code page. The fields borrow from data.
+//
+// Each item of "blocks" is named for the block's type, and has the block's name as its meaning. A block is decoded
+// when its parts are asked for. One that is damaged ends with an error, though the blocks after it are still listed
+// if the header gives their sizes.
+func Tree(data []byte, page codepage.CodePage) field.Seq {
+	read := sync.OnceValue(func() field.Seq { return readTree(data, page) })
+	return func(yield func(field.Field, error) bool) { read()(yield) }
 }
 
-type treeItem struct {
-	object         *block.NiAVObject // nil for other blocks
-	children       []block.Ref[block.NiAVObject]
-	parent, place  int // the first node that lists it, and where
-	isNode, isRoot bool
-	warned         bool // of a second parent
-	open, done     bool // in the search for cycles
+// readTree parses the file to learn where its blocks lie. It keeps the header and the footer, but no block.
+func readTree(data []byte, page codepage.CodePage) field.Seq {
+	t := &fileTree{recorder: wire.NewRecorder()}
+	t.source = block.Source{Data: data, CodePage: page, Describe: t.describe}
+	p := Parser{tree: t}
+	_, err := p.Parse(data)
+	return t.recorder.Fields(err)
 }
 
-func newTree(f *File) *tree {
-	t := &tree{file: f, items: make([]treeItem, len(f.Blocks))}
+// fileTree is what a [Parser] records for [Tree]. Its methods do nothing on a nil fileTree.
+type fileTree struct {
+	recorder *wire.Recorder
+	source   block.Source
+	blocks   []blockOutline
+}
+
+// blockOutline is what a tree keeps of a block.
+type blockOutline struct {
+	typeName, name string
+	// start is that of the block's own fields, and lead is that of the type's name before them in Morrowind's version.
+	lead, start, end int
+	surplus          int   // how many bytes follow the last field
+	raw              bool  // its fields do not fit, or are not known
+	cut              error // why the file cannot be read beyond this block
+}
+
+// reader returns a reader of the file from an offset on, which records its fields if a tree is wanted.
+func (t *fileTree) reader(data []byte, offset int, what string) *wire.Reader {
+	r := wire.NewReader(data[offset:], int64(offset), what)
+	if t != nil {
+		r.Tree, r.CodePage = t.recorder, t.source.CodePage
+	}
+	return r
+}
+
+// addBlocks records the blocks of f that have been read. If err is not nil, the next one has ended reading.
+func (t *fileTree) addBlocks(f *File, err error) {
+	if t == nil {
+		return
+	}
+	t.source.Version, t.source.Strings = f.Header.Version, f.Header.Strings
+	end := f.Header.Size
 	for i, b := range f.Blocks {
-		item := &t.items[i]
-		if item.parent, item.object = NoNode, block.As[block.NiAVObject](b); item.object == nil {
-			continue
+		if b == nil {
+			t.addCutBlock(&f.Header, end, err)
+			break
 		}
-		t.objects++
-		if node := block.As[block.NiNode](b); node != nil {
-			item.isNode, item.children = true, node.Children
+		_, raw := b.(*block.Unknown)
+		start := int(f.Spans[i].Offset)
+		t.blocks = append(t.blocks, blockOutline{
+			typeName: block.TypeOf(b), name: block.Name(b), lead: end, start: start, end: start + int(f.Spans[i].Size),
+			surplus: len(block.As[block.Object](b).Surplus), raw: raw,
+		})
+		end = t.blocks[i].end
+	}
+	list := field.Field{Name: "blocks", Offset: int64(f.Header.Size), Traits: field.List, Parts: t.eachBlock}
+	if len(t.blocks) > 0 {
+		list.Size = int64(t.blocks[len(t.blocks)-1].end) - list.Offset
+	}
+	t.recorder.Add(list)
+}
+
+// addCutBlock records the block at which reading ended. Its size is not known, so it takes the rest of the file.
+func (t *fileTree) addCutBlock(h *Header, offset int, err error) {
+	cut := blockOutline{lead: offset, start: offset, end: len(t.source.Data), cut: err}
+	if layout(h.Version).hasTypeTable() {
+		cut.typeName = h.typeName(len(t.blocks))
+	} else {
+		r := wire.NewReader(t.source.Data[offset:], int64(offset), "")
+		cut.typeName = readTypeName(r)
+		cut.start = int(r.Offset())
+	}
+	t.blocks = append(t.blocks, cut)
+}
+
+func (t *fileTree) eachBlock(yield func(field.Field, error) bool) {
+	page := t.source.CodePage
+	for i, b := range t.blocks {
+		item := field.Field{Name: page.Decode(b.typeName), Meaning: page.Decode(b.name)}
+		item.Offset, item.Size = int64(b.lead), int64(b.end-b.lead)
+		item.Parts = func(yield func(field.Field, error) bool) { t.blockFields(i)(yield) }
+		if !yield(item, nil) {
+			return
+		}
+		if b.cut != nil {
+			yield(field.Field{}, b.cut)
 		}
 	}
-	for _, root := range f.Roots {
-		if t.isObject(root) {
-			t.items[root].isRoot = true
-		}
+}
+
+// blockFields reads block i again, to record its fields.
+func (t *fileTree) blockFields(i int) field.Seq {
+	b := &t.blocks[i]
+	r := wire.NewReader(t.source.Data[b.lead:b.end], int64(b.lead), "")
+	r.Tree, r.CodePage = wire.NewRecorder(), t.source.CodePage
+	if b.lead < b.start {
+		readTypeName(r)
 	}
-	for i := range t.items {
-		for place, ref := range t.items[i].children {
-			switch child := ref.Index(); {
-			case !t.isObject(child):
-			case t.items[child].parent == NoNode:
-				t.items[child].parent, t.items[child].place = i, place
-			case !t.items[child].warned:
-				t.items[child].warned = true
-				t.warnings.addf(WarnSharedNode, f.offset(i), "%v lists %v, which is already a child of block %d",
-					label{f, i}, label{f, child}, t.items[child].parent)
+	fields, err := field.Collect(t.source.Tree(b.typeName, b.start))
+	corrupt, isCorrupt := errors.AsType[*diag.CorruptError](err)
+	isDamaged := isCorrupt && corrupt.Offset <= int64(b.end)
+	switch {
+	case b.cut != nil:
+		err = b.cut
+	case b.raw && !isDamaged:
+		r.Rest("data")
+		return r.Tree.Fields(nil)
+	case b.surplus > 0:
+		surplus := t.source.Data[b.end-b.surplus : b.end : b.end]
+		fields = append(fields, field.Field{
+			Name: "surplus", Offset: int64(b.end - b.surplus), Size: int64(b.surplus),
+			Type: field.Bytes, Data: surplus, Traits: field.Undecoded,
+		})
+	default:
+		err = blockError(i, b.typeName, err)
+	}
+	return field.Join(r.Tree.Fields(nil), field.Of(fields, err))
+}
+
+// describe returns the meaning of a link: the type of the block that it leads to, and its name.
+func (t *fileTree) describe(index int) string {
+	const longest = 80
+	if index == -1 {
+		return "none"
+	}
+	if uint(index) >= uint(len(t.blocks)) {
+		return ""
+	}
+	b, page := &t.blocks[index], t.source.CodePage
+	if b.name == "" || len(b.name) > longest {
+		return page.Decode(b.typeName)
+	}
+	return page.Decode(b.typeName) + " " + strconv.Quote(page.Decode(b.name))
+}
+
+// lazyList reads n items with no recording, and adds a list whose items are read again on demand. So a table of a
+// million strings takes no memory until it is shown. An item is a single read or a struct.
+func lazyList(r *wire.Reader, name string, n int, traits field.Traits, read func(r *wire.Reader, i int)) {
+	if r.Err() != nil {
+		return
+	}
+	tree, start := r.Tree, *r
+	r.Tree = nil
+	for i := 0; i < n && r.Err() == nil; i++ {
+		read(r, i)
+	}
+	r.Tree = tree
+	if tree != nil {
+		list := field.Field{Name: name, Offset: start.Offset(), Size: r.Offset() - start.Offset()}
+		list.Traits, list.Parts = field.List|traits, readAgain(start, n, traits, read)
+		tree.Add(list)
+	}
+}
+
+// readAgain returns the items of a [lazyList], whose reader is given as it was before the first.
+func readAgain(start wire.Reader, n int, traits field.Traits, read func(r *wire.Reader, i int)) field.Seq {
+	return func(yield func(field.Field, error) bool) {
+		r := start
+		for i := 0; i < n && r.Err() == nil; i++ {
+			r.Tree = wire.NewRecorder()
+			read(&r, i)
+			item := r.Tree.Last()
+			if item == nil {
+				return
+			}
+			item.Traits |= traits
+			if !yield(*item, nil) {
+				return
 			}
 		}
 	}
-	return t
-}
-
-func (t *tree) isObject(i int) bool { return uint(i) < uint(len(t.items)) && t.items[i].object != nil }
-
-// checkCycles fails if a node lies below itself.
-func (t *tree) checkCycles() error {
-	type frame struct{ block, next int }
-	stack := make([]frame, 0, 32)
-	for start := range t.items {
-		if !t.items[start].isNode || t.items[start].done {
-			continue
-		}
-		t.items[start].open = true
-		for stack = append(stack, frame{block: start}); len(stack) > 0; {
-			top := &stack[len(stack)-1]
-			item := &t.items[top.block]
-			if top.next == len(item.children) {
-				item.open, item.done, stack = false, true, stack[:len(stack)-1]
-				continue
-			}
-			child := item.children[top.next].Index()
-			switch top.next++; {
-			case !t.isObject(child) || t.items[child].done:
-			case t.items[child].open:
-				return t.file.corruptf(top.block, "a cycle in the node tree: its child, %v, is also above it", label{t.file, child})
-			default:
-				t.items[child].open, stack = true, append(stack, frame{block: child})
-			}
-		}
-	}
-	return nil
-}
-
-func (f *File) corruptf(index int, format string, args ...any) error {
-	return diag.Corruptf(f.offset(index), label{f, index}.String(), format, args...)
-}
-
-// bytesPerItem is how much text counts as one vertex or triangle.
-const bytesPerItem = 64
-
-// checkSize fails if the tree is too deep, or if sharing makes the scene far larger than its file.
-func (s *Scene) checkSize() error {
-	depths := make([]int32, len(s.Nodes))
-	shared := 0
-	for i := range s.Nodes {
-		n := &s.Nodes[i]
-		if n.Parent != NoNode {
-			depths[i] = depths[n.Parent] + 1
-		}
-		if depths[i] > maxDepth {
-			return s.file.corruptf(n.Block, "nodes are nested more than %d deep", maxDepth)
-		}
-		shared += len(n.Name) / bytesPerItem
-	}
-	costs := make([]int, len(s.file.Blocks)) // one more than the cost of each block seen
-	for _, shape := range s.Shapes {
-		src := shape.source()
-		for _, index := range src.shareable() {
-			switch {
-			case s.file.Block(index) == nil:
-			case costs[index] == 0:
-				costs[index] = 1 + s.file.cost(index)
-				shared += s.file.boneNameBytes(index) / bytesPerItem
-			default:
-				shared += costs[index]
-			}
-		}
-		if shared += src.textBytes() / bytesPerItem; shared > maxShared {
-			return s.file.corruptf(shape.Block, "shapes share more than %d vertices, triangles and names", maxShared)
-		}
-	}
-	if shared > maxShared {
-		return s.file.corruptf(s.Nodes[0].Block, "the names of the nodes take more than %d MiB", maxShared*bytesPerItem>>20)
-	}
-	return nil
-}
-
-// textBytes returns the room that a shape's paths and attached bone names take.
-func (src *source) textBytes() int {
-	const perString = 16
-	n, textures := len(block.Name(src.shape.Properties.Shader)), src.shape.Textures()
-	for _, path := range textures.roles() {
-		n += len(*path)
-	}
-	for _, list := range [...][]string{src.shape.TextureSlots(), src.attachedBones()} {
-		for _, s := range list {
-			n += perString + len(s)
-		}
-	}
-	return n
-}
-
-// cost estimates the items that a shape gets from a block.
-func (f *File) cost(index int) int {
-	n := f.boneNameBytes(index) / bytesPerItem
-	switch b := f.Blocks[index].(type) {
-	case *block.NiTriShapeData:
-		n += len(b.Vertices) + len(b.Triangles)
-	case *block.NiTriStripsData:
-		n += len(b.Vertices) + stripPoints(b.Strips)
-	case *block.NiSkinData:
-		for i := range b.Bones {
-			n += 1 + len(b.Bones[i].Weights)
-		}
-	case *block.NiSkinPartition:
-		n += b.Vertices.Len()
-		for i := range b.Partitions {
-			p := &b.Partitions[i]
-			n += 1 + len(p.VertexMap) + len(p.Weights)/4 + len(p.Triangles) + len(p.TrianglesCopy) + stripPoints(p.Strips)
-		}
-	}
-	return n
-}
-
-func stripPoints(strips [][]uint16) (n int) {
-	for _, strip := range strips {
-		n += 1 + len(strip)
-	}
-	return n
-}
-
-// boneNameBytes returns the room that the bones of a skin take, or 0 for another block.
-func (f *File) boneNameBytes(index int) (n int) {
-	const perBone = 64
-	for _, bone := range boneLinks(f.Blocks[index]) {
-		n += perBone + len(block.Name(f.Block(bone.Index())))
-	}
-	return n
 }

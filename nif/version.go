@@ -39,7 +39,7 @@ func VersionOf(g game.Game) Version {
 // Game returns the game that the version belongs to. New Vegas shares Fallout 3's, and Morrowind's gives [game.Unknown].
 func (h *Header) Game() game.Game {
 	switch v := h.Version; {
-	case v.Stream >= 172:
+	case v.Stream >= 170:
 		return game.Starfield
 	case v.Stream >= 140:
 		return game.Fallout76

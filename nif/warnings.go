@@ -2,6 +2,7 @@ package nif
 
 import (
 	"github.com/byrokit/byrokit/diag"
+	"github.com/byrokit/byrokit/internal/limit"
 )
 
 // The codes of this package's warnings.
@@ -22,23 +23,4 @@ const (
 	WarnMore         diag.Code = "nif-more-warnings" // the rest of a flood of warnings
 )
 
-// warnings collects a limited number of warnings.
-type warnings struct {
-	kept    []diag.Warning
-	dropped int
-}
-
-func (w *warnings) addf(code diag.Code, offset int64, format string, args ...any) {
-	if len(w.kept) < maxWarnings {
-		w.kept = append(w.kept, diag.Warnf(code, offset, format, args...))
-	} else {
-		w.dropped++
-	}
-}
-
-func (w *warnings) list() []diag.Warning {
-	if w.dropped == 0 {
-		return w.kept
-	}
-	return append(w.kept, diag.Warnf(WarnMore, diag.NoOffset, "%d more warnings", w.dropped))
-}
+func newWarnings() limit.Warnings { return limit.Warnings{More: WarnMore} }

@@ -1,8 +1,10 @@
 package nif
 
 import (
+	"encoding/binary"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 
 	"github.com/byrokit/byrokit/diag"
@@ -56,4 +58,117 @@ func (f *File) WriteTo(w io.Writer) (int64, error) {
 	}
 	n, err := w.Write(data)
 	return int64(n), err
+}
+
+// tables is what writing derives from the blocks.
+type tables struct {
+	types   []string // of each block
+	sizes   []uint32
+	strings []string
+}
+
+func (h *Header) append(out []byte, t tables) ([]byte, error) {
+	l, le := layout(h.Version), binary.LittleEndian
+	out = le.AppendUint32(append(out, h.banner()+"\n"...), uint32(l.File))
+	if l.hasEndianness() {
+		out = append(out, 1)
+	}
+	if l.hasUserVersion() {
+		out = le.AppendUint32(out, l.User)
+	}
+	out = le.AppendUint32(out, uint32(len(t.types)))
+	if l.hasStreamHeader() {
+		var err error
+		out, err = h.appendExportInfo(out)
+		if err != nil {
+			return nil, err
+		}
+	}
+	if l.hasTypeTable() {
+		names, indices := h.typeTable(t.types)
+		out = appendStrings(le.AppendUint16(out, uint16(len(names))), names...)
+		for _, index := range indices {
+			out = le.AppendUint16(out, index)
+		}
+	}
+	if l.hasSizes() {
+		out = appendWords(out, t.sizes...)
+	}
+	if l.hasStrings() {
+		out = appendStrings(appendWords(out, uint32(len(t.strings)), h.longest(t.strings)), t.strings...)
+	}
+	if l.hasGroups() {
+		out = appendWords(le.AppendUint32(out, uint32(len(h.Groups))), h.Groups...)
+	}
+	return out, nil
+}
+
+func (h *Header) banner() string {
+	switch {
+	case h.Banner != "":
+		return h.Banner
+	case layout(h.Version).isGamebryo():
+		return fmt.Sprintf("%s, Version %v", gamebryoMagic, h.Version.File)
+	}
+	return fmt.Sprintf("%s, Version %v", netImmerseMagic, h.Version.File)
+}
+
+func (h *Header) appendExportInfo(out []byte) ([]byte, error) {
+	out = appendWords(out, h.Version.Stream)
+	for i, p := range h.exportStrings() {
+		text := *p
+		if !h.unclosed[i] {
+			text += "\x00"
+		}
+		if len(text) > math.MaxUint8 {
+			return nil, fmt.Errorf("the header's %q is longer than %d bytes", *p, math.MaxUint8-1)
+		}
+		out = append(append(out, byte(len(text))), text...)
+		if i == 0 && layout(h.Version).hasBuildNumber() {
+			out = appendWords(out, h.BuildNumber)
+		}
+	}
+	return out, nil
+}
+
+// typeTable returns the table as it was read if it still describes the blocks, and otherwise one in order of first use.
+func (h *Header) typeTable(types []string) (names []string, indices []uint16) {
+	if slices.EqualFunc(h.TypeIndices, types, func(index uint16, name string) bool {
+		return int(index&^physXBit) < len(h.TypeNames) && h.TypeNames[index&^physXBit] == name
+	}) {
+		return h.TypeNames, h.TypeIndices
+	}
+	known := map[string]uint16{}
+	for _, name := range types {
+		if _, ok := known[name]; !ok {
+			known[name], names = uint16(len(names)), append(names, name)
+		}
+		indices = append(indices, known[name])
+	}
+	return names, indices
+}
+
+// longest returns the length of the longest string, or what the file said if its table is unchanged.
+func (h *Header) longest(table []string) (n uint32) {
+	if slices.Equal(table, h.Strings) {
+		return h.maxString
+	}
+	for _, s := range table {
+		n = max(n, uint32(len(s)))
+	}
+	return n
+}
+
+func appendWords(out []byte, words ...uint32) []byte {
+	for _, w := range words {
+		out = binary.LittleEndian.AppendUint32(out, w)
+	}
+	return out
+}
+
+func appendStrings(out []byte, list ...string) []byte {
+	for _, s := range list {
+		out = append(appendWords(out, uint32(len(s))), s...)
+	}
+	return out
 }

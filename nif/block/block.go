@@ -9,8 +9,8 @@ import (
 // Block is a pointer to one of this package's block structs.
 type Block interface {
 	object() *Object
-	// code states the layout once: it reads the fields or writes them, as the stream is set to.
-	code(s *stream)
+	// layout states the block once: it reads the fields or writes them, as the stream is set to.
+	layout(s *stream)
 }
 
 // Object is the start of every block.
@@ -24,7 +24,7 @@ type Object struct {
 }
 
 func (o *Object) object() *Object { return o }
-func (o *Object) code(*stream)    {}
+func (o *Object) layout(*stream)  {}
 
 // Unknown is a block that was not decoded, because its type is not known or its bytes are damaged.
 type Unknown struct {
@@ -32,7 +32,7 @@ type Unknown struct {
 	Data []byte
 }
 
-func (b *Unknown) code(s *stream) { array(s, &b.Data, len(b.Data)) }
+func (b *Unknown) layout(s *stream) { array(s, &b.Data, len(b.Data)) }
 
 // structInfo describes a block struct.
 type structInfo struct {

@@ -44,7 +44,7 @@ func (d *Decoder) Reset(v Version, file []byte, table *StringTable) {
 	}
 	*s = stream{
 		Version: v, data: file, table: table, arena: room, links: s.links, spellings: s.spellings,
-		budget: int(min(baseBudget+budgetPerByte*int64(len(file)), maxBudget)),
+		budget: budgetFor(len(file)),
 	}
 }
 
@@ -57,7 +57,7 @@ type Decoded struct {
 }
 
 // Decode decodes the block of the named type at an offset of the file. The block shares no memory with the file.
-// An unknown type is unsupported, and damage gives a [*diag.CorruptError].
+// An unknown type is unsupported, as is [ErrTooLarge], and damage gives a [*diag.CorruptError].
 func (d *Decoder) Decode(typeName string, offset int) (Decoded, error) {
 	s, info := &d.s, byName[typeName]
 	if info == nil {
@@ -78,16 +78,16 @@ func (d *Decoder) Decode(typeName string, offset int) (Decoded, error) {
 		b.object().spellings = kept[:copy(kept, s.spellings)]
 	}
 	if s.err != nil {
-		return Decoded{}, &diag.CorruptError{Offset: int64(s.errOffset), What: typeName, Err: s.err}
+		return Decoded{}, s.failure()
 	}
 	return Decoded{Block: b, End: s.pos, Links: s.links, Warnings: s.warnings}, nil
 }
 
 func (s *stream) block(b Block) {
 	if s.hasGroupPrefix() && !isHavokObject(s.typeName) {
-		s.derived(0)
+		derived(s, &b.object().TypeName, "group", 0)
 	}
-	b.code(s)
+	b.layout(s)
 }
 
 // isHavokObject reports whether Havok's own code writes the type, which leaves out the group number of early versions.
@@ -124,7 +124,8 @@ func (e *Encoder) Encode(b Block) (size int, err error) {
 	}
 	start, o := len(s.data), b.object()
 	s.turn, s.typeName, s.spellings, s.links = 0, name, o.spellings, s.links[:0]
-	if s.block(b); len(o.Surplus) > 0 {
+	s.block(b)
+	if len(o.Surplus) > 0 {
 		array(s, &o.Surplus, len(o.Surplus))
 	}
 	s.out.pinned = s.out.pinned || raw || len(o.Surplus) > 0

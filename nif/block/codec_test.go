@@ -9,11 +9,13 @@ import (
 	"testing"
 
 	"github.com/byrokit/byrokit/diag"
+	"github.com/byrokit/byrokit/field"
+	"github.com/byrokit/byrokit/internal/testkit/fieldtest"
 	"github.com/byrokit/byrokit/internal/testkit/niftest"
 	"github.com/byrokit/byrokit/nif/block"
 )
 
-// recode decodes a block and, if that works, checks that it encodes to the bytes it came from and that its fields can be listed.
+// recode decodes a block and, if that works, checks that it encodes to the bytes it came from.
 func recode(t *testing.T, name string, v block.Version, data []byte) bool {
 	t.Helper()
 	entries := []string{"", "a", "a", "b"}
@@ -22,7 +24,7 @@ func recode(t *testing.T, name string, v block.Version, data []byte) bool {
 	d.Reset(v, data, table)
 	got, err := d.Decode(name, 0)
 	if err != nil {
-		if _, ok := errors.AsType[*diag.CorruptError](err); !ok {
+		if _, ok := errors.AsType[*diag.CorruptError](err); !ok && !errors.Is(err, block.ErrTooLarge) {
 			t.Fatalf("%s in %v: error of type %T", name, v, err)
 		}
 		return false
@@ -31,6 +33,20 @@ func recode(t *testing.T, name string, v block.Version, data []byte) bool {
 	_, err = e.Encode(got.Block)
 	if out, strings := e.Finish(); err != nil || !bytes.Equal(out, data[:got.End]) || !slices.Equal(strings, entries) {
 		t.Fatalf("%s in %v: %v\nread  %x\nwrote %x", name, v, err, data[:got.End], out)
+	}
+	return true
+}
+
+// checkFields checks the tree and the fields of a block that can be decoded.
+func checkFields(t *testing.T, name string, v block.Version, data []byte) {
+	t.Helper()
+	source := block.Source{Version: v, Data: data}
+	tree, err := field.Collect(source.Tree(name, 0))
+	var d block.Decoder
+	d.Reset(v, data, nil)
+	got, _ := d.Decode(name, 0)
+	if err := fieldtest.Verify(data[:got.End], field.Of(tree, err), fieldtest.Options{}); err != nil {
+		t.Fatalf("the tree of %s in %v: %v", name, v, err)
 	}
 	fields, err := block.Fields(got.Block, v)
 	if err != nil {
@@ -43,7 +59,6 @@ func recode(t *testing.T, name string, v block.Version, data []byte) bool {
 		}
 		seen[f.Name] = true
 	}
-	return true
 }
 
 // sparse returns bytes that are mostly zero, so that counts often come out small.
@@ -60,9 +75,14 @@ func TestEveryTypeWritesWhatItRead(t *testing.T) {
 	for _, name := range block.Types() {
 		decoded := 0
 		for _, v := range niftest.Versions() {
-			for range 12 {
-				if recode(t, name, v, sparse(r, 2048)) {
-					decoded++
+			for try := range 12 {
+				data := sparse(r, 2048)
+				if !recode(t, name, v, data) {
+					continue
+				}
+				decoded++
+				if try == 0 {
+					checkFields(t, name, v, data)
 				}
 			}
 		}
@@ -85,7 +105,10 @@ func FuzzDecode(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, kind uint16, version uint8, data []byte) {
-		recode(t, types[int(kind)%len(types)], versions[int(version)%len(versions)], data)
+		name, v := types[int(kind)%len(types)], versions[int(version)%len(versions)]
+		if recode(t, name, v, data) {
+			checkFields(t, name, v, data)
+		}
 	})
 }
 

@@ -66,8 +66,8 @@ type NiInterpController struct {
 	ManagerControlled bool // from version 10.1.0.104 to 10.1.0.108; later it is bit 5 of the flags
 }
 
-func (b *NiInterpController) code(s *stream) {
-	b.NiTimeController.code(s)
+func (b *NiInterpController) layout(s *stream) {
+	b.NiTimeController.layout(s)
 	if s.hasManagedFlag() {
 		s.bool(&b.ManagerControlled)
 	}
@@ -84,14 +84,14 @@ type NiSingleInterpController struct {
 	Interpolator Ref[NiInterpolator]
 }
 
-func (b *NiSingleInterpController) code(s *stream) {
-	b.NiInterpController.code(s)
+func (b *NiSingleInterpController) layout(s *stream) {
+	b.NiInterpController.layout(s)
 	if s.hasInterpolators() {
 		ref(s, &b.Interpolator)
 	}
 }
 
-// ownKeys codes the link from a controller to its keys, in the versions without interpolators.
+// ownKeys reads or writes the link from a controller to its keys, in the versions without interpolators.
 func ownKeys[T any](s *stream, data *Ref[T]) {
 	if !s.hasInterpolators() {
 		ref(s, data)
@@ -104,8 +104,8 @@ type NiTransformController struct {
 	Data Ref[NiTransformData]
 }
 
-func (b *NiTransformController) code(s *stream) {
-	b.NiSingleInterpController.code(s)
+func (b *NiTransformController) layout(s *stream) {
+	b.NiSingleInterpController.layout(s)
 	ownKeys(s, &b.Data)
 }
 
@@ -115,8 +115,8 @@ type BSKeyframeController struct {
 	SecondData Ref[NiTransformData]
 }
 
-func (b *BSKeyframeController) code(s *stream) {
-	b.NiTransformController.code(s)
+func (b *BSKeyframeController) layout(s *stream) {
+	b.NiTransformController.layout(s)
 	ref(s, &b.SecondData)
 }
 
@@ -126,9 +126,9 @@ type NiMultiTargetTransformController struct {
 	ExtraTargets []Ref[NiAVObject]
 }
 
-func (b *NiMultiTargetTransformController) code(s *stream) {
-	b.NiInterpController.code(s)
-	linkArray(s, &b.ExtraTargets, count[uint16](s, len(b.ExtraTargets)), true)
+func (b *NiMultiTargetTransformController) layout(s *stream) {
+	b.NiInterpController.layout(s)
+	linkArray(s, &b.ExtraTargets, count[uint16](s, &b.ExtraTargets), true)
 }
 
 // NiVisController shows and hides an object.
@@ -137,8 +137,8 @@ type NiVisController struct {
 	Data Ref[NiVisData]
 }
 
-func (b *NiVisController) code(s *stream) {
-	b.NiSingleInterpController.code(s)
+func (b *NiVisController) layout(s *stream) {
+	b.NiSingleInterpController.layout(s)
 	ownKeys(s, &b.Data)
 }
 
@@ -148,8 +148,8 @@ type NiAlphaController struct {
 	Data Ref[NiFloatData]
 }
 
-func (b *NiAlphaController) code(s *stream) {
-	b.NiSingleInterpController.code(s)
+func (b *NiAlphaController) layout(s *stream) {
+	b.NiSingleInterpController.layout(s)
 	ownKeys(s, &b.Data)
 }
 
@@ -160,10 +160,10 @@ type NiMaterialColorController struct {
 	Data  Ref[NiPosData]
 }
 
-func (b *NiMaterialColorController) code(s *stream) {
-	b.NiSingleInterpController.code(s)
+func (b *NiMaterialColorController) layout(s *stream) {
+	b.NiSingleInterpController.layout(s)
 	if s.hasControllerOptions() {
-		val(s, &b.Color)
+		numbers(s, &b.Color)
 	}
 	ownKeys(s, &b.Data)
 }
@@ -179,7 +179,7 @@ func (b *NiMaterialColorController) Variable(v Version) int {
 // NiLightColorController sets a light's diffuse colour or, if Color is 1, its ambient one.
 type NiLightColorController NiMaterialColorController
 
-func (b *NiLightColorController) code(s *stream) { (*NiMaterialColorController)(b).code(s) }
+func (b *NiLightColorController) layout(s *stream) { (*NiMaterialColorController)(b).layout(s) }
 
 // TextureOperation is the part of a texture's transform that a controller sets.
 type TextureOperation uint32
@@ -207,11 +207,11 @@ type NiTextureTransformController struct {
 	Data      Ref[NiFloatData]
 }
 
-func (b *NiTextureTransformController) code(s *stream) {
-	b.NiSingleInterpController.code(s)
+func (b *NiTextureTransformController) layout(s *stream) {
+	b.NiSingleInterpController.layout(s)
 	s.bool(&b.ShaderMap)
-	val(s, &b.Slot)
-	val(s, &b.Operation)
+	numbers(s, &b.Slot)
+	numbers(s, &b.Operation)
 	ownKeys(s, &b.Data)
 }
 
@@ -224,11 +224,11 @@ type NiFlipController struct {
 	Textures        []Ref[NiSourceTexture]
 }
 
-func (b *NiFlipController) code(s *stream) {
-	b.NiSingleInterpController.code(s)
-	val(s, &b.Slot)
+func (b *NiFlipController) layout(s *stream) {
+	b.NiSingleInterpController.layout(s)
+	numbers(s, &b.Slot)
 	if !s.hasInterpolators() {
-		val(s, &b.AccumulatedTime, &b.FrameTime)
+		numbers(s, &b.AccumulatedTime, &b.FrameTime)
 	}
 	refs(s, &b.Textures)
 }
@@ -240,9 +240,9 @@ type NiUVController struct {
 	Data  Ref[NiUVData]
 }
 
-func (b *NiUVController) code(s *stream) {
-	b.NiTimeController.code(s)
-	val(s, &b.UVSet)
+func (b *NiUVController) layout(s *stream) {
+	b.NiTimeController.layout(s)
+	numbers(s, &b.UVSet)
 	ref(s, &b.Data)
 }
 
@@ -255,14 +255,14 @@ type NiFloatExtraDataController struct {
 	Data          Ref[NiFloatData]
 }
 
-func (b *NiFloatExtraDataController) code(s *stream) {
-	b.NiSingleInterpController.code(s)
+func (b *NiFloatExtraDataController) layout(s *stream) {
+	b.NiSingleInterpController.layout(s)
 	if s.hasControlledDataName() {
-		s.str(&b.ExtraDataName)
+		s.sharedString(&b.ExtraDataName)
 	}
 	if s.hasControlledDataRaw() {
-		n := count[uint8](s, len(b.UnknownTail))
-		val(s, &b.Unknown)
+		n := count[uint8](s, &b.UnknownTail)
+		numbers(s, &b.Unknown)
 		array(s, &b.UnknownTail, n)
 	}
 	ownKeys(s, &b.Data)
@@ -284,24 +284,25 @@ type MorphWeight struct {
 	Weight       float32 // from version 20.1.0.3
 }
 
-func (b *NiGeomMorpherController) code(s *stream) {
-	b.NiInterpController.code(s)
+func (b *NiGeomMorpherController) layout(s *stream) {
+	b.NiInterpController.layout(s)
 	if s.hasMorpherFlags() {
-		val(s, &b.UpdateNormals)
+		numbers(s, &b.UpdateNormals)
 	}
 	ref(s, &b.Data)
 	if s.hasAlwaysUpdate() {
 		s.byteBool(&b.AlwaysUpdate)
 	}
 	if s.hasMorphNames() {
-		items[uint32](s, &b.Targets, 4, func(w *MorphWeight, s *stream) {
-			if ref(s, &w.Interpolator); s.hasMorpherWeights() {
-				val(s, &w.Weight)
+		countedItems[uint32](s, &b.Targets, 4, func(w *MorphWeight, s *stream) {
+			ref(s, &w.Interpolator)
+			if s.hasMorpherWeights() {
+				numbers(s, &w.Weight)
 			}
 		})
 	}
 	if s.hasMorpherTail() {
-		list[uint32](s, &b.Unknown)
+		countedArray[uint32](s, &b.Unknown)
 	}
 }
 
@@ -313,11 +314,11 @@ type NiMorphWeightsController struct {
 	TargetNames   []string
 }
 
-func (b *NiMorphWeightsController) code(s *stream) {
-	b.NiInterpController.code(s)
-	val(s, &b.Count)
+func (b *NiMorphWeightsController) layout(s *stream) {
+	b.NiInterpController.layout(s)
+	numbers(s, &b.Count)
 	refs(s, &b.Interpolators)
-	items[uint32](s, &b.TargetNames, 4, func(p *string, s *stream) { s.str(p) })
+	countedItems[uint32](s, &b.TargetNames, 4, sharedStringItem)
 }
 
 // NiPathController moves an object along a curve.
@@ -326,9 +327,9 @@ type NiPathController struct {
 	Path Path
 }
 
-func (b *NiPathController) code(s *stream) {
-	b.NiTimeController.code(s)
-	b.Path.code(s)
+func (b *NiPathController) layout(s *stream) {
+	b.NiTimeController.layout(s)
+	b.Path.layout(s)
 }
 
 // NiLookAtController turns an object towards another.
@@ -338,10 +339,10 @@ type NiLookAtController struct {
 	LookAt      Ref[NiAVObject]
 }
 
-func (b *NiLookAtController) code(s *stream) {
-	b.NiTimeController.code(s)
+func (b *NiLookAtController) layout(s *stream) {
+	b.NiTimeController.layout(s)
 	if s.hasControllerOptions() {
-		val(s, &b.LookAtFlags)
+		numbers(s, &b.LookAtFlags)
 	}
 	ptr(s, &b.LookAt)
 }
@@ -362,19 +363,19 @@ type LODSkin struct {
 	Skin  Ref[NiSkinInstance]
 }
 
-func (b *NiBoneLODController) code(s *stream) {
-	b.NiTimeController.code(s)
-	val(s, &b.Level)
-	n := count[uint32](s, len(b.Levels))
-	val(s, &b.NumNodeGroups)
-	each(s, &b.Levels, n, 4, func(p *[]Ref[NiNode], s *stream) { ptrs(s, p) })
+func (b *NiBoneLODController) layout(s *stream) {
+	b.NiTimeController.layout(s)
+	numbers(s, &b.Level)
+	n := count[uint32](s, &b.Levels)
+	numbers(s, &b.NumNodeGroups)
+	eachItem(s, &b.Levels, n, 4, func(p *[]Ref[NiNode], s *stream) { ptrs(s, p) })
 	if s.hasLODSkins() {
-		items[uint32](s, &b.Skins, 4, func(p *[]LODSkin, s *stream) { items[uint32](s, p, 8, (*LODSkin).code) })
+		countedItems[uint32](s, &b.Skins, 4, func(p *[]LODSkin, s *stream) { countedItems[uint32](s, p, 8, (*LODSkin).layout) })
 		ptrs(s, &b.Shapes)
 	}
 }
 
-func (k *LODSkin) code(s *stream) {
+func (k *LODSkin) layout(s *stream) {
 	ptr(s, &k.Shape)
 	ref(s, &k.Skin)
 }
@@ -387,9 +388,9 @@ type BSShaderController struct {
 	Variable uint32 // each of the five types numbers its own
 }
 
-func (b *BSShaderController) code(s *stream) {
-	b.NiSingleInterpController.code(s)
-	val(s, &b.Variable)
+func (b *BSShaderController) layout(s *stream) {
+	b.NiSingleInterpController.layout(s)
+	numbers(s, &b.Variable)
 }
 
 // BSRefractionFirePeriodController sets the period of a heat haze.
@@ -398,8 +399,8 @@ type BSRefractionFirePeriodController struct {
 	Interpolator Ref[NiInterpolator]
 }
 
-func (b *BSRefractionFirePeriodController) code(s *stream) {
-	b.NiTimeController.code(s)
+func (b *BSRefractionFirePeriodController) layout(s *stream) {
+	b.NiTimeController.layout(s)
 	ref(s, &b.Interpolator)
 }
 
@@ -409,9 +410,9 @@ type BSLagBoneController struct {
 	LinearVelocity, LinearRotation, MaxDistance float32
 }
 
-func (b *BSLagBoneController) code(s *stream) {
-	b.NiTimeController.code(s)
-	val(s, &b.LinearVelocity, &b.LinearRotation, &b.MaxDistance)
+func (b *BSLagBoneController) layout(s *stream) {
+	b.NiTimeController.layout(s)
+	numbers(s, &b.LinearVelocity, &b.LinearRotation, &b.MaxDistance)
 }
 
 // BSProceduralLightningController draws a branching bolt.
@@ -431,13 +432,13 @@ type LightningInterpolators struct {
 	Length, LengthVariation, Width, ArcOffset                     Ref[NiInterpolator]
 }
 
-func (b *BSProceduralLightningController) code(s *stream) {
-	b.NiTimeController.code(s)
+func (b *BSProceduralLightningController) layout(s *stream) {
+	b.NiTimeController.layout(s)
 	i := &b.Interpolators
 	ref(s, &i.Generation, &i.Mutation, &i.Subdivisions, &i.Branches, &i.BranchVariation)
 	ref(s, &i.Length, &i.LengthVariation, &i.Width, &i.ArcOffset)
-	val(s, &b.Subdivisions, &b.Branches, &b.BranchVariation)
-	val(s, &b.Length, &b.LengthVariation, &b.Width, &b.ChildWidthMultiple, &b.ArcOffset)
+	numbers(s, &b.Subdivisions, &b.Branches, &b.BranchVariation)
+	numbers(s, &b.Length, &b.LengthVariation, &b.Width, &b.ChildWidthMultiple, &b.ArcOffset)
 	s.bool(&b.FadeMainBolt, &b.FadeChildBolts, &b.AnimateArcOffset)
 	ref(s, &b.Shader)
 }

@@ -30,10 +30,10 @@ type NiStringExtraData struct {
 	Value string
 }
 
-func (b *NiStringExtraData) code(s *stream) {
-	b.NiExtraData.code(s)
+func (b *NiStringExtraData) layout(s *stream) {
+	b.NiExtraData.layout(s)
 	if !s.hasExtraDataBytes() {
-		s.str(&b.Value)
+		s.sharedString(&b.Value)
 	}
 }
 
@@ -43,9 +43,9 @@ type NiStringsExtraData struct {
 	Values []string
 }
 
-func (b *NiStringsExtraData) code(s *stream) {
-	b.NiExtraData.code(s)
-	s.texts(&b.Values)
+func (b *NiStringsExtraData) layout(s *stream) {
+	b.NiExtraData.layout(s)
+	s.inlineStrings(&b.Values)
 }
 
 // NiIntegerExtraData holds a number. It is also the struct of BSXFlags and BSDistantObjectExtraData.
@@ -54,9 +54,9 @@ type NiIntegerExtraData struct {
 	Value uint32
 }
 
-func (b *NiIntegerExtraData) code(s *stream) {
-	b.NiExtraData.code(s)
-	val(s, &b.Value)
+func (b *NiIntegerExtraData) layout(s *stream) {
+	b.NiExtraData.layout(s)
+	numbers(s, &b.Value)
 }
 
 // NiIntegersExtraData holds numbers. It is also the struct of BSWArray.
@@ -65,9 +65,9 @@ type NiIntegersExtraData struct {
 	Values []int32
 }
 
-func (b *NiIntegersExtraData) code(s *stream) {
-	b.NiExtraData.code(s)
-	list[uint32](s, &b.Values)
+func (b *NiIntegersExtraData) layout(s *stream) {
+	b.NiExtraData.layout(s)
+	countedArray[uint32](s, &b.Values)
 }
 
 // NiFloatExtraData holds a float.
@@ -76,9 +76,9 @@ type NiFloatExtraData struct {
 	Value float32
 }
 
-func (b *NiFloatExtraData) code(s *stream) {
-	b.NiExtraData.code(s)
-	val(s, &b.Value)
+func (b *NiFloatExtraData) layout(s *stream) {
+	b.NiExtraData.layout(s)
+	numbers(s, &b.Value)
 }
 
 // NiFloatsExtraData holds floats. It is also the struct of BSEyeCenterExtraData.
@@ -87,9 +87,9 @@ type NiFloatsExtraData struct {
 	Values []float32
 }
 
-func (b *NiFloatsExtraData) code(s *stream) {
-	b.NiExtraData.code(s)
-	list[uint32](s, &b.Values)
+func (b *NiFloatsExtraData) layout(s *stream) {
+	b.NiExtraData.layout(s)
+	countedArray[uint32](s, &b.Values)
 }
 
 // NiBooleanExtraData holds a boolean. It is also the struct of BSDistantObjectLargeRefExtraData.
@@ -98,8 +98,8 @@ type NiBooleanExtraData struct {
 	Value bool
 }
 
-func (b *NiBooleanExtraData) code(s *stream) {
-	b.NiExtraData.code(s)
+func (b *NiBooleanExtraData) layout(s *stream) {
+	b.NiExtraData.layout(s)
 	s.byteBool(&b.Value)
 }
 
@@ -109,9 +109,9 @@ type NiVectorExtraData struct {
 	Value Vec4
 }
 
-func (b *NiVectorExtraData) code(s *stream) {
-	b.NiExtraData.code(s)
-	val(s, &b.Value)
+func (b *NiVectorExtraData) layout(s *stream) {
+	b.NiExtraData.layout(s)
+	numbers(s, &b.Value)
 }
 
 // NiBinaryExtraData holds bytes whose meaning depends on its name. Oblivion keeps tangents in one.
@@ -120,9 +120,9 @@ type NiBinaryExtraData struct {
 	Data []byte
 }
 
-func (b *NiBinaryExtraData) code(s *stream) {
-	b.NiExtraData.code(s)
-	list[uint32](s, &b.Data)
+func (b *NiBinaryExtraData) layout(s *stream) {
+	b.NiExtraData.layout(s)
+	countedArray[uint32](s, &b.Data)
 }
 
 // NiVertWeightsExtraData holds a weight for each vertex.
@@ -131,9 +131,9 @@ type NiVertWeightsExtraData struct {
 	Weights []float32
 }
 
-func (b *NiVertWeightsExtraData) code(s *stream) {
-	b.NiExtraData.code(s)
-	list[uint16](s, &b.Weights)
+func (b *NiVertWeightsExtraData) layout(s *stream) {
+	b.NiExtraData.layout(s)
+	countedArray[uint16](s, &b.Weights)
 }
 
 // NiTextKeyExtraData marks moments of an animation.
@@ -142,11 +142,11 @@ type NiTextKeyExtraData struct {
 	Keys []TextKey
 }
 
-func (b *NiTextKeyExtraData) code(s *stream) {
-	b.NiExtraData.code(s)
-	items[uint32](s, &b.Keys, 8, func(k *TextKey, s *stream) {
-		val(s, &k.Time)
-		s.str(&k.Text)
+func (b *NiTextKeyExtraData) layout(s *stream) {
+	b.NiExtraData.layout(s)
+	countedItems[uint32](s, &b.Keys, 8, func(k *TextKey, s *stream) {
+		numbers(s, &k.Time)
+		s.sharedString(&k.Text)
 	})
 }
 
@@ -157,9 +157,9 @@ type BSBound struct {
 	Extents Vec3 // half the size
 }
 
-func (b *BSBound) code(s *stream) {
-	b.NiExtraData.code(s)
-	val(s, &b.Center, &b.Extents)
+func (b *BSBound) layout(s *stream) {
+	b.NiExtraData.layout(s)
+	numbers(s, &b.Center, &b.Extents)
 }
 
 // BSBehaviorGraphExtraData names the Havok behaviour that drives a mesh.
@@ -169,9 +169,9 @@ type BSBehaviorGraphExtraData struct {
 	ControlsBaseSkeleton bool
 }
 
-func (b *BSBehaviorGraphExtraData) code(s *stream) {
-	b.NiExtraData.code(s)
-	s.str(&b.File)
+func (b *BSBehaviorGraphExtraData) layout(s *stream) {
+	b.NiExtraData.layout(s)
+	s.sharedString(&b.File)
 	s.bool(&b.ControlsBaseSkeleton)
 }
 
@@ -181,11 +181,11 @@ type BSBoneLODExtraData struct {
 	Bones []BoneLOD
 }
 
-func (b *BSBoneLODExtraData) code(s *stream) {
-	b.NiExtraData.code(s)
-	items[uint32](s, &b.Bones, 8, func(l *BoneLOD, s *stream) {
-		val(s, &l.Distance)
-		s.str(&l.Name)
+func (b *BSBoneLODExtraData) layout(s *stream) {
+	b.NiExtraData.layout(s)
+	countedItems[uint32](s, &b.Bones, 8, func(l *BoneLOD, s *stream) {
+		numbers(s, &l.Distance)
+		s.sharedString(&l.Name)
 	})
 }
 
@@ -196,10 +196,10 @@ type BSInvMarker struct {
 	Zoom     float32
 }
 
-func (b *BSInvMarker) code(s *stream) {
-	b.NiExtraData.code(s)
-	val(s, &b.Rotation)
-	val(s, &b.Zoom)
+func (b *BSInvMarker) layout(s *stream) {
+	b.NiExtraData.layout(s)
+	numbers(s, &b.Rotation)
+	numbers(s, &b.Zoom)
 }
 
 // BSPositionData holds vertex positions for particles to be emitted from.
@@ -208,9 +208,9 @@ type BSPositionData struct {
 	Values []Half
 }
 
-func (b *BSPositionData) code(s *stream) {
-	b.NiExtraData.code(s)
-	list[uint32](s, &b.Values)
+func (b *BSPositionData) layout(s *stream) {
+	b.NiExtraData.layout(s)
+	countedArray[uint32](s, &b.Values)
 }
 
 // BSFurnitureMarker says where actors sit, lie or lean. It is also the struct of BSFurnitureMarkerNode.
@@ -219,9 +219,9 @@ type BSFurnitureMarker struct {
 	Positions []FurniturePosition
 }
 
-func (b *BSFurnitureMarker) code(s *stream) {
-	b.NiExtraData.code(s)
-	items[uint32](s, &b.Positions, 16, (*FurniturePosition).code)
+func (b *BSFurnitureMarker) layout(s *stream) {
+	b.NiExtraData.layout(s)
+	countedItems[uint32](s, &b.Positions, 16, (*FurniturePosition).layout)
 }
 
 // BSConnectPointParents lists where other meshes attach. Files call it BSConnectPoint::Parents.
@@ -230,13 +230,13 @@ type BSConnectPointParents struct {
 	Points []ConnectPoint
 }
 
-func (b *BSConnectPointParents) code(s *stream) {
-	b.NiExtraData.code(s)
-	items[uint32](s, &b.Points, 40, func(p *ConnectPoint, s *stream) {
-		s.text(&p.Parent, &p.Name)
-		val(s, &p.Rotation)
-		val(s, &p.Translation)
-		val(s, &p.Scale)
+func (b *BSConnectPointParents) layout(s *stream) {
+	b.NiExtraData.layout(s)
+	countedItems[uint32](s, &b.Points, 40, func(p *ConnectPoint, s *stream) {
+		s.inlineString(&p.Parent, &p.Name)
+		numbers(s, &p.Rotation)
+		numbers(s, &p.Translation)
+		numbers(s, &p.Scale)
 	})
 }
 
@@ -247,10 +247,10 @@ type BSConnectPointChildren struct {
 	Names   []string
 }
 
-func (b *BSConnectPointChildren) code(s *stream) {
-	b.NiExtraData.code(s)
+func (b *BSConnectPointChildren) layout(s *stream) {
+	b.NiExtraData.layout(s)
 	s.bool(&b.Skinned)
-	s.texts(&b.Names)
+	s.inlineStrings(&b.Names)
 }
 
 // TextKey is an item of [NiTextKeyExtraData].
@@ -283,13 +283,14 @@ type FurniturePosition struct {
 	Entries     uint16   // from Skyrim; bits for front, behind, right, left and up
 }
 
-func (p *FurniturePosition) code(s *stream) {
-	if val(s, &p.Offset); s.sinceSkyrim() {
-		val(s, &p.Heading)
-		val(s, &p.Animation, &p.Entries)
+func (p *FurniturePosition) layout(s *stream) {
+	numbers(s, &p.Offset)
+	if s.sinceSkyrim() {
+		numbers(s, &p.Heading)
+		numbers(s, &p.Animation, &p.Entries)
 	} else {
-		val(s, &p.Orientation)
-		val(s, &p.Markers)
+		numbers(s, &p.Orientation)
+		numbers(s, &p.Markers)
 	}
 }
 
@@ -302,10 +303,10 @@ type BSDecalPlacementVectorExtraData struct {
 // DecalVectors is points and a normal for each.
 type DecalVectors struct{ Points, Normals []Vec3 }
 
-func (b *BSDecalPlacementVectorExtraData) code(s *stream) {
-	b.NiFloatExtraData.code(s)
-	items[uint16](s, &b.Groups, 2, func(g *DecalVectors, s *stream) {
-		list[uint16](s, &g.Points)
+func (b *BSDecalPlacementVectorExtraData) layout(s *stream) {
+	b.NiFloatExtraData.layout(s)
+	countedItems[uint16](s, &b.Groups, 2, func(g *DecalVectors, s *stream) {
+		countedArray[uint16](s, &g.Points)
 		array(s, &g.Normals, len(g.Points))
 	})
 }
@@ -316,4 +317,4 @@ type BSClothExtraData struct {
 	Data []byte
 }
 
-func (b *BSClothExtraData) code(s *stream) { list[uint32](s, &b.Data) }
+func (b *BSClothExtraData) layout(s *stream) { countedArray[uint32](s, &b.Data) }

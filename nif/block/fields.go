@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/byrokit/byrokit/field"
 	"github.com/byrokit/byrokit/internal/text"
 )
 
@@ -17,9 +18,10 @@ type Field struct {
 	Name   string // as in the struct, or an item's index
 	Offset int    // from the start of the block
 
-	value  reflect.Value
-	trace  map[fieldKey]int
-	traced bool // whether its parts were written one by one, so that the trace has them
+	value reflect.Value
+	// stored holds the parts that the file has of the value. It is nil if they lie in the file as they do in memory.
+	stored field.Seq
+	stride int // how far apart the items of a column of packed vertices lie, or 0
 }
 
 // FieldKind says what a [Field] holds.
@@ -38,19 +40,39 @@ const flagNamesField = "FlagNames"
 
 // Fields returns the fields that b has in a version, in the file's order, those of the types that it extends included.
 // A shader also has FlagNames, the list that [BSShaderProperty.FlagNames] returns. It fails if b cannot be written.
+//
+// The values are those of b. Which fields there are, and where, comes from the tree of the bytes that b is written as.
 func Fields(b Block, v Version) ([]Field, error) {
 	e := NewEncoder(v, nil)
-	e.s.trace = map[fieldKey]int{}
-	if _, err := e.Encode(b); err != nil {
+	size, err := e.Encode(b)
+	if err != nil {
 		return nil, err
 	}
-	fields := Field{value: reflect.ValueOf(b).Elem(), trace: e.s.trace, traced: true}.members()
-	if shader := As[BSShaderProperty](b); shader != nil {
-		if at := slices.IndexFunc(fields, func(f Field) bool { return f.Name == "Flags1" || f.Name == "FlagHashes1" }); at >= 0 {
-			fields = slices.Insert(fields, at, Field{Name: flagNamesField, Offset: fields[at].Offset, value: reflect.ValueOf(shader.FlagNames(v))})
-		}
+	if raw, ok := b.(*Unknown); ok {
+		return []Field{{Name: "Data", value: reflect.ValueOf(raw.Data)}}, nil
 	}
-	return fields, nil
+	source := Source{Version: v}
+	source.Data, source.Strings = e.Finish()
+	stored, err := field.Collect(source.Tree(TypeOf(b), 0))
+	if err != nil {
+		return nil, err
+	}
+	fields := storedMembers(reflect.ValueOf(b).Elem(), stored)
+	if surplus := b.object().Surplus; len(surplus) > 0 {
+		fields = append(fields, Field{Name: "Surplus", Offset: size - len(surplus), value: reflect.ValueOf(surplus)})
+	}
+	return withFlagNames(fields, b, v), nil
+}
+
+// withFlagNames puts the names of a shader's flags before the first field that holds them.
+func withFlagNames(fields []Field, b Block, v Version) []Field {
+	shader := As[BSShaderProperty](b)
+	at := slices.IndexFunc(fields, func(f Field) bool { return f.Name == "Flags1" || f.Name == "FlagHashes1" })
+	if shader == nil || at < 0 {
+		return fields
+	}
+	names := Field{Name: flagNamesField, Offset: fields[at].Offset, value: reflect.ValueOf(shader.FlagNames(v))}
+	return slices.Insert(fields, at, names)
 }
 
 // Value returns the field's value, of the type that the struct declares, or that it points to.
@@ -62,7 +84,7 @@ func (f Field) Kind() FieldKind { return kindOf(f.value.Type()) }
 func kindOf(t reflect.Type) FieldKind {
 	switch t.Kind() {
 	case reflect.Struct:
-		if t.Implements(reflect.TypeFor[interface{ Index() int }]()) {
+		if isRef(t) {
 			return FieldValue
 		}
 		return FieldStruct
@@ -90,13 +112,16 @@ func (f Field) Len() int {
 
 // Parts yields the fields of a struct or the items of a list, leaving out those that are absent.
 func (f Field) Parts() iter.Seq[Field] {
-	if f.Kind() == FieldStruct {
+	switch {
+	case f.Kind() == FieldStruct:
 		return slices.Values(f.members())
+	case f.Kind() == FieldList && f.stored != nil:
+		return f.storedItems
 	}
 	return func(yield func(Field) bool) {
 		for i := range f.Len() {
-			item, ok := f.part(strconv.Itoa(i), f.value.Index(i), i*int(f.value.Type().Elem().Size()))
-			if ok && !yield(item) {
+			stride := cmp.Or(f.stride, int(f.value.Type().Elem().Size()))
+			if !yield(Field{Name: strconv.Itoa(i), Offset: f.Offset + i*stride, value: f.value.Index(i)}) {
 				return
 			}
 		}
@@ -104,14 +129,34 @@ func (f Field) Parts() iter.Seq[Field] {
 }
 
 func (f Field) members() []Field {
+	t := f.value.Type()
+	if t == reflect.TypeFor[VertexData]() {
+		return f.columns()
+	}
+	if f.stored != nil && t != reflect.TypeFor[Quat]() {
+		stored, _ := field.Collect(f.stored) // only the root of a block's tree has an error
+		return storedMembers(f.value, stored)
+	}
 	var members []Field
-	for member, value := range f.value.Fields() {
-		if !member.IsExported() {
+	for i, m := range membersOf(t) {
+		members = append(members, Field{Name: m.goName, Offset: f.Offset + int(m.offset), value: f.value.Field(i)})
+	}
+	return members
+}
+
+// storedMembers returns those members of a struct that are among the parts of its tree, in the file's order.
+func storedMembers(value reflect.Value, stored []field.Field) []Field {
+	var members []Field
+	for i, m := range membersOf(value.Type()) {
+		if m.embedded {
+			members = append(members, storedMembers(value.Field(i), stored)...)
 			continue
 		}
-		if part, ok := f.part(member.Name, value, int(member.Offset)); ok && member.Anonymous {
-			members = append(members, part.members()...)
-		} else if ok {
+		at := slices.IndexFunc(stored, m.beginsWith)
+		if at < 0 || !m.exported {
+			continue
+		}
+		if part, ok := storedField(m.goName, value.Field(i), stored[at]); ok {
 			members = append(members, part)
 		}
 	}
@@ -119,62 +164,65 @@ func (f Field) members() []Field {
 	return members
 }
 
-// part returns a part of f that lies at an offset within it in memory, and whether it is written.
-func (f Field) part(name string, value reflect.Value, within int) (Field, bool) {
-	if value.Kind() == reflect.Pointer {
-		if value.IsNil() {
-			return Field{}, false
-		}
-		value = value.Elem()
+// beginsWith reports whether f is the member, or the first of the parts that a tree has it in.
+func (m member) beginsWith(f field.Field) bool {
+	if m.goName == "NoWeights" {
+		return f.Name == "has_weights"
 	}
-	part := Field{Name: name, Offset: f.Offset, value: value, trace: f.trace}
-	if !f.traced {
-		if stride, ok := f.trace[f.key(strideKey)]; ok {
-			part.Offset += within / int(value.Type().Size()) * stride
-		} else if f.trace != nil {
-			part.Offset += within
-		}
-		return part, true
-	}
-	t := value.Type()
-	if offset, ok := f.trace[part.key(t.Size())]; ok {
-		part.Offset, part.traced = offset, t.Kind() == reflect.Slice && !isPlain(t.Elem())
-		if t.Kind() == reflect.Slice && value.Len() > 0 && !part.traced {
-			// Items that could be copied as they are may still have been written one by one, with some left out.
-			_, part.traced = f.trace[fieldKey{value.Pointer(), firstSize(t.Elem())}]
-		}
-		return part, true
-	}
-	if t.Kind() == reflect.Array && value.Len() > 0 && part.Kind() == FieldValue {
-		offset, ok := f.trace[part.key(t.Elem().Size())]
-		part.Offset = offset
-		return part, ok
-	}
-	if part.traced = true; t.Kind() != reflect.Slice {
-		for first := range part.Parts() {
-			part.Offset = first.Offset
-			return part, true
-		}
-	}
-	return part, false
+	suffix, ok := strings.CutPrefix(f.Name, m.name)
+	return ok && (suffix == "" || suffix == "_0" || suffix == lengthName.suffix && m.goType.Kind() == reflect.String)
 }
 
-// firstSize returns the size of a struct's first field, or of another type itself.
-func firstSize(t reflect.Type) uintptr {
-	if t.Kind() == reflect.Struct {
-		return t.Field(0).Type.Size()
-	}
-	return t.Size()
+// storedField returns the field of a value that a tree has as stored. It reports false for a nil pointer.
+func storedField(name string, value reflect.Value, stored field.Field) (Field, bool) {
+	value = reflect.Indirect(value)
+	return Field{Name: name, Offset: int(stored.Offset), value: value, stored: stored.Parts}, value.IsValid()
 }
 
-// strideKey stands for the size in the key under which the trace has the stride of a column of packed vertices.
-const strideKey = 0
-
-func (f Field) key(size uintptr) fieldKey {
-	if !f.value.CanAddr() {
-		return fieldKey{}
+func (f Field) storedItems(yield func(Field) bool) {
+	i := 0
+	for stored := range f.stored {
+		if i == f.value.Len() {
+			return
+		}
+		value := f.value.Index(i)
+		if value.Kind() == reflect.Slice && !stored.IsLeaf() && !stored.Is(field.List) {
+			stored, _ = field.Find(stored.Parts, field.Path{"items"}) // they follow their count
+		}
+		item, present := storedField(strconv.Itoa(i), value, stored)
+		if present && !yield(item) {
+			return
+		}
+		i++
 	}
-	return fieldKey{f.value.UnsafeAddr(), size}
+}
+
+// vertexColumns gives the array of a [VertexData] that each part of a packed vertex goes to.
+var vertexColumns = map[string]string{
+	"position": "Positions", "bitangent_x": "BitangentX", "uv": "UVs", "normal": "Normals", "tangent": "Tangents",
+	"color": "Colors", "weights": "Weights", "bone_indices": "BoneIndices", "eye_data": "EyeData",
+}
+
+// columns returns the arrays of a [VertexData], each at its place in the first vertex.
+func (f Field) columns() []Field {
+	var columns []Field
+	var vertex field.Field
+	for first := range f.stored {
+		vertex = first
+		break
+	}
+	hasExtra := false
+	for part := range vertex.Children() {
+		name := vertexColumns[part.Name]
+		if part.Is(field.Undecoded) && !hasExtra {
+			name, hasExtra = "Extra", true
+		}
+		if name != "" {
+			value := f.value.FieldByName(name)
+			columns = append(columns, Field{Name: name, Offset: int(part.Offset), value: value, stride: int(vertex.Size)})
+		}
+	}
+	return columns
 }
 
 // Select returns the values that a path such as "Alpha" or "transform.scale" names in b. Letter case and underscores do not

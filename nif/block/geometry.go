@@ -22,11 +22,11 @@ type NiGeometry struct {
 	Alpha     Ref[NiAlphaProperty]  // from Skyrim
 }
 
-func (b *NiGeometry) code(s *stream) {
-	b.NiAVObject.code(s)
+func (b *NiGeometry) layout(s *stream) {
+	b.NiAVObject.layout(s)
 	ref(s, &b.Data)
 	ref(s, &b.Skin)
-	b.Materials.code(s)
+	b.Materials.layout(s)
 	if s.hasShaderLinks() {
 		ref(s, &b.Shader)
 		ref(s, &b.Alpha)
@@ -41,20 +41,20 @@ type MaterialList struct {
 	NeedsUpdate bool
 }
 
-func (m *MaterialList) code(s *stream) {
+func (m *MaterialList) layout(s *stream) {
 	n := 0
 	switch {
 	case s.hasMaterialList():
-		n = count[uint32](s, len(m.Names))
-	case !s.hasShaderName() || !s.flag(len(m.Names) > 0):
+		n = count[uint32](s, &m.Names)
+	case !s.hasShaderName() || !presence(s, &m.Names, len(m.Names) > 0):
 		return
 	default:
 		n = 1
 	}
-	each(s, &m.Names, n, 8, func(p *string, s *stream) { s.str(p) })
+	eachItem(s, &m.Names, n, 8, sharedStringItem)
 	array(s, &m.ExtraData, n)
 	if s.hasMaterialList() {
-		val(s, &m.Active)
+		numbers(s, &m.Active)
 	}
 	if s.hasMaterialUpdate() {
 		s.bool(&m.NeedsUpdate)
@@ -76,9 +76,9 @@ type BSLODTriShape struct {
 	LODSizes [3]uint32 // in triangles
 }
 
-func (b *BSLODTriShape) code(s *stream) {
-	b.NiGeometry.code(s)
-	val(s, &b.LODSizes)
+func (b *BSLODTriShape) layout(s *stream) {
+	b.NiGeometry.layout(s)
+	numbers(s, &b.LODSizes)
 }
 
 // BSSegmentedTriShape is distant scenery whose parts can be hidden cell by cell.
@@ -87,9 +87,9 @@ type BSSegmentedTriShape struct {
 	Segments []Segment
 }
 
-func (b *BSSegmentedTriShape) code(s *stream) {
-	b.NiGeometry.code(s)
-	items[uint32](s, &b.Segments, 9, (*Segment).code)
+func (b *BSSegmentedTriShape) layout(s *stream) {
+	b.NiGeometry.layout(s)
+	countedItems[uint32](s, &b.Segments, 9, (*Segment).layout)
 }
 
 // Segment is a run of a shape's triangles.
@@ -104,14 +104,14 @@ type Segment struct {
 // SubSegment is a run of triangles within a [Segment].
 type SubSegment struct{ StartIndex, NumTriangles, ParentIndex, Unused uint32 }
 
-func (g *Segment) code(s *stream) {
+func (g *Segment) layout(s *stream) {
 	if !s.sinceFallout4() {
-		val(s, &g.Flags)
+		numbers(s, &g.Flags)
 	}
-	val(s, &g.StartIndex, &g.NumTriangles)
+	numbers(s, &g.StartIndex, &g.NumTriangles)
 	if s.sinceFallout4() {
-		val(s, &g.ParentIndex)
-		list[uint32](s, &g.SubSegments)
+		numbers(s, &g.ParentIndex)
+		countedArray[uint32](s, &g.SubSegments)
 	}
 }
 
@@ -138,73 +138,75 @@ type NiGeometryData struct {
 
 const dataHasTangents = 0x1000
 
-func (b *NiGeometryData) code(s *stream) { b.codeVertices(s) }
+func (b *NiGeometryData) layout(s *stream) { b.verticesLayout(s) }
 
-// codeVertices codes the block and returns its number of vertices.
-func (b *NiGeometryData) codeVertices(s *stream) int {
-	n := b.codeVertexCount(s)
-	b.codeVertexArrays(s, n)
+// verticesLayout reads or writes the block and returns its number of vertices.
+func (b *NiGeometryData) verticesLayout(s *stream) int {
+	n := b.vertexCountLayout(s)
+	b.vertexArraysLayout(s, n)
 	return n
 }
 
-func (b *NiGeometryData) codeVertexCount(s *stream) int {
+func (b *NiGeometryData) vertexCountLayout(s *stream) int {
 	if s.hasGeometryGroup() {
-		val(s, &b.GroupID)
+		numbers(s, &b.GroupID)
 	}
-	return declared[uint16](s, &b.NumVertices, len(b.Vertices))
+	return declaredCount[uint16](s, &b.NumVertices, len(b.Vertices))
 }
 
-func (b *NiGeometryData) codeVertexArrays(s *stream, n int) {
+func (b *NiGeometryData) vertexArraysLayout(s *stream, n int) {
 	if s.hasKeepFlags() {
-		val(s, &b.KeepFlags, &b.CompressFlags)
+		numbers(s, &b.KeepFlags, &b.CompressFlags)
 	}
-	optional(s, &b.Vertices, n)
+	optionalArray(s, &b.Vertices, n)
 	var sets int
 	var tangents bool
 	if s.hasEarlyDataFlags() {
-		sets, tangents = b.codeFlags(s)
+		sets, tangents = b.flagsLayout(s)
 	}
 	if s.sinceSkyrim() {
-		val(s, &b.MaterialCRC)
+		numbers(s, &b.MaterialCRC)
 	}
-	if optional(s, &b.Normals, n) && tangents {
+	if optionalArray(s, &b.Normals, n) && tangents {
 		array(s, &b.Tangents, n)
 		array(s, &b.Bitangents, n)
 	} else if len(b.Tangents) > 0 && b.Normals == nil {
 		s.failf("there are tangents without normals")
 	}
-	val(s, &b.Bound)
-	optional(s, &b.Colors, n)
+	numbers(s, &b.Bound)
+	optionalArray(s, &b.Colors, n)
 	if !s.hasEarlyDataFlags() {
-		sets, _ = b.codeFlags(s)
+		sets, _ = b.flagsLayout(s)
 	}
 	if s.hasUVFlag() {
-		s.derived(uint32(min(sets, 1)))
+		derived(s, &b.UVSets, "has_uv_sets", uint32(min(sets, 1)))
 	}
-	each(s, &b.UVSets, sets, 8*n, func(p *[]Vec2, s *stream) { array(s, p, n) })
+	eachItem(s, &b.UVSets, sets, 8*n, func(p *[]Vec2, s *stream) { array(s, p, n) })
 	if s.hasEarlyDataFlags() {
-		val(s, &b.Consistency)
+		numbers(s, &b.Consistency)
 	}
 	if s.hasAdditionalData() {
 		ref(s, &b.AdditionalData)
 	}
 }
 
-func (b *NiGeometryData) codeFlags(s *stream) (uvSets int, tangents bool) {
+func (b *NiGeometryData) flagsLayout(s *stream) (uvSets int, tangents bool) {
 	mask := uint16(63)
 	if s.isBethesda202() {
 		mask = 1
 	}
 	flags := b.DataFlags&^mask | uint16(len(b.UVSets))&mask
 	if b.Normals != nil && s.hasTangentArrays() {
-		if flags &^= dataHasTangents; b.Tangents != nil {
+		flags &^= dataHasTangents
+		if b.Tangents != nil {
 			flags |= dataHasTangents
 		}
 	}
-	note(s, &b.DataFlags)
-	if val(s, &flags); !s.writing {
+	transfer(s, &flags)
+	if !s.writing {
 		b.DataFlags = flags
 	}
+	recordValue(s, &b.DataFlags, 2)
 	return int(flags & mask), flags&dataHasTangents != 0 && s.hasTangentArrays()
 }
 
@@ -216,16 +218,16 @@ type NiTriShapeData struct {
 	MatchGroups  [][]uint16 // vertices that share a normal
 }
 
-func (b *NiTriShapeData) code(s *stream) {
-	b.NiGeometryData.code(s)
-	n := declared[uint16](s, &b.NumTriangles, len(b.Triangles))
-	s.derived(uint32(3 * n))
+func (b *NiTriShapeData) layout(s *stream) {
+	b.NiGeometryData.layout(s)
+	n := declaredCount[uint16](s, &b.NumTriangles, len(b.Triangles))
+	derived(s, &b.Triangles, "num_triangle_points", uint32(3*n))
 	if s.hasTrianglesFlag() {
-		optional(s, &b.Triangles, n)
+		optionalArray(s, &b.Triangles, n)
 	} else {
 		array(s, &b.Triangles, n)
 	}
-	items[uint16](s, &b.MatchGroups, 2, func(p *[]uint16, s *stream) { list[uint16](s, p) })
+	countedItems[uint16](s, &b.MatchGroups, 2, func(p *[]uint16, s *stream) { countedArray[uint16](s, p) })
 }
 
 // NiTriStripsData holds vertices and strips of triangles.
@@ -236,16 +238,13 @@ type NiTriStripsData struct {
 	Strips       [][]uint16
 }
 
-func (b *NiTriStripsData) code(s *stream) {
-	b.NiGeometryData.code(s)
+func (b *NiTriStripsData) layout(s *stream) {
+	b.NiGeometryData.layout(s)
 	lengths, triangles := stripLengths(s, b.Strips, b.StripLengths)
-	codeStripTriangles(s, &b.NumTriangles, triangles, lengths, b.StripLengths)
-	note(s, &b.StripLengths)
-	if list[uint16](s, &lengths); !s.writing {
-		b.StripLengths = lengths
-	}
-	if !s.hasStripPointsFlag() || s.flag(b.Strips != nil) {
-		codeStrips(s, &b.Strips, lengths)
+	stripTrianglesLayout(s, &b.NumTriangles, triangles, lengths, b.StripLengths)
+	lengths = stripLengthsLayout(s, &b.StripLengths, lengths, countAs[uint16](s, &b.Strips, len(lengths)))
+	if !s.hasStripPointsFlag() || presence(s, &b.Strips, b.Strips != nil) {
+		stripsLayout(s, &b.Strips, lengths)
 	}
 }
 
@@ -263,21 +262,26 @@ func stripLengths(s *stream, strips [][]uint16, stated []uint16) (lengths []uint
 	return lengths, triangles
 }
 
-// codeStripTriangles codes the triangle count of strips. Tools disagree on whether it takes in the triangles without
+// stripTrianglesLayout reads or writes the triangle count of strips. Tools disagree on whether it takes in the triangles without
 // area that join strips, so it stands until the strips change.
-func codeStripTriangles(s *stream, p *uint16, triangles int, lengths, stated []uint16) int {
+func stripTrianglesLayout(s *stream, p *uint16, triangles int, lengths, stated []uint16) int {
 	if slices.Equal(lengths, stated) {
 		triangles = 0
 	}
-	return declared[uint16](s, p, min(triangles, 0xFFFF))
+	return declaredCount[uint16](s, p, min(triangles, 0xFFFF))
 }
 
-func codeStrips(s *stream, p *[][]uint16, lengths []uint16) {
-	i := 0
-	each(s, p, len(lengths), 0, func(strip *[]uint16, s *stream) {
-		array(s, strip, int(lengths[i]))
-		i++
-	})
+// stripLengthsLayout writes lengths or reads n of them into the field at p, and returns them.
+func stripLengthsLayout(s *stream, p *[]uint16, lengths []uint16, n int) []uint16 {
+	if s.writing {
+		p = &lengths
+	}
+	array(s, p, n)
+	return *p
+}
+
+func stripsLayout(s *stream, p *[][]uint16, lengths []uint16) {
+	eachIndexed(s, p, len(lengths), 0, func(strip *[]uint16, s *stream, i int) { array(s, strip, int(lengths[i])) })
 }
 
 const packedAdditionalData = "BSPackedAdditionalGeometryData"
@@ -307,21 +311,21 @@ type DataBuffer struct {
 	TotalSize   uint32   // packed data only
 }
 
-func (b *NiAdditionalGeometryData) code(s *stream) {
-	val(s, &b.NumVertices)
-	items[uint32](s, &b.Channels, 25, func(c *DataChannel, s *stream) {
-		val(s, &c.Type, &c.UnitSize, &c.TotalSize, &c.Stride, &c.Buffer, &c.Offset)
-		val(s, &c.Flags)
+func (b *NiAdditionalGeometryData) layout(s *stream) {
+	numbers(s, &b.NumVertices)
+	countedItems[uint32](s, &b.Channels, 25, func(c *DataChannel, s *stream) {
+		numbers(s, &c.Type, &c.UnitSize, &c.TotalSize, &c.Stride, &c.Buffer, &c.Offset)
+		numbers(s, &c.Flags)
 	})
-	items[uint32](s, &b.Buffers, 1, func(p **DataBuffer, s *stream) { maybe(s, p, s.flag(*p != nil), (*DataBuffer).code) })
+	countedItems[uint32](s, &b.Buffers, 1, func(p **DataBuffer, s *stream) { flaggedStruct(s, p, (*DataBuffer).layout) })
 }
 
-func (b *DataBuffer) code(s *stream) {
-	val(s, &b.Size)
-	list[uint32](s, &b.Offsets)
-	list[uint32](s, &b.DataSizes)
-	each(s, &b.Data, len(b.DataSizes), 0, func(p *[]byte, s *stream) { array(s, p, int(b.Size)) })
+func (b *DataBuffer) layout(s *stream) {
+	numbers(s, &b.Size)
+	countedArray[uint32](s, &b.Offsets)
+	countedArray[uint32](s, &b.DataSizes)
+	eachItem(s, &b.Data, len(b.DataSizes), 0, func(p *[]byte, s *stream) { array(s, p, int(b.Size)) })
 	if s.typeName == packedAdditionalData {
-		val(s, &b.ShaderIndex, &b.TotalSize)
+		numbers(s, &b.ShaderIndex, &b.TotalSize)
 	}
 }

@@ -28,9 +28,9 @@ type BhkCollisionObject struct {
 	Body  Ref[BhkWorldObject]
 }
 
-func (b *BhkCollisionObject) code(s *stream) {
-	b.NiCollisionObject.code(s)
-	val(s, &b.Flags)
+func (b *BhkCollisionObject) layout(s *stream) {
+	b.NiCollisionObject.layout(s)
+	numbers(s, &b.Flags)
 	ref(s, &b.Body)
 }
 
@@ -41,10 +41,11 @@ type BhkBlendCollisionObject struct {
 	Unknown                     [2]float32 // before stream version 9
 }
 
-func (b *BhkBlendCollisionObject) code(s *stream) {
-	b.BhkCollisionObject.code(s)
-	if val(s, &b.HierarchyGain, &b.VelocityGain); s.hasEarlyBlendGains() {
-		val(s, &b.Unknown)
+func (b *BhkBlendCollisionObject) layout(s *stream) {
+	b.BhkCollisionObject.layout(s)
+	numbers(s, &b.HierarchyGain, &b.VelocityGain)
+	if s.hasEarlyBlendGains() {
+		numbers(s, &b.Unknown)
 	}
 }
 
@@ -54,9 +55,9 @@ type BhkBlendController struct {
 	NumKeys uint32 // no keys are stored
 }
 
-func (b *BhkBlendController) code(s *stream) {
-	b.NiTimeController.code(s)
-	val(s, &b.NumKeys)
+func (b *BhkBlendController) layout(s *stream) {
+	b.NiTimeController.layout(s)
+	numbers(s, &b.NumKeys)
 }
 
 // BhkNPCollisionObject gives an object one of the bodies of a physics system, from Fallout 4 on.
@@ -67,11 +68,11 @@ type BhkNPCollisionObject struct {
 	BodyID uint32
 }
 
-func (b *BhkNPCollisionObject) code(s *stream) {
-	b.NiCollisionObject.code(s)
-	val(s, &b.Flags)
+func (b *BhkNPCollisionObject) layout(s *stream) {
+	b.NiCollisionObject.layout(s)
+	numbers(s, &b.Flags)
 	ref(s, &b.System)
-	val(s, &b.BodyID)
+	numbers(s, &b.BodyID)
 }
 
 // BhkPhysicsSystem embeds a file in Havok's own format. It is also the struct of bhkRagdollSystem.
@@ -80,7 +81,7 @@ type BhkPhysicsSystem struct {
 	Data []byte
 }
 
-func (b *BhkPhysicsSystem) code(s *stream) { list[uint32](s, &b.Data) }
+func (b *BhkPhysicsSystem) layout(s *stream) { countedArray[uint32](s, &b.Data) }
 
 // CollisionFilter says what collides with what.
 type CollisionFilter struct {
@@ -111,15 +112,16 @@ type BhkWorldObject struct {
 	Properties HavokArray
 }
 
-func (b *BhkWorldObject) code(s *stream) {
-	if ref(s, &b.Shape); s.hasHavokPrefix() {
-		val(s, &b.Unknown)
+func (b *BhkWorldObject) layout(s *stream) {
+	ref(s, &b.Shape)
+	if s.hasHavokPrefix() {
+		numbers(s, &b.Unknown)
 	}
-	val(s, &b.Filter)
-	val(s, &b.Unused1)
-	val(s, &b.BroadPhase)
-	val(s, &b.Unused2)
-	val(s, &b.Properties)
+	numbers(s, &b.Filter)
+	numbers(s, &b.Unused1)
+	numbers(s, &b.BroadPhase)
+	numbers(s, &b.Unused2)
+	numbers(s, &b.Properties)
 }
 
 // ContactResponse says what a body does on contact.
@@ -189,74 +191,76 @@ type BhkRigidBody struct {
 	BodyFlags   uint32        // 1 responds to wind
 }
 
-func (b *BhkRigidBody) code(s *stream) {
-	b.BhkWorldObject.code(s)
-	val(s, &b.Response)
-	b.codeCopies(s)
-	val(s, &b.Translation)
-	val(s, &b.Rotation)
-	val(s, &b.LinearVelocity, &b.AngularVelocity)
-	val(s, &b.Inertia)
-	val(s, &b.Center)
-	val(s, &b.Mass, &b.LinearDamping, &b.AngularDamping)
+func (b *BhkRigidBody) layout(s *stream) {
+	b.BhkWorldObject.layout(s)
+	numbers(s, &b.Response)
+	b.copiesLayout(s)
+	numbers(s, &b.Translation)
+	numbers(s, &b.Rotation)
+	numbers(s, &b.LinearVelocity, &b.AngularVelocity)
+	numbers(s, &b.Inertia)
+	numbers(s, &b.Center)
+	numbers(s, &b.Mass, &b.LinearDamping, &b.AngularDamping)
 	if s.hasHavok2014Body() {
-		b.codeMotion2014(s)
+		b.motion2014Layout(s)
 	} else {
-		b.codeMotion(s)
+		b.motionLayout(s)
 	}
 	refs(s, &b.Constraints)
 	if s.hasNarrowBodyFlags() {
 		narrow[uint16](s, &b.BodyFlags)
 	} else {
-		val(s, &b.BodyFlags)
+		numbers(s, &b.BodyFlags)
 	}
 }
 
-func (b *BhkRigidBody) codeCopies(s *stream) {
-	if val(s, &b.Unused3); !s.hasHavokLimits() {
+func (b *BhkRigidBody) copiesLayout(s *stream) {
+	numbers(s, &b.Unused3)
+	if !s.hasHavokLimits() {
 		return
 	}
-	val(s, &b.FilterCopy)
-	val(s, &b.Unused4)
+	numbers(s, &b.FilterCopy)
+	numbers(s, &b.Unused4)
 	switch {
 	case s.hasHavok2014Body():
-		val(s, &b.Unused5, &b.Unused6)
+		numbers(s, &b.Unused5, &b.Unused6)
 	case s.sinceSkyrim():
-		val(s, &b.Unused5)
-		val(s, &b.ResponseCopy)
+		numbers(s, &b.Unused5)
+		numbers(s, &b.ResponseCopy)
 	default:
-		val(s, &b.ResponseCopy)
-		val(s, &b.Unused5)
+		numbers(s, &b.ResponseCopy)
+		numbers(s, &b.Unused5)
 	}
 }
 
-func (b *BhkRigidBody) codeMotion(s *stream) {
+func (b *BhkRigidBody) motionLayout(s *stream) {
 	if s.sinceSkyrim() {
-		val(s, &b.TimeFactor, &b.GravityFactor, &b.Friction, &b.RollingFriction, &b.Restitution)
+		numbers(s, &b.TimeFactor, &b.GravityFactor, &b.Friction, &b.RollingFriction, &b.Restitution)
 	} else {
-		val(s, &b.Friction, &b.Restitution)
+		numbers(s, &b.Friction, &b.Restitution)
 	}
 	if s.hasHavokLimits() {
-		val(s, &b.MaxLinearVelocity, &b.MaxAngularVelocity, &b.PenetrationDepth)
+		numbers(s, &b.MaxLinearVelocity, &b.MaxAngularVelocity, &b.PenetrationDepth)
 	}
-	val(s, &b.Motion)
-	if val(s, &b.Deactivator, &b.SolverDeactivation, &b.Quality); s.sinceSkyrim() {
-		val(s, &b.AutoRemoveLevel, &b.ResponseModifiers, &b.ShapeKeysInContact)
+	numbers(s, &b.Motion)
+	numbers(s, &b.Deactivator, &b.SolverDeactivation, &b.Quality)
+	if s.sinceSkyrim() {
+		numbers(s, &b.AutoRemoveLevel, &b.ResponseModifiers, &b.ShapeKeysInContact)
 		s.bool(&b.ForceCollideOnPPU)
 	}
-	val(s, &b.Unused7)
+	numbers(s, &b.Unused7)
 }
 
-func (b *BhkRigidBody) codeMotion2014(s *stream) {
-	val(s, &b.GravityFactor, &b.Friction, &b.RollingFriction, &b.Restitution, &b.MaxLinearVelocity, &b.MaxAngularVelocity)
-	val(s, &b.Motion)
-	val(s, &b.Deactivator, &b.SolverDeactivation, &b.Unused8)
-	val(s, &b.PenetrationDepth, &b.TimeFactor)
-	val(s, &b.Unused9)
-	val(s, &b.ResponseCopy)
-	val(s, &b.Quality, &b.AutoRemoveLevel, &b.ResponseModifiers, &b.ShapeKeysInContact)
+func (b *BhkRigidBody) motion2014Layout(s *stream) {
+	numbers(s, &b.GravityFactor, &b.Friction, &b.RollingFriction, &b.Restitution, &b.MaxLinearVelocity, &b.MaxAngularVelocity)
+	numbers(s, &b.Motion)
+	numbers(s, &b.Deactivator, &b.SolverDeactivation, &b.Unused8)
+	numbers(s, &b.PenetrationDepth, &b.TimeFactor)
+	numbers(s, &b.Unused9)
+	numbers(s, &b.ResponseCopy)
+	numbers(s, &b.Quality, &b.AutoRemoveLevel, &b.ResponseModifiers, &b.ShapeKeysInContact)
 	s.bool(&b.ForceCollideOnPPU)
-	val(s, &b.Unused10)
+	numbers(s, &b.Unused10)
 }
 
 // BhkAabbPhantom is a box along the axes that reports what enters it.
@@ -266,10 +270,10 @@ type BhkAabbPhantom struct {
 	Min, Max Vec4
 }
 
-func (b *BhkAabbPhantom) code(s *stream) {
-	b.BhkWorldObject.code(s)
-	val(s, &b.Unused3)
-	val(s, &b.Min, &b.Max)
+func (b *BhkAabbPhantom) layout(s *stream) {
+	b.BhkWorldObject.layout(s)
+	numbers(s, &b.Unused3)
+	numbers(s, &b.Min, &b.Max)
 }
 
 // BhkSimpleShapePhantom is a shape that reports what enters it.
@@ -279,10 +283,10 @@ type BhkSimpleShapePhantom struct {
 	Transform Mat4
 }
 
-func (b *BhkSimpleShapePhantom) code(s *stream) {
-	b.BhkWorldObject.code(s)
-	val(s, &b.Unused3)
-	val(s, &b.Transform)
+func (b *BhkSimpleShapePhantom) layout(s *stream) {
+	b.BhkWorldObject.layout(s)
+	numbers(s, &b.Unused3)
+	numbers(s, &b.Transform)
 }
 
 // BhkLiquidAction makes bodies cling together.
@@ -293,9 +297,9 @@ type BhkLiquidAction struct {
 	NeighborDistance, NeighborStrength float32
 }
 
-func (b *BhkLiquidAction) code(s *stream) {
-	val(s, &b.Unused)
-	val(s, &b.InitialStickForce, &b.StickStrength, &b.NeighborDistance, &b.NeighborStrength)
+func (b *BhkLiquidAction) layout(s *stream) {
+	numbers(s, &b.Unused)
+	numbers(s, &b.InitialStickForce, &b.StickStrength, &b.NeighborDistance, &b.NeighborStrength)
 }
 
 // BhkOrientHingedBodyAction turns a hinged body to face forward.
@@ -308,10 +312,10 @@ type BhkOrientHingedBodyAction struct {
 	Unused2            [2]uint32
 }
 
-func (b *BhkOrientHingedBodyAction) code(s *stream) {
+func (b *BhkOrientHingedBodyAction) layout(s *stream) {
 	ptr(s, &b.Body)
-	val(s, &b.Unused1)
-	val(s, &b.HingeAxis, &b.Forward)
-	val(s, &b.Strength, &b.Damping)
-	val(s, &b.Unused2)
+	numbers(s, &b.Unused1)
+	numbers(s, &b.HingeAxis, &b.Forward)
+	numbers(s, &b.Strength, &b.Damping)
+	numbers(s, &b.Unused2)
 }

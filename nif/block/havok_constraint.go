@@ -23,10 +23,10 @@ type JointBodies struct {
 	Priority uint32
 }
 
-func (j *JointBodies) code(s *stream) {
-	s.derived(2)
+func (j *JointBodies) layout(s *stream) {
+	derived(s, &j.A, "num_bodies", 2)
 	ptr(s, &j.A, &j.B)
-	val(s, &j.Priority)
+	numbers(s, &j.Priority)
 }
 
 // BhkConstraint is the start of every block that joins two bodies.
@@ -44,9 +44,9 @@ type BhkBallAndSocketConstraint struct {
 	Joint BallJoint
 }
 
-func (b *BhkBallAndSocketConstraint) code(s *stream) {
-	b.Bodies.code(s)
-	val(s, &b.Joint)
+func (b *BhkBallAndSocketConstraint) layout(s *stream) {
+	b.Bodies.layout(s)
+	numbers(s, &b.Joint)
 }
 
 // SpringJoint holds a point of each body at a distance.
@@ -61,9 +61,9 @@ type BhkStiffSpringConstraint struct {
 	Joint SpringJoint
 }
 
-func (b *BhkStiffSpringConstraint) code(s *stream) {
-	b.Bodies.code(s)
-	val(s, &b.Joint)
+func (b *BhkStiffSpringConstraint) layout(s *stream) {
+	b.Bodies.layout(s)
+	numbers(s, &b.Joint)
 }
 
 // JointFrame is a joint's place in the space of one body. Oblivion leaves out some of the axes.
@@ -77,11 +77,11 @@ type JointFrame struct {
 // HingeJoint lets two bodies turn about one axis.
 type HingeJoint struct{ A, B JointFrame }
 
-func (j *HingeJoint) code(s *stream) {
+func (j *HingeJoint) layout(s *stream) {
 	if s.hasOblivionHavok() {
-		val(s, &j.A.Pivot, &j.A.Second, &j.A.Third, &j.B.Pivot, &j.B.Axis)
+		numbers(s, &j.A.Pivot, &j.A.Second, &j.A.Third, &j.B.Pivot, &j.B.Axis)
 	} else {
-		val(s, &j.A, &j.B)
+		numbers(s, &j.A, &j.B)
 	}
 }
 
@@ -91,9 +91,9 @@ type BhkHingeConstraint struct {
 	Joint HingeJoint
 }
 
-func (b *BhkHingeConstraint) code(s *stream) {
-	b.Bodies.code(s)
-	b.Joint.code(s)
+func (b *BhkHingeConstraint) layout(s *stream) {
+	b.Bodies.layout(s)
+	b.Joint.layout(s)
 }
 
 // LimitedHingeJoint is a hinge with stops.
@@ -103,14 +103,14 @@ type LimitedHingeJoint struct {
 	Motor                           Motor
 }
 
-func (j *LimitedHingeJoint) code(s *stream) {
+func (j *LimitedHingeJoint) layout(s *stream) {
 	if s.hasMotors() {
-		val(s, &j.A, &j.B)
+		numbers(s, &j.A, &j.B)
 	} else {
-		val(s, &j.A.Pivot, &j.A.Axis, &j.A.Second, &j.A.Third, &j.B.Pivot, &j.B.Axis, &j.B.Third)
+		numbers(s, &j.A.Pivot, &j.A.Axis, &j.A.Second, &j.A.Third, &j.B.Pivot, &j.B.Axis, &j.B.Third)
 	}
-	val(s, &j.MinAngle, &j.MaxAngle, &j.MaxFriction)
-	j.Motor.code(s)
+	numbers(s, &j.MinAngle, &j.MaxAngle, &j.MaxFriction)
+	j.Motor.layout(s)
 }
 
 // BhkLimitedHingeConstraint is a [LimitedHingeJoint].
@@ -119,9 +119,9 @@ type BhkLimitedHingeConstraint struct {
 	Joint LimitedHingeJoint
 }
 
-func (b *BhkLimitedHingeConstraint) code(s *stream) {
-	b.Bodies.code(s)
-	b.Joint.code(s)
+func (b *BhkLimitedHingeConstraint) layout(s *stream) {
+	b.Bodies.layout(s)
+	b.Joint.layout(s)
 }
 
 // PrismaticJoint lets two bodies slide along one axis.
@@ -131,14 +131,14 @@ type PrismaticJoint struct {
 	Motor                              Motor
 }
 
-func (j *PrismaticJoint) code(s *stream) {
+func (j *PrismaticJoint) layout(s *stream) {
 	if s.hasOblivionHavok() {
-		val(s, &j.A.Pivot, &j.A.Second, &j.A.Third, &j.A.Axis, &j.B.Axis, &j.B.Pivot, &j.B.Second, &j.B.Third)
+		numbers(s, &j.A.Pivot, &j.A.Second, &j.A.Third, &j.A.Axis, &j.B.Axis, &j.B.Pivot, &j.B.Second, &j.B.Third)
 	} else {
-		val(s, &j.A, &j.B)
+		numbers(s, &j.A, &j.B)
 	}
-	val(s, &j.MinDistance, &j.MaxDistance, &j.Friction)
-	j.Motor.code(s)
+	numbers(s, &j.MinDistance, &j.MaxDistance, &j.Friction)
+	j.Motor.layout(s)
 }
 
 // BhkPrismaticConstraint is a [PrismaticJoint].
@@ -147,9 +147,9 @@ type BhkPrismaticConstraint struct {
 	Joint PrismaticJoint
 }
 
-func (b *BhkPrismaticConstraint) code(s *stream) {
-	b.Bodies.code(s)
-	b.Joint.code(s)
+func (b *BhkPrismaticConstraint) layout(s *stream) {
+	b.Bodies.layout(s)
+	b.Joint.layout(s)
 }
 
 // RagdollJoint is a ball joint with limits to its swing and twist.
@@ -162,14 +162,14 @@ type RagdollJoint struct {
 	Motor                        Motor
 }
 
-func (j *RagdollJoint) code(s *stream) {
+func (j *RagdollJoint) layout(s *stream) {
 	if s.hasMotors() {
-		val(s, &j.A, &j.B)
+		numbers(s, &j.A, &j.B)
 	} else {
-		val(s, &j.A.Pivot, &j.A.Second, &j.A.Axis, &j.B.Pivot, &j.B.Second, &j.B.Axis)
+		numbers(s, &j.A.Pivot, &j.A.Second, &j.A.Axis, &j.B.Pivot, &j.B.Second, &j.B.Axis)
 	}
-	val(s, &j.MaxConeAngle, &j.MinPlaneAngle, &j.MaxPlaneAngle, &j.MinTwistAngle, &j.MaxTwistAngle, &j.MaxFriction)
-	j.Motor.code(s)
+	numbers(s, &j.MaxConeAngle, &j.MinPlaneAngle, &j.MaxPlaneAngle, &j.MinTwistAngle, &j.MaxTwistAngle, &j.MaxFriction)
+	j.Motor.layout(s)
 }
 
 // BhkRagdollConstraint is a [RagdollJoint].
@@ -178,9 +178,9 @@ type BhkRagdollConstraint struct {
 	Joint RagdollJoint
 }
 
-func (b *BhkRagdollConstraint) code(s *stream) {
-	b.Bodies.code(s)
-	b.Joint.code(s)
+func (b *BhkRagdollConstraint) layout(s *stream) {
+	b.Bodies.layout(s)
+	b.Joint.layout(s)
 }
 
 // MotorKind says which fields of a [Motor] count.
@@ -210,19 +210,20 @@ type Motor struct {
 	Enabled                                bool
 }
 
-func (m *Motor) code(s *stream) {
+func (m *Motor) layout(s *stream) {
 	if !s.hasMotors() {
 		return
 	}
-	switch val(s, &m.Kind); m.Kind {
+	numbers(s, &m.Kind)
+	switch m.Kind {
 	case MotorPosition:
-		val(s, &m.MinForce, &m.MaxForce, &m.Tau, &m.Damping, &m.ProportionalRecovery, &m.ConstantRecovery)
+		numbers(s, &m.MinForce, &m.MaxForce, &m.Tau, &m.Damping, &m.ProportionalRecovery, &m.ConstantRecovery)
 		s.bool(&m.Enabled)
 	case MotorVelocity:
-		val(s, &m.MinForce, &m.MaxForce, &m.Tau, &m.TargetVelocity)
+		numbers(s, &m.MinForce, &m.MaxForce, &m.Tau, &m.TargetVelocity)
 		s.bool(&m.UseTargetVelocity, &m.Enabled)
 	case MotorSpring:
-		val(s, &m.MinForce, &m.MaxForce, &m.SpringConstant, &m.Damping)
+		numbers(s, &m.MinForce, &m.MaxForce, &m.SpringConstant, &m.Damping)
 		s.bool(&m.Enabled)
 	}
 }
@@ -262,16 +263,16 @@ type AnyJoint struct {
 	Malleable    *MalleableJoint
 }
 
-func (j *AnyJoint) code(s *stream) {
-	val(s, &j.Kind)
-	j.Bodies.code(s)
-	maybe(s, &j.Ball, j.Kind == JointBall, plain[BallJoint])
-	maybe(s, &j.Hinge, j.Kind == JointHinge, (*HingeJoint).code)
-	maybe(s, &j.LimitedHinge, j.Kind == JointLimitedHinge, (*LimitedHingeJoint).code)
-	maybe(s, &j.Prismatic, j.Kind == JointPrismatic, (*PrismaticJoint).code)
-	maybe(s, &j.Ragdoll, j.Kind == JointRagdoll, (*RagdollJoint).code)
-	maybe(s, &j.Spring, j.Kind == JointSpring, plain[SpringJoint])
-	maybe(s, &j.Malleable, j.Kind == JointMalleable, (*MalleableJoint).code)
+func (j *AnyJoint) layout(s *stream) {
+	numbers(s, &j.Kind)
+	j.Bodies.layout(s)
+	optionalStruct(s, &j.Ball, j.Kind == JointBall, wholeStruct[BallJoint])
+	optionalStruct(s, &j.Hinge, j.Kind == JointHinge, (*HingeJoint).layout)
+	optionalStruct(s, &j.LimitedHinge, j.Kind == JointLimitedHinge, (*LimitedHingeJoint).layout)
+	optionalStruct(s, &j.Prismatic, j.Kind == JointPrismatic, (*PrismaticJoint).layout)
+	optionalStruct(s, &j.Ragdoll, j.Kind == JointRagdoll, (*RagdollJoint).layout)
+	optionalStruct(s, &j.Spring, j.Kind == JointSpring, wholeStruct[SpringJoint])
+	optionalStruct(s, &j.Malleable, j.Kind == JointMalleable, (*MalleableJoint).layout)
 }
 
 // MalleableJoint softens another joint.
@@ -281,12 +282,12 @@ type MalleableJoint struct {
 	Strength     float32 // later
 }
 
-func (j *MalleableJoint) code(s *stream) {
-	s.nested(func() { j.Inner.code(s) })
+func (j *MalleableJoint) layout(s *stream) {
+	s.nested(func() { j.Inner.layout(s) })
 	if s.hasOblivionHavok() {
-		val(s, &j.Tau, &j.Damping)
+		numbers(s, &j.Tau, &j.Damping)
 	} else {
-		val(s, &j.Strength)
+		numbers(s, &j.Strength)
 	}
 }
 
@@ -296,9 +297,9 @@ type BhkMalleableConstraint struct {
 	Joint MalleableJoint
 }
 
-func (b *BhkMalleableConstraint) code(s *stream) {
-	b.Bodies.code(s)
-	b.Joint.code(s)
+func (b *BhkMalleableConstraint) layout(s *stream) {
+	b.Bodies.layout(s)
+	b.Joint.layout(s)
 }
 
 // BhkBreakableConstraint is a joint that gives way under too much force.
@@ -309,10 +310,10 @@ type BhkBreakableConstraint struct {
 	RemoveWhenBroken bool
 }
 
-func (b *BhkBreakableConstraint) code(s *stream) {
-	b.Bodies.code(s)
-	b.Joint.code(s)
-	val(s, &b.Threshold)
+func (b *BhkBreakableConstraint) layout(s *stream) {
+	b.Bodies.layout(s)
+	b.Joint.layout(s)
+	numbers(s, &b.Threshold)
 	s.bool(&b.RemoveWhenBroken)
 }
 
@@ -324,11 +325,11 @@ type BhkBallSocketConstraintChain struct {
 	Chain                                       []Ref[BhkRigidBody]
 }
 
-func (b *BhkBallSocketConstraintChain) code(s *stream) {
-	list[uint32](s, &b.Pivots)
-	val(s, &b.Tau, &b.Damping, &b.ForceMixing, &b.MaxErrorDistance)
+func (b *BhkBallSocketConstraintChain) layout(s *stream) {
+	countedArray[uint32](s, &b.Pivots)
+	numbers(s, &b.Tau, &b.Damping, &b.ForceMixing, &b.MaxErrorDistance)
 	ptrs(s, &b.Chain)
-	b.Bodies.code(s)
+	b.Bodies.layout(s)
 }
 
 // BhkPoseArray holds poses for a dying actor to fall into.
@@ -345,9 +346,9 @@ type BonePose struct {
 	Scale       Vec3
 }
 
-func (b *BhkPoseArray) code(s *stream) {
-	items[uint32](s, &b.Bones, 4, func(p *string, s *stream) { s.str(p) })
-	items[uint32](s, &b.Poses, 4, func(p *[]BonePose, s *stream) { list[uint32](s, p) })
+func (b *BhkPoseArray) layout(s *stream) {
+	countedItems[uint32](s, &b.Bones, 4, sharedStringItem)
+	countedItems[uint32](s, &b.Poses, 4, func(p *[]BonePose, s *stream) { countedArray[uint32](s, p) })
 }
 
 // BhkRagdollTemplate lists the bones of a ragdoll.
@@ -356,8 +357,8 @@ type BhkRagdollTemplate struct {
 	Bones []Ref[Object]
 }
 
-func (b *BhkRagdollTemplate) code(s *stream) {
-	b.NiExtraData.code(s)
+func (b *BhkRagdollTemplate) layout(s *stream) {
+	b.NiExtraData.layout(s)
 	refs(s, &b.Bones)
 }
 
@@ -370,9 +371,9 @@ type BhkRagdollTemplateData struct {
 	Joints                              []AnyJoint
 }
 
-func (b *BhkRagdollTemplateData) code(s *stream) {
-	s.str(&b.Name)
-	val(s, &b.Mass, &b.Restitution, &b.Friction, &b.Radius)
-	b.Material.code(s)
-	items[uint32](s, &b.Joints, 20, (*AnyJoint).code)
+func (b *BhkRagdollTemplateData) layout(s *stream) {
+	s.sharedString(&b.Name)
+	numbers(s, &b.Mass, &b.Restitution, &b.Friction, &b.Radius)
+	b.Material.layout(s)
+	countedItems[uint32](s, &b.Joints, 20, (*AnyJoint).layout)
 }

@@ -24,13 +24,14 @@ type BhkMeshShape struct {
 	Strips   []Ref[NiTriStripsData] // up to version 10.0.1.0
 }
 
-func (b *BhkMeshShape) code(s *stream) {
-	val(s, &b.Unknown1)
-	val(s, &b.Radius)
-	val(s, &b.Unknown2)
-	val(s, &b.Scale)
-	list[uint32](s, &b.Arrays)
-	if val(s, &b.Unknown3); s.hasMeshShapeStrips() {
+func (b *BhkMeshShape) layout(s *stream) {
+	numbers(s, &b.Unknown1)
+	numbers(s, &b.Radius)
+	numbers(s, &b.Unknown2)
+	numbers(s, &b.Scale)
+	countedArray[uint32](s, &b.Arrays)
+	numbers(s, &b.Unknown3)
+	if s.hasMeshShapeStrips() {
 		refs(s, &b.Strips)
 	}
 }
@@ -47,15 +48,16 @@ type BhkNiTriStripsShape struct {
 	Filters  []CollisionFilter
 }
 
-func (b *BhkNiTriStripsShape) code(s *stream) {
-	b.Material.code(s)
-	val(s, &b.Radius)
-	val(s, &b.Unused)
-	if val(s, &b.GrowBy); s.hasHavokLimits() {
-		val(s, &b.Scale)
+func (b *BhkNiTriStripsShape) layout(s *stream) {
+	b.Material.layout(s)
+	numbers(s, &b.Radius)
+	numbers(s, &b.Unused)
+	numbers(s, &b.GrowBy)
+	if s.hasHavokLimits() {
+		numbers(s, &b.Scale)
 	}
 	refs(s, &b.Strips)
-	list[uint32](s, &b.Filters)
+	countedArray[uint32](s, &b.Filters)
 }
 
 // PackedPart is a run of a packed mesh's vertices that have one material.
@@ -65,10 +67,10 @@ type PackedPart struct {
 	Material    HavokMaterial
 }
 
-func (p *PackedPart) code(s *stream) {
-	val(s, &p.Filter)
-	val(s, &p.NumVertices)
-	p.Material.code(s)
+func (p *PackedPart) layout(s *stream) {
+	numbers(s, &p.Filter)
+	numbers(s, &p.NumVertices)
+	p.Material.layout(s)
 }
 
 // BhkPackedNiTriStripsShape is the triangle mesh of Oblivion and Fallout 3.
@@ -85,16 +87,16 @@ type BhkPackedNiTriStripsShape struct {
 	Data       Ref[HkPackedNiTriStripsData]
 }
 
-func (b *BhkPackedNiTriStripsShape) code(s *stream) {
+func (b *BhkPackedNiTriStripsShape) layout(s *stream) {
 	if s.hasOblivionHavok() {
-		items[uint16](s, &b.Parts, 12, (*PackedPart).code)
+		countedItems[uint16](s, &b.Parts, 12, (*PackedPart).layout)
 	}
-	val(s, &b.UserData, &b.Unused1)
-	val(s, &b.Radius)
-	val(s, &b.Unused2)
-	val(s, &b.Scale)
-	val(s, &b.RadiusCopy)
-	val(s, &b.ScaleCopy)
+	numbers(s, &b.UserData, &b.Unused1)
+	numbers(s, &b.Radius)
+	numbers(s, &b.Unused2)
+	numbers(s, &b.Scale)
+	numbers(s, &b.RadiusCopy)
+	numbers(s, &b.ScaleCopy)
 	ref(s, &b.Data)
 }
 
@@ -114,24 +116,25 @@ type HkPackedNiTriStripsData struct {
 	Parts        []PackedPart // from Fallout 3
 }
 
-func (b *HkPackedNiTriStripsData) code(s *stream) {
+func (b *HkPackedNiTriStripsData) layout(s *stream) {
 	if s.hasOblivionHavok() {
-		list[uint32](s, &b.Triangles)
-		list[uint32](s, &b.Vertices)
+		countedArray[uint32](s, &b.Triangles)
+		countedArray[uint32](s, &b.Vertices)
 		return
 	}
-	items[uint32](s, &b.Triangles, 8, func(t *PackedTriangle, s *stream) {
-		val(s, &t.Triangle)
-		val(s, &t.Welding)
+	countedItems[uint32](s, &b.Triangles, 8, func(t *PackedTriangle, s *stream) {
+		numbers(s, &t.Triangle)
+		numbers(s, &t.Welding)
 	})
 	n := len(b.Vertices)
 	if b.HalfVertices != nil {
 		n = len(b.HalfVertices)
 	}
-	if n = count[uint32](s, n); !optional(s, &b.HalfVertices, n) {
+	n = countAs[uint32](s, &b.Vertices, n)
+	if !optionalArray(s, &b.HalfVertices, n) {
 		array(s, &b.Vertices, n)
 	}
-	items[uint16](s, &b.Parts, 12, (*PackedPart).code)
+	countedItems[uint16](s, &b.Parts, 12, (*PackedPart).layout)
 }
 
 // BhkCompressedMeshShape is Skyrim's triangle mesh.
@@ -146,13 +149,13 @@ type BhkCompressedMeshShape struct {
 	Data            Ref[BhkCompressedMeshShapeData]
 }
 
-func (b *BhkCompressedMeshShape) code(s *stream) {
+func (b *BhkCompressedMeshShape) layout(s *stream) {
 	ptr(s, &b.Target)
-	val(s, &b.UserData)
-	val(s, &b.Radius, &b.Unknown)
-	val(s, &b.Scale)
-	val(s, &b.RadiusCopy)
-	val(s, &b.ScaleCopy)
+	numbers(s, &b.UserData)
+	numbers(s, &b.Radius, &b.Unknown)
+	numbers(s, &b.Scale)
+	numbers(s, &b.RadiusCopy)
+	numbers(s, &b.ScaleCopy)
 	ref(s, &b.Data)
 }
 
@@ -206,33 +209,33 @@ type MeshChunk struct {
 	Welding      []uint16
 }
 
-func (b *BhkCompressedMeshShapeData) code(s *stream) {
-	val(s, &b.BitsPerIndex, &b.BitsPerWindingIndex, &b.WindingIndexMask, &b.IndexMask)
-	val(s, &b.Step)
-	val(s, &b.Min, &b.Max)
-	val(s, &b.WeldingType, &b.MaterialType)
-	list[uint32](s, &b.Materials32)
-	list[uint32](s, &b.Materials16)
-	list[uint32](s, &b.Materials8)
-	list[uint32](s, &b.Materials)
-	val(s, &b.NumNamedMaterials)
-	list[uint32](s, &b.Transforms)
-	list[uint32](s, &b.BigVertices)
-	items[uint32](s, &b.BigTriangles, 12, func(t *BigTriangle, s *stream) {
-		val(s, &t.Triangle)
-		val(s, &t.Material)
-		val(s, &t.Welding)
+func (b *BhkCompressedMeshShapeData) layout(s *stream) {
+	numbers(s, &b.BitsPerIndex, &b.BitsPerWindingIndex, &b.WindingIndexMask, &b.IndexMask)
+	numbers(s, &b.Step)
+	numbers(s, &b.Min, &b.Max)
+	numbers(s, &b.WeldingType, &b.MaterialType)
+	countedArray[uint32](s, &b.Materials32)
+	countedArray[uint32](s, &b.Materials16)
+	countedArray[uint32](s, &b.Materials8)
+	countedArray[uint32](s, &b.Materials)
+	numbers(s, &b.NumNamedMaterials)
+	countedArray[uint32](s, &b.Transforms)
+	countedArray[uint32](s, &b.BigVertices)
+	countedItems[uint32](s, &b.BigTriangles, 12, func(t *BigTriangle, s *stream) {
+		numbers(s, &t.Triangle)
+		numbers(s, &t.Material)
+		numbers(s, &t.Welding)
 	})
-	items[uint32](s, &b.Chunks, 40, (*MeshChunk).code)
-	val(s, &b.NumConvexPieces)
+	countedItems[uint32](s, &b.Chunks, 40, (*MeshChunk).layout)
+	numbers(s, &b.NumConvexPieces)
 }
 
-func (c *MeshChunk) code(s *stream) {
-	val(s, &c.Origin)
-	val(s, &c.Material)
-	val(s, &c.Reference, &c.Transform)
-	list[uint32](s, &c.Coordinates)
-	list[uint32](s, &c.Indices)
-	list[uint32](s, &c.StripLengths)
-	list[uint32](s, &c.Welding)
+func (c *MeshChunk) layout(s *stream) {
+	numbers(s, &c.Origin)
+	numbers(s, &c.Material)
+	numbers(s, &c.Reference, &c.Transform)
+	countedArray[uint32](s, &c.Coordinates)
+	countedArray[uint32](s, &c.Indices)
+	countedArray[uint32](s, &c.StripLengths)
+	countedArray[uint32](s, &c.Welding)
 }

@@ -24,11 +24,11 @@ type HavokMaterial struct {
 	ID      uint32 // a number per game and, from Skyrim, the hash of a name
 }
 
-func (m *HavokMaterial) code(s *stream) {
+func (m *HavokMaterial) layout(s *stream) {
 	if s.hasHavokPrefix() {
-		val(s, &m.Unknown)
+		numbers(s, &m.Unknown)
 	}
-	val(s, &m.ID)
+	numbers(s, &m.ID)
 }
 
 // BhkConvexShape is the start of the simple solids.
@@ -38,9 +38,9 @@ type BhkConvexShape struct {
 	Radius   float32 // of a shell around the shape
 }
 
-func (b *BhkConvexShape) code(s *stream) {
-	b.Material.code(s)
-	val(s, &b.Radius)
+func (b *BhkConvexShape) layout(s *stream) {
+	b.Material.layout(s)
+	numbers(s, &b.Radius)
 }
 
 // BhkSphereShape is a sphere: the shell around a point.
@@ -53,10 +53,10 @@ type BhkBoxShape struct {
 	HalfExtents Vec4
 }
 
-func (b *BhkBoxShape) code(s *stream) {
-	b.BhkConvexShape.code(s)
-	val(s, &b.Unused)
-	val(s, &b.HalfExtents)
+func (b *BhkBoxShape) layout(s *stream) {
+	b.BhkConvexShape.layout(s)
+	numbers(s, &b.Unused)
+	numbers(s, &b.HalfExtents)
 }
 
 // BhkCapsuleShape is a cylinder with round ends.
@@ -66,10 +66,10 @@ type BhkCapsuleShape struct {
 	Ends   [2]Sphere
 }
 
-func (b *BhkCapsuleShape) code(s *stream) {
-	b.BhkConvexShape.code(s)
-	val(s, &b.Unused)
-	val(s, &b.Ends)
+func (b *BhkCapsuleShape) layout(s *stream) {
+	b.BhkConvexShape.layout(s)
+	numbers(s, &b.Unused)
+	numbers(s, &b.Ends)
 }
 
 // BhkCylinderShape is a cylinder with flat ends.
@@ -81,12 +81,12 @@ type BhkCylinderShape struct {
 	Unused2        [3]uint32
 }
 
-func (b *BhkCylinderShape) code(s *stream) {
-	b.BhkConvexShape.code(s)
-	val(s, &b.Unused1)
-	val(s, &b.Ends)
-	val(s, &b.CylinderRadius)
-	val(s, &b.Unused2)
+func (b *BhkCylinderShape) layout(s *stream) {
+	b.BhkConvexShape.layout(s)
+	numbers(s, &b.Unused1)
+	numbers(s, &b.Ends)
+	numbers(s, &b.CylinderRadius)
+	numbers(s, &b.Unused2)
 }
 
 // BhkConvexVerticesShape is a convex hull.
@@ -97,11 +97,11 @@ type BhkConvexVerticesShape struct {
 	Planes   []Vec4 // an outward normal, and minus the distance from the origin
 }
 
-func (b *BhkConvexVerticesShape) code(s *stream) {
-	b.BhkConvexShape.code(s)
-	val(s, &b.Arrays)
-	list[uint32](s, &b.Vertices)
-	list[uint32](s, &b.Planes)
+func (b *BhkConvexVerticesShape) layout(s *stream) {
+	b.BhkConvexShape.layout(s)
+	numbers(s, &b.Arrays)
+	countedArray[uint32](s, &b.Vertices)
+	countedArray[uint32](s, &b.Planes)
 }
 
 // BhkMultiSphereShape is several spheres.
@@ -112,10 +112,10 @@ type BhkMultiSphereShape struct {
 	Spheres  []Sphere
 }
 
-func (b *BhkMultiSphereShape) code(s *stream) {
-	b.Material.code(s)
-	val(s, &b.Array)
-	list[uint32](s, &b.Spheres)
+func (b *BhkMultiSphereShape) layout(s *stream) {
+	b.Material.layout(s)
+	numbers(s, &b.Array)
+	countedArray[uint32](s, &b.Spheres)
 }
 
 // BhkPlaneShape is the part of a plane that lies within a box.
@@ -127,11 +127,11 @@ type BhkPlaneShape struct {
 	HalfExtents, Center Vec4
 }
 
-func (b *BhkPlaneShape) code(s *stream) {
-	b.Material.code(s)
-	val(s, &b.Unused)
-	val(s, &b.Plane)
-	val(s, &b.HalfExtents, &b.Center)
+func (b *BhkPlaneShape) layout(s *stream) {
+	b.Material.layout(s)
+	numbers(s, &b.Unused)
+	numbers(s, &b.Plane)
+	numbers(s, &b.HalfExtents, &b.Center)
 }
 
 // BhkTransformShape moves another shape. It is also the struct of bhkConvexTransformShape.
@@ -144,12 +144,12 @@ type BhkTransformShape struct {
 	Transform Mat4
 }
 
-func (b *BhkTransformShape) code(s *stream) {
+func (b *BhkTransformShape) layout(s *stream) {
 	ref(s, &b.Shape)
-	b.Material.code(s)
-	val(s, &b.Radius)
-	val(s, &b.Unused)
-	val(s, &b.Transform)
+	b.Material.layout(s)
+	numbers(s, &b.Radius)
+	numbers(s, &b.Unused)
+	numbers(s, &b.Transform)
 }
 
 // BhkConvexSweepShape is the space that another shape sweeps through.
@@ -161,11 +161,11 @@ type BhkConvexSweepShape struct {
 	Unknown  Vec3
 }
 
-func (b *BhkConvexSweepShape) code(s *stream) {
+func (b *BhkConvexSweepShape) layout(s *stream) {
 	ref(s, &b.Shape)
-	b.Material.code(s)
-	val(s, &b.Radius)
-	val(s, &b.Unknown)
+	b.Material.layout(s)
+	numbers(s, &b.Radius)
+	numbers(s, &b.Unknown)
 }
 
 // BhkListShape is several shapes.
@@ -177,11 +177,11 @@ type BhkListShape struct {
 	Filters  []CollisionFilter
 }
 
-func (b *BhkListShape) code(s *stream) {
+func (b *BhkListShape) layout(s *stream) {
 	refs(s, &b.Shapes)
-	b.Material.code(s)
-	val(s, &b.Arrays)
-	list[uint32](s, &b.Filters)
+	b.Material.layout(s)
+	numbers(s, &b.Arrays)
+	countedArray[uint32](s, &b.Filters)
 }
 
 // BhkConvexListShape is several convex shapes, taken as their hull from afar.
@@ -197,15 +197,15 @@ type BhkConvexListShape struct {
 	HullDistance float32
 }
 
-func (b *BhkConvexListShape) code(s *stream) {
+func (b *BhkConvexListShape) layout(s *stream) {
 	refs(s, &b.Shapes)
-	b.Material.code(s)
-	val(s, &b.Radius)
-	val(s, &b.UnknownInt)
-	val(s, &b.UnknownFloat)
-	val(s, &b.Array)
+	b.Material.layout(s)
+	numbers(s, &b.Radius)
+	numbers(s, &b.UnknownInt)
+	numbers(s, &b.UnknownFloat)
+	numbers(s, &b.Array)
 	s.bool(&b.CacheBounds)
-	val(s, &b.HullDistance)
+	numbers(s, &b.HullDistance)
 }
 
 // BhkMoppBvTreeShape adds a search tree to another shape.
@@ -219,16 +219,16 @@ type BhkMoppBvTreeShape struct {
 	Code      []byte // in Havok's own format
 }
 
-func (b *BhkMoppBvTreeShape) code(s *stream) {
+func (b *BhkMoppBvTreeShape) layout(s *stream) {
 	ref(s, &b.Shape)
-	val(s, &b.Unused)
-	val(s, &b.Scale)
-	n := count[uint32](s, len(b.Code))
+	numbers(s, &b.Unused)
+	numbers(s, &b.Scale)
+	n := count[uint32](s, &b.Code)
 	if s.hasHavokLimits() {
-		val(s, &b.Origin)
+		numbers(s, &b.Origin)
 	}
 	if s.sinceSkyrim() {
-		val(s, &b.BuildType)
+		numbers(s, &b.BuildType)
 	}
 	array(s, &b.Code, n)
 }

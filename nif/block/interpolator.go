@@ -42,8 +42,8 @@ type NiFloatInterpolator struct {
 	Data  Ref[NiFloatData]
 }
 
-func (b *NiFloatInterpolator) code(s *stream) {
-	val(s, &b.Value)
+func (b *NiFloatInterpolator) layout(s *stream) {
+	numbers(s, &b.Value)
 	ref(s, &b.Data)
 }
 
@@ -54,8 +54,8 @@ type NiPoint3Interpolator struct {
 	Data  Ref[NiPosData]
 }
 
-func (b *NiPoint3Interpolator) code(s *stream) {
-	val(s, &b.Value)
+func (b *NiPoint3Interpolator) layout(s *stream) {
+	numbers(s, &b.Value)
 	ref(s, &b.Data)
 }
 
@@ -66,8 +66,8 @@ type NiColorInterpolator struct {
 	Data  Ref[NiColorData]
 }
 
-func (b *NiColorInterpolator) code(s *stream) {
-	val(s, &b.Value)
+func (b *NiColorInterpolator) layout(s *stream) {
+	numbers(s, &b.Value)
 	ref(s, &b.Data)
 }
 
@@ -79,8 +79,8 @@ type NiBoolInterpolator struct {
 	Data  Ref[NiBoolData]
 }
 
-func (b *NiBoolInterpolator) code(s *stream) {
-	val(s, &b.Value)
+func (b *NiBoolInterpolator) layout(s *stream) {
+	numbers(s, &b.Value)
 	ref(s, &b.Data)
 }
 
@@ -100,12 +100,12 @@ func (p Pose) Parts(v Version) (translation, rotation, scale bool) {
 	return set(0, p.Translation[0]), set(1, p.Rotation.V[0]), set(2, p.Scale)
 }
 
-func (p *Pose) code(s *stream) {
-	val(s, &p.Translation)
-	val(s, &p.Rotation)
-	val(s, &p.Scale)
+func (p *Pose) layout(s *stream) {
+	numbers(s, &p.Translation)
+	numbers(s, &p.Rotation)
+	numbers(s, &p.Scale)
 	if s.hasPoseValidity() {
-		val(s, &p.Valid)
+		numbers(s, &p.Valid)
 	}
 }
 
@@ -117,8 +117,8 @@ type NiTransformInterpolator struct {
 	Data  Ref[NiTransformData]
 }
 
-func (b *NiTransformInterpolator) code(s *stream) {
-	b.Value.code(s)
+func (b *NiTransformInterpolator) layout(s *stream) {
+	b.Value.layout(s)
 	ref(s, &b.Data)
 }
 
@@ -135,11 +135,11 @@ type Tread struct {
 	From, To Pose
 }
 
-func (b *BSTreadTransfInterpolator) code(s *stream) {
-	items[uint32](s, &b.Treads, 68, func(t *Tread, s *stream) {
-		s.str(&t.Name)
-		t.From.code(s)
-		t.To.code(s)
+func (b *BSTreadTransfInterpolator) layout(s *stream) {
+	countedItems[uint32](s, &b.Treads, 68, func(t *Tread, s *stream) {
+		s.sharedString(&t.Name)
+		t.From.layout(s)
+		t.To.layout(s)
 	})
 	ref(s, &b.Data)
 }
@@ -168,13 +168,13 @@ type Path struct {
 	Progress      Ref[NiFloatData]
 }
 
-func (p *Path) code(s *stream) {
+func (p *Path) layout(s *stream) {
 	if s.hasControllerOptions() {
-		val(s, &p.Flags)
+		numbers(s, &p.Flags)
 	}
-	val(s, &p.BankDirection)
-	val(s, &p.MaxBankAngle, &p.Smoothing)
-	val(s, &p.FollowAxis)
+	numbers(s, &p.BankDirection)
+	numbers(s, &p.MaxBankAngle, &p.Smoothing)
+	numbers(s, &p.FollowAxis)
 	ref(s, &p.Points)
 	ref(s, &p.Progress)
 }
@@ -185,7 +185,7 @@ type NiPathInterpolator struct {
 	Path Path
 }
 
-func (b *NiPathInterpolator) code(s *stream) { b.Path.code(s) }
+func (b *NiPathInterpolator) layout(s *stream) { b.Path.layout(s) }
 
 // NiLookAtInterpolator turns an object towards another.
 type NiLookAtInterpolator struct {
@@ -199,12 +199,12 @@ type NiLookAtInterpolator struct {
 	Scale       Ref[NiInterpolator]
 }
 
-func (b *NiLookAtInterpolator) code(s *stream) {
-	val(s, &b.Flags)
+func (b *NiLookAtInterpolator) layout(s *stream) {
+	numbers(s, &b.Flags)
 	ptr(s, &b.LookAt)
-	s.str(&b.LookAtName)
+	s.sharedString(&b.LookAtName)
 	if s.hasLookAtPose() {
-		b.Value.code(s)
+		b.Value.layout(s)
 	}
 	ref(s, &b.Translation, &b.Roll, &b.Scale)
 }
@@ -240,72 +240,76 @@ type BlendItem struct {
 	EaseSpinner      float32
 }
 
-func (b *NiBlendInterpolator) code(s *stream) {
+func (b *NiBlendInterpolator) layout(s *stream) {
 	if !s.hasBlendFlags() {
-		b.codeEarly(s)
+		b.earlyLayout(s)
 		return
 	}
-	val(s, &b.Flags)
-	n := declared[uint8](s, &b.Capacity, len(b.Items))
-	if val(s, &b.WeightThreshold); b.Flags&1 != 0 {
+	numbers(s, &b.Flags)
+	n := declaredCount[uint8](s, &b.Capacity, len(b.Items))
+	numbers(s, &b.WeightThreshold)
+	if b.Flags&1 != 0 {
+		s.itemsLeftOut()
 		return
 	}
-	b.codeCounts(s)
-	codePriority(s, &b.HighPriority, &b.NextHighPriority)
-	val(s, &b.SingleTime, &b.HighWeightSum, &b.NextHighWeightSum, &b.HighEaseSpinner)
-	each(s, &b.Items, n, 17, (*BlendItem).code)
+	b.countsLayout(s)
+	priorityLayout(s, &b.HighPriority, &b.NextHighPriority)
+	numbers(s, &b.SingleTime, &b.HighWeightSum, &b.NextHighWeightSum, &b.HighEaseSpinner)
+	eachItem(s, &b.Items, n, 17, (*BlendItem).layout)
 }
 
-func (b *NiBlendInterpolator) codeEarly(s *stream) {
+func (b *NiBlendInterpolator) earlyLayout(s *stream) {
 	var n int
 	if s.hasWideBlendCounts() {
-		n = declared[uint16](s, &b.Capacity, len(b.Items))
-		val(s, &b.GrowBy)
+		n = declaredCount[uint16](s, &b.Capacity, len(b.Items))
+		numbers(s, &b.GrowBy)
 	} else {
-		n = declared[uint8](s, &b.Capacity, len(b.Items))
+		n = declaredCount[uint8](s, &b.Capacity, len(b.Items))
 	}
-	each(s, &b.Items, n, 17, (*BlendItem).code)
+	eachItem(s, &b.Items, n, 17, (*BlendItem).layout)
 	s.bool(&b.ManagerControlled)
-	val(s, &b.WeightThreshold)
+	numbers(s, &b.WeightThreshold)
 	s.bool(&b.OnlyHighestWeight)
-	b.codeCounts(s)
+	b.countsLayout(s)
 	if s.hasSingleBlendItem() {
 		ref(s, &b.Single)
-		val(s, &b.SingleTime)
+		numbers(s, &b.SingleTime)
 	}
-	codePriority(s, &b.HighPriority, &b.NextHighPriority)
+	priorityLayout(s, &b.HighPriority, &b.NextHighPriority)
 }
 
-func (b *NiBlendInterpolator) codeCounts(s *stream) {
+func (b *NiBlendInterpolator) countsLayout(s *stream) {
 	if s.hasWideBlendCounts() {
-		val(s, &b.Count, &b.SingleIndex)
+		numbers(s, &b.Count, &b.SingleIndex)
 	} else {
 		narrow[uint8](s, &b.Count)
 		narrow[uint8](s, &b.SingleIndex)
 	}
 }
 
-func (b *BlendItem) code(s *stream) {
+func (b *BlendItem) layout(s *stream) {
 	ref(s, &b.Interpolator)
-	val(s, &b.Weight, &b.NormalizedWeight)
-	codePriority(s, &b.Priority)
-	val(s, &b.EaseSpinner)
+	numbers(s, &b.Weight, &b.NormalizedWeight)
+	priorityLayout(s, &b.Priority)
+	numbers(s, &b.EaseSpinner)
 }
 
-// codePriority codes priorities, which later versions keep in a signed byte.
-func codePriority(s *stream, fields ...*int32) {
+// priorityLayout reads or writes priorities, which later versions keep in a signed byte.
+func priorityLayout(s *stream, fields ...*int32) {
 	if s.hasWideBlendCounts() {
-		val(s, fields...)
+		numbers(s, fields...)
 		return
 	}
 	for _, p := range fields {
 		small := int8(*p)
-		if note(s, p); int32(small) != *p {
+		if int32(small) != *p {
 			s.failf("priority %d does not fit in 8 bits", *p)
 		}
-		if val(s, &small); !s.writing {
+		transfer(s, &small)
+		if !s.writing {
 			*p = int32(small)
 		}
+		recordValue(s, p, 1)
 	}
 }
 
@@ -315,9 +319,9 @@ type NiBlendBoolInterpolator struct {
 	Value uint8
 }
 
-func (b *NiBlendBoolInterpolator) code(s *stream) {
-	b.NiBlendInterpolator.code(s)
-	val(s, &b.Value)
+func (b *NiBlendBoolInterpolator) layout(s *stream) {
+	b.NiBlendInterpolator.layout(s)
+	numbers(s, &b.Value)
 }
 
 // NiBlendFloatInterpolator mixes numbers.
@@ -326,9 +330,9 @@ type NiBlendFloatInterpolator struct {
 	Value float32
 }
 
-func (b *NiBlendFloatInterpolator) code(s *stream) {
-	b.NiBlendInterpolator.code(s)
-	val(s, &b.Value)
+func (b *NiBlendFloatInterpolator) layout(s *stream) {
+	b.NiBlendInterpolator.layout(s)
+	numbers(s, &b.Value)
 }
 
 // NiBlendPoint3Interpolator mixes positions or colours.
@@ -337,9 +341,9 @@ type NiBlendPoint3Interpolator struct {
 	Value Vec3
 }
 
-func (b *NiBlendPoint3Interpolator) code(s *stream) {
-	b.NiBlendInterpolator.code(s)
-	val(s, &b.Value)
+func (b *NiBlendPoint3Interpolator) layout(s *stream) {
+	b.NiBlendInterpolator.layout(s)
+	numbers(s, &b.Value)
 }
 
 // NiBlendTransformInterpolator mixes transforms.
@@ -348,10 +352,10 @@ type NiBlendTransformInterpolator struct {
 	Value Pose // up to version 10.1.0.109
 }
 
-func (b *NiBlendTransformInterpolator) code(s *stream) {
-	b.NiBlendInterpolator.code(s)
+func (b *NiBlendTransformInterpolator) layout(s *stream) {
+	b.NiBlendInterpolator.layout(s)
 	if s.hasPoseValidity() {
-		b.Value.code(s)
+		b.Value.layout(s)
 	}
 }
 
@@ -363,8 +367,8 @@ type NiBSplineInterpolator struct {
 	Basis               Ref[NiBSplineBasisData]
 }
 
-func (b *NiBSplineInterpolator) code(s *stream) {
-	val(s, &b.StartTime, &b.StopTime)
+func (b *NiBSplineInterpolator) layout(s *stream) {
+	numbers(s, &b.StartTime, &b.StopTime)
 	ref(s, &b.Data)
 	ref(s, &b.Basis)
 }
@@ -385,10 +389,10 @@ type NiBSplineFloatInterpolator struct {
 	Handle SplineHandle
 }
 
-func (b *NiBSplineFloatInterpolator) code(s *stream) {
-	b.NiBSplineInterpolator.code(s)
-	val(s, &b.Value)
-	val(s, &b.Handle)
+func (b *NiBSplineFloatInterpolator) layout(s *stream) {
+	b.NiBSplineInterpolator.layout(s)
+	numbers(s, &b.Value)
+	numbers(s, &b.Handle)
 }
 
 // NiBSplineCompFloatInterpolator gives a number from a spline of compact points.
@@ -397,9 +401,9 @@ type NiBSplineCompFloatInterpolator struct {
 	Range SplineRange
 }
 
-func (b *NiBSplineCompFloatInterpolator) code(s *stream) {
-	b.NiBSplineFloatInterpolator.code(s)
-	val(s, &b.Range)
+func (b *NiBSplineCompFloatInterpolator) layout(s *stream) {
+	b.NiBSplineFloatInterpolator.layout(s)
+	numbers(s, &b.Range)
 }
 
 // NiBSplinePoint3Interpolator gives a position or colour from a spline.
@@ -409,10 +413,10 @@ type NiBSplinePoint3Interpolator struct {
 	Handle SplineHandle
 }
 
-func (b *NiBSplinePoint3Interpolator) code(s *stream) {
-	b.NiBSplineInterpolator.code(s)
-	val(s, &b.Value)
-	val(s, &b.Handle)
+func (b *NiBSplinePoint3Interpolator) layout(s *stream) {
+	b.NiBSplineInterpolator.layout(s)
+	numbers(s, &b.Value)
+	numbers(s, &b.Handle)
 }
 
 // NiBSplineCompPoint3Interpolator gives a position or colour from a spline of compact points.
@@ -421,9 +425,9 @@ type NiBSplineCompPoint3Interpolator struct {
 	Range SplineRange
 }
 
-func (b *NiBSplineCompPoint3Interpolator) code(s *stream) {
-	b.NiBSplinePoint3Interpolator.code(s)
-	val(s, &b.Range)
+func (b *NiBSplineCompPoint3Interpolator) layout(s *stream) {
+	b.NiBSplinePoint3Interpolator.layout(s)
+	numbers(s, &b.Range)
 }
 
 // NiBSplineTransformInterpolator gives a transform from up to three splines.
@@ -433,10 +437,10 @@ type NiBSplineTransformInterpolator struct {
 	Translation, Rotation, Scale SplineHandle
 }
 
-func (b *NiBSplineTransformInterpolator) code(s *stream) {
-	b.NiBSplineInterpolator.code(s)
-	b.Value.code(s)
-	val(s, &b.Translation, &b.Rotation, &b.Scale)
+func (b *NiBSplineTransformInterpolator) layout(s *stream) {
+	b.NiBSplineInterpolator.layout(s)
+	b.Value.layout(s)
+	numbers(s, &b.Translation, &b.Rotation, &b.Scale)
 }
 
 // NiBSplineCompTransformInterpolator gives a transform from up to three splines of compact points.
@@ -445,7 +449,7 @@ type NiBSplineCompTransformInterpolator struct {
 	TranslationRange, RotationRange, ScaleRange SplineRange
 }
 
-func (b *NiBSplineCompTransformInterpolator) code(s *stream) {
-	b.NiBSplineTransformInterpolator.code(s)
-	val(s, &b.TranslationRange, &b.RotationRange, &b.ScaleRange)
+func (b *NiBSplineCompTransformInterpolator) layout(s *stream) {
+	b.NiBSplineTransformInterpolator.layout(s)
+	numbers(s, &b.TranslationRange, &b.RotationRange, &b.ScaleRange)
 }

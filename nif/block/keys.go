@@ -67,32 +67,38 @@ type KeyGroup[T any] struct {
 	Keys []Key[T]
 }
 
-func (g *KeyGroup[T]) code(s *stream) {
-	n := count[uint32](s, len(g.Keys))
+func (g *KeyGroup[T]) layout(s *stream) {
+	n := count[uint32](s, &g.Keys)
 	if n > 0 {
-		val(s, &g.Type)
+		numbers(s, &g.Type)
 	}
-	codeKeys(s, &g.Keys, n, g.Type)
+	keysLayout(s, &g.Keys, n, g.Type)
 }
 
-// codeKeys codes n keys of a plain type. They hold no pointers, so they can lie in the arena.
-func codeKeys[T any](s *stream, p *[]Key[T], n int, kind KeyType) {
-	if s.writing {
-		expect(s, p, n)
-	} else if s.holds(n, 4+int(unsafe.Sizeof(*new(T)))) {
+// keysLayout reads or writes n keys of a plain type. They hold no pointers, so they can lie in the arena.
+func keysLayout[T any](s *stream, p *[]Key[T], n int, kind KeyType) {
+	minSize := 4 + int(unsafe.Sizeof(*new(T)))
+	if s.writing || s.recording() {
+		eachItem(s, p, n, minSize, func(k *Key[T], s *stream) { k.layout(s, kind) })
+		return
+	}
+	if s.holds(n, minSize) {
 		*p = alloc[Key[T]](s, n)
 		clear(*p)
 	}
 	for i := range *p {
-		k := &(*p)[i]
-		val(s, &k.Time)
-		val(s, &k.Value)
-		switch kind {
-		case KeyQuadratic:
-			val(s, &k.In, &k.Out)
-		case KeyTBC:
-			val(s, &k.Tension, &k.Continuity, &k.Bias)
-		}
+		(*p)[i].layout(s, kind)
+	}
+}
+
+func (k *Key[T]) layout(s *stream, kind KeyType) {
+	numbers(s, &k.Time)
+	numbers(s, &k.Value)
+	switch kind {
+	case KeyQuadratic:
+		numbers(s, &k.In, &k.Out)
+	case KeyTBC:
+		numbers(s, &k.Tension, &k.Continuity, &k.Bias)
 	}
 }
 
@@ -102,7 +108,7 @@ type NiFloatData struct {
 	Data KeyGroup[float32]
 }
 
-func (b *NiFloatData) code(s *stream) { b.Data.code(s) }
+func (b *NiFloatData) layout(s *stream) { b.Data.layout(s) }
 
 // NiPosData holds keys of positions or RGB colours.
 type NiPosData struct {
@@ -110,7 +116,7 @@ type NiPosData struct {
 	Data KeyGroup[Vec3]
 }
 
-func (b *NiPosData) code(s *stream) { b.Data.code(s) }
+func (b *NiPosData) layout(s *stream) { b.Data.layout(s) }
 
 // NiColorData holds keys of RGBA colours.
 type NiColorData struct {
@@ -118,7 +124,7 @@ type NiColorData struct {
 	Data KeyGroup[Color4]
 }
 
-func (b *NiColorData) code(s *stream) { b.Data.code(s) }
+func (b *NiColorData) layout(s *stream) { b.Data.layout(s) }
 
 // NiBoolData holds keys that are on unless 0.
 type NiBoolData struct {
@@ -126,7 +132,7 @@ type NiBoolData struct {
 	Data KeyGroup[uint8]
 }
 
-func (b *NiBoolData) code(s *stream) { b.Data.code(s) }
+func (b *NiBoolData) layout(s *stream) { b.Data.layout(s) }
 
 // NiVisData holds keys that show an object unless 0, in versions without interpolators.
 type NiVisData struct {
@@ -134,7 +140,7 @@ type NiVisData struct {
 	Keys []Key[uint8]
 }
 
-func (b *NiVisData) code(s *stream) { codeKeys(s, &b.Keys, count[uint32](s, len(b.Keys)), KeyConstant) }
+func (b *NiVisData) layout(s *stream) { keysLayout(s, &b.Keys, count[uint32](s, &b.Keys), KeyConstant) }
 
 // NiUVData holds the keys of a [NiUVController].
 type NiUVData struct {
@@ -142,11 +148,11 @@ type NiUVData struct {
 	UOffset, VOffset, UScale, VScale KeyGroup[float32]
 }
 
-func (b *NiUVData) code(s *stream) {
-	b.UOffset.code(s)
-	b.VOffset.code(s)
-	b.UScale.code(s)
-	b.VScale.code(s)
+func (b *NiUVData) layout(s *stream) {
+	b.UOffset.layout(s)
+	b.VOffset.layout(s)
+	b.UScale.layout(s)
+	b.VScale.layout(s)
 }
 
 // NiTransformData holds keys that move an object. It is also the struct of NiKeyframeData, its older name.
@@ -159,21 +165,22 @@ type NiTransformData struct {
 	Scales       KeyGroup[float32]
 }
 
-func (b *NiTransformData) code(s *stream) {
-	b.codeRotations(s)
-	b.Translations.code(s)
-	b.Scales.code(s)
+func (b *NiTransformData) layout(s *stream) {
+	b.rotationsLayout(s)
+	b.Translations.layout(s)
+	b.Scales.layout(s)
 }
 
-func (b *NiTransformData) codeRotations(s *stream) {
+func (b *NiTransformData) rotationsLayout(s *stream) {
 	r := &b.Rotations
 	// The three lists of angles count as one key, but any number above zero will do.
 	n := uint32(len(r.Keys))
 	if s.writing && r.Type == KeyEuler {
 		n = max(s.spell(1), 1)
 	}
-	if n = s.word(n); n > 0 {
-		val(s, &r.Type)
+	n = framingWord(s, &r.Keys, "num_keys", n)
+	if n > 0 {
+		numbers(s, &r.Type)
 	}
 	switch r.Type {
 	case KeyEuler:
@@ -181,16 +188,15 @@ func (b *NiTransformData) codeRotations(s *stream) {
 			s.spelled(1, n)
 		}
 		if s.hasEulerOrder() {
-			val(s, &b.EulerOrder)
+			numbers(s, &b.EulerOrder)
 		}
-		note(s, &b.Euler)
 		for i := range b.Euler {
-			b.Euler[i].code(s)
+			b.Euler[i].layout(s)
 		}
 	case KeyQuadratic:
-		codeKeys(s, &r.Keys, int(n), KeyLinear)
+		keysLayout(s, &r.Keys, int(n), KeyLinear)
 	default:
-		codeKeys(s, &r.Keys, int(n), r.Type)
+		keysLayout(s, &r.Keys, int(n), r.Type)
 	}
 }
 
@@ -210,24 +216,24 @@ type Morph struct {
 	Vectors []Vec3
 }
 
-func (b *NiMorphData) code(s *stream) {
-	n, vertices := count[uint32](s, len(b.Morphs)), 0
+func (b *NiMorphData) layout(s *stream) {
+	n, vertices := count[uint32](s, &b.Morphs), 0
 	if len(b.Morphs) > 0 {
 		vertices = len(b.Morphs[0].Vectors)
 	}
-	vertices = declared[uint32](s, &b.NumVertices, vertices)
+	vertices = declaredCount[uint32](s, &b.NumVertices, vertices)
 	s.byteBool(&b.Relative)
-	each(s, &b.Morphs, n, 0, func(m *Morph, s *stream) {
+	eachItem(s, &b.Morphs, n, 0, func(m *Morph, s *stream) {
 		if s.hasMorphNames() {
-			s.str(&m.Name)
+			s.sharedString(&m.Name)
 		}
 		if s.hasMorphKeys() {
-			keys := count[uint32](s, len(m.Weights.Keys))
-			val(s, &m.Weights.Type)
-			codeKeys(s, &m.Weights.Keys, keys, m.Weights.Type)
+			keys := count[uint32](s, &m.Weights.Keys)
+			numbers(s, &m.Weights.Type)
+			keysLayout(s, &m.Weights.Keys, keys, m.Weights.Type)
 		}
 		if s.hasMorphWeight() {
-			val(s, &m.Weight)
+			numbers(s, &m.Weight)
 		}
 		array(s, &m.Vectors, vertices)
 	})
@@ -240,9 +246,9 @@ type NiBSplineData struct {
 	Compact []int16
 }
 
-func (b *NiBSplineData) code(s *stream) {
-	list[uint32](s, &b.Floats)
-	list[uint32](s, &b.Compact)
+func (b *NiBSplineData) layout(s *stream) {
+	countedArray[uint32](s, &b.Floats)
+	countedArray[uint32](s, &b.Compact)
 }
 
 // NiBSplineBasisData says how many control points a B-spline has.
@@ -251,4 +257,4 @@ type NiBSplineBasisData struct {
 	NumControlPoints uint32
 }
 
-func (b *NiBSplineBasisData) code(s *stream) { val(s, &b.NumControlPoints) }
+func (b *NiBSplineBasisData) layout(s *stream) { numbers(s, &b.NumControlPoints) }

@@ -44,6 +44,7 @@ func decodeMade(t *testing.T, name string, v block.Version, data made) block.Blo
 		t.Fatalf("%s in %v takes %d of %d bytes: %v %v", name, v, got.End, len(data), err, got.Warnings)
 	}
 	recode(t, name, v, data)
+	checkFields(t, name, v, data)
 	return got.Block
 }
 

@@ -16,15 +16,15 @@ type NiDynamicEffect struct {
 	AffectedAddresses []uint32 // Morrowind's exporter wrote memory addresses in place of links
 }
 
-func (b *NiDynamicEffect) code(s *stream) {
-	b.NiAVObject.code(s)
+func (b *NiDynamicEffect) layout(s *stream) {
+	b.NiAVObject.layout(s)
 	if s.hasSwitchState() {
 		s.bool(&b.On)
 	}
 	if s.hasAffectedNodes() {
 		ptrs(s, &b.AffectedNodes)
 	} else if s.hasAffectedAddresses() {
-		list[uint32](s, &b.AffectedAddresses)
+		countedArray[uint32](s, &b.AffectedAddresses)
 	}
 }
 
@@ -35,10 +35,10 @@ type NiLight struct {
 	Ambient, Diffuse, Specular Color3
 }
 
-func (b *NiLight) code(s *stream) {
-	b.NiDynamicEffect.code(s)
-	val(s, &b.Dimmer)
-	val(s, &b.Ambient, &b.Diffuse, &b.Specular)
+func (b *NiLight) layout(s *stream) {
+	b.NiDynamicEffect.layout(s)
+	numbers(s, &b.Dimmer)
+	numbers(s, &b.Ambient, &b.Diffuse, &b.Specular)
 }
 
 // NiPointLight shines in all directions.
@@ -47,9 +47,9 @@ type NiPointLight struct {
 	ConstantAttenuation, LinearAttenuation, QuadraticAttenuation float32
 }
 
-func (b *NiPointLight) code(s *stream) {
-	b.NiLight.code(s)
-	val(s, &b.ConstantAttenuation, &b.LinearAttenuation, &b.QuadraticAttenuation)
+func (b *NiPointLight) layout(s *stream) {
+	b.NiLight.layout(s)
+	numbers(s, &b.ConstantAttenuation, &b.LinearAttenuation, &b.QuadraticAttenuation)
 }
 
 // NiSpotLight shines in a cone.
@@ -58,13 +58,13 @@ type NiSpotLight struct {
 	OuterAngle, InnerAngle, Exponent float32
 }
 
-func (b *NiSpotLight) code(s *stream) {
-	b.NiPointLight.code(s)
-	val(s, &b.OuterAngle)
+func (b *NiSpotLight) layout(s *stream) {
+	b.NiPointLight.layout(s)
+	numbers(s, &b.OuterAngle)
 	if s.hasInnerSpotAngle() {
-		val(s, &b.InnerAngle)
+		numbers(s, &b.InnerAngle)
 	}
-	val(s, &b.Exponent)
+	numbers(s, &b.Exponent)
 }
 
 // NiTextureEffect projects a texture, usually as an environment map.
@@ -83,21 +83,21 @@ type NiTextureEffect struct {
 	Unknown               uint16
 }
 
-func (b *NiTextureEffect) code(s *stream) {
-	b.NiDynamicEffect.code(s)
-	val(s, &b.ProjectionRotation)
-	val(s, &b.ProjectionTranslation)
-	val(s, &b.Filter)
-	val(s, &b.Clamp)
-	val(s, &b.Kind, &b.Coordinates)
+func (b *NiTextureEffect) layout(s *stream) {
+	b.NiDynamicEffect.layout(s)
+	numbers(s, &b.ProjectionRotation)
+	numbers(s, &b.ProjectionTranslation)
+	numbers(s, &b.Filter)
+	numbers(s, &b.Clamp)
+	numbers(s, &b.Kind, &b.Coordinates)
 	ref(s, &b.Source)
 	s.byteBool(&b.UsePlane)
-	val(s, &b.Plane)
+	numbers(s, &b.Plane)
 	if s.hasEffectPS2() {
-		val(s, &b.PS2)
+		numbers(s, &b.PS2)
 	}
 	if s.hasTextureWord() {
-		val(s, &b.Unknown)
+		numbers(s, &b.Unknown)
 	}
 }
 
@@ -114,20 +114,20 @@ type NiCamera struct {
 	NumScreenTextures                   uint32
 }
 
-func (b *NiCamera) code(s *stream) {
-	b.NiAVObject.code(s)
+func (b *NiCamera) layout(s *stream) {
+	b.NiAVObject.layout(s)
 	if s.hasNodeModes() {
-		val(s, &b.CameraFlags)
+		numbers(s, &b.CameraFlags)
 	}
-	val(s, &b.Left, &b.Right, &b.Top, &b.Bottom, &b.Near, &b.Far)
+	numbers(s, &b.Left, &b.Right, &b.Top, &b.Bottom, &b.Near, &b.Far)
 	if s.hasNodeModes() {
 		s.bool(&b.Orthographic)
 	}
-	val(s, &b.Viewport)
-	val(s, &b.LODAdjust)
+	numbers(s, &b.Viewport)
+	numbers(s, &b.LODAdjust)
 	ptr(s, &b.Scene)
-	val(s, &b.NumScreenPolygons)
+	numbers(s, &b.NumScreenPolygons)
 	if s.hasScreenTextures() {
-		val(s, &b.NumScreenTextures)
+		numbers(s, &b.NumScreenTextures)
 	}
 }

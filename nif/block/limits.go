@@ -1,11 +1,15 @@
 package block
 
+import "math"
+
 // Limits on what one file may make us allocate.
 const (
-	// A file's decoded blocks may take baseBudget plus budgetPerByte times its size, up to maxBudget.
-	baseBudget    = 1 << 20
-	budgetPerByte = 64
-	maxBudget     = 160 << 20
+	// A file's decoded blocks may take baseBudget plus budgetPerByte times its size. For a large file that would be too
+	// much, so they may also take at most largeBudget plus largeBudgetPerByte times its size.
+	baseBudget         = 1 << 20
+	budgetPerByte      = 64
+	largeBudget        = 160 << 20
+	largeBudgetPerByte = 2
 
 	// maxText bounds the strings of a file's blocks, each counted as often as it is used. Escaping can make text six
 	// times as long.
@@ -14,9 +18,12 @@ const (
 	// maxLinks bounds the links in all the lists of a file, such as those of children and bones.
 	maxLinks = 1 << 18
 
-	// maxFields bounds what Fields lists of one block. An array of numbers or vectors counts once.
-	maxFields = 1 << 20
-
 	// maxNesting bounds structures that contain themselves, such as unions of bounding volumes.
 	maxNesting = 32
 )
+
+// budgetFor returns how many bytes the decoded blocks of a file of some size may take.
+func budgetFor(fileSize int) int {
+	size := int64(fileSize)
+	return int(min(baseBudget+budgetPerByte*size, largeBudget+largeBudgetPerByte*size, math.MaxInt))
+}

@@ -26,9 +26,9 @@ type BSRangeNode struct {
 	Min, Max, Current uint8
 }
 
-func (b *BSRangeNode) code(s *stream) {
-	b.NiNode.code(s)
-	val(s, &b.Min, &b.Max, &b.Current)
+func (b *BSRangeNode) layout(s *stream) {
+	b.NiNode.layout(s)
+	numbers(s, &b.Min, &b.Max, &b.Current)
 }
 
 // BSValueNode marks where an add-on node goes.
@@ -38,10 +38,10 @@ type BSValueNode struct {
 	ValueFlags uint8
 }
 
-func (b *BSValueNode) code(s *stream) {
-	b.NiNode.code(s)
-	val(s, &b.Value)
-	val(s, &b.ValueFlags)
+func (b *BSValueNode) layout(s *stream) {
+	b.NiNode.layout(s)
+	numbers(s, &b.Value)
+	numbers(s, &b.ValueFlags)
 }
 
 // BSOrderedNode draws its children in their order.
@@ -51,9 +51,9 @@ type BSOrderedNode struct {
 	StaticBound bool
 }
 
-func (b *BSOrderedNode) code(s *stream) {
-	b.NiNode.code(s)
-	val(s, &b.SortBound)
+func (b *BSOrderedNode) layout(s *stream) {
+	b.NiNode.layout(s)
+	numbers(s, &b.SortBound)
 	s.bool(&b.StaticBound)
 }
 
@@ -64,8 +64,8 @@ type BSTreeNode struct {
 	BranchBones []Ref[NiNode]
 }
 
-func (b *BSTreeNode) code(s *stream) {
-	b.NiNode.code(s)
+func (b *BSTreeNode) layout(s *stream) {
+	b.NiNode.layout(s)
 	ptrs(s, &b.TrunkBones)
 	ptrs(s, &b.BranchBones)
 }
@@ -77,9 +77,9 @@ type BSMasterParticleSystem struct {
 	Systems     []Ref[NiAVObject]
 }
 
-func (b *BSMasterParticleSystem) code(s *stream) {
-	b.NiNode.code(s)
-	val(s, &b.MaxEmitters)
+func (b *BSMasterParticleSystem) layout(s *stream) {
+	b.NiNode.layout(s)
+	numbers(s, &b.MaxEmitters)
 	ptrs(s, &b.Systems)
 }
 
@@ -102,10 +102,10 @@ type NiBillboardNode struct {
 	Mode BillboardMode // before version 10.1.0.0, bits 5 and 6 of Flags hold it instead
 }
 
-func (b *NiBillboardNode) code(s *stream) {
-	b.NiNode.code(s)
+func (b *NiBillboardNode) layout(s *stream) {
+	b.NiNode.layout(s)
 	if s.hasNodeModes() {
-		val(s, &b.Mode)
+		numbers(s, &b.Mode)
 	}
 }
 
@@ -116,9 +116,9 @@ type NiSortAdjustNode struct {
 	Accumulator Ref[Object] // up to version 20.0.0.3
 }
 
-func (b *NiSortAdjustNode) code(s *stream) {
-	b.NiNode.code(s)
-	val(s, &b.Mode)
+func (b *NiSortAdjustNode) layout(s *stream) {
+	b.NiNode.layout(s)
+	numbers(s, &b.Mode)
 	if s.hasAccumulator() {
 		ref(s, &b.Accumulator)
 	}
@@ -131,12 +131,12 @@ type NiSwitchNode struct {
 	Active      uint32 // an index into Children
 }
 
-func (b *NiSwitchNode) code(s *stream) {
-	b.NiNode.code(s)
+func (b *NiSwitchNode) layout(s *stream) {
+	b.NiNode.layout(s)
 	if s.hasNodeModes() {
-		val(s, &b.SwitchFlags)
+		numbers(s, &b.SwitchFlags)
 	}
-	val(s, &b.Active)
+	numbers(s, &b.Active)
 }
 
 // NiLODNode shows one of its children, by distance.
@@ -150,16 +150,16 @@ type NiLODNode struct {
 // LODRange is the distances at which a child is shown.
 type LODRange struct{ Near, Far float32 }
 
-func (b *NiLODNode) code(s *stream) {
-	b.NiSwitchNode.code(s)
+func (b *NiLODNode) layout(s *stream) {
+	b.NiSwitchNode.layout(s)
 	if s.hasLODData() {
 		ref(s, &b.Data)
 		return
 	}
 	if s.hasLODCenter() {
-		val(s, &b.Center)
+		numbers(s, &b.Center)
 	}
-	list[uint32](s, &b.Levels)
+	countedArray[uint32](s, &b.Levels)
 }
 
 // NiLODData is the start of the blocks that choose a [NiLODNode]'s child.
@@ -172,9 +172,9 @@ type NiRangeLODData struct {
 	Levels []LODRange
 }
 
-func (b *NiRangeLODData) code(s *stream) {
-	val(s, &b.Center)
-	list[uint32](s, &b.Levels)
+func (b *NiRangeLODData) layout(s *stream) {
+	numbers(s, &b.Center)
+	countedArray[uint32](s, &b.Levels)
 }
 
 // NiScreenLODData chooses a child by its size on the screen.
@@ -184,9 +184,9 @@ type NiScreenLODData struct {
 	Proportions       []float32
 }
 
-func (b *NiScreenLODData) code(s *stream) {
-	val(s, &b.Bound, &b.WorldBound)
-	list[uint32](s, &b.Proportions)
+func (b *NiScreenLODData) layout(s *stream) {
+	numbers(s, &b.Bound, &b.WorldBound)
+	countedArray[uint32](s, &b.Proportions)
 }
 
 // BSMultiBoundNode is a node that is culled as a whole.
@@ -196,11 +196,11 @@ type BSMultiBoundNode struct {
 	CullingMode uint32 // from Skyrim
 }
 
-func (b *BSMultiBoundNode) code(s *stream) {
-	b.NiNode.code(s)
+func (b *BSMultiBoundNode) layout(s *stream) {
+	b.NiNode.layout(s)
 	ref(s, &b.MultiBound)
 	if s.sinceSkyrim() {
-		val(s, &b.CullingMode)
+		numbers(s, &b.CullingMode)
 	}
 }
 
@@ -224,21 +224,21 @@ type TextureArrays struct {
 	Arrays  [][]string
 }
 
-func (b *BSDistantObjectInstancedNode) code(s *stream) {
-	b.BSMultiBoundNode.code(s)
-	items[uint32](s, &b.Instances, 20, func(d *DistantInstance, s *stream) {
-		val(s, &d.Resource)
-		list[uint32](s, &d.Unknown)
-		list[uint32](s, &d.Transforms)
+func (b *BSDistantObjectInstancedNode) layout(s *stream) {
+	b.BSMultiBoundNode.layout(s)
+	countedItems[uint32](s, &b.Instances, 20, func(d *DistantInstance, s *stream) {
+		numbers(s, &d.Resource)
+		countedArray[uint32](s, &d.Unknown)
+		countedArray[uint32](s, &d.Transforms)
 	})
 	for i := range b.Textures {
-		val(s, &b.Textures[i].Unknown)
-		codeTextureArrays(s, &b.Textures[i].Arrays)
+		numbers(s, &b.Textures[i].Unknown)
+		textureArraysLayout(s, &b.Textures[i].Arrays)
 	}
 }
 
-func codeTextureArrays(s *stream, p *[][]string) {
-	items[uint32](s, p, 4, func(p *[]string, s *stream) { s.texts(p) })
+func textureArraysLayout(s *stream, p *[][]string) {
+	countedItems[uint32](s, p, 4, func(p *[]string, s *stream) { s.inlineStrings(p) })
 }
 
 // BSMultiBound links a [BSMultiBoundNode] to its volume.
@@ -247,7 +247,7 @@ type BSMultiBound struct {
 	Data Ref[BSMultiBoundData]
 }
 
-func (b *BSMultiBound) code(s *stream) { ref(s, &b.Data) }
+func (b *BSMultiBound) layout(s *stream) { ref(s, &b.Data) }
 
 // BSMultiBoundData is the start of the volumes of a [BSMultiBound].
 type BSMultiBoundData struct {
@@ -261,7 +261,7 @@ type BSMultiBoundAABB struct {
 	Extents Vec3
 }
 
-func (b *BSMultiBoundAABB) code(s *stream) { val(s, &b.Center, &b.Extents) }
+func (b *BSMultiBoundAABB) layout(s *stream) { numbers(s, &b.Center, &b.Extents) }
 
 // BSMultiBoundOBB is a rotated box.
 type BSMultiBoundOBB struct {
@@ -270,9 +270,9 @@ type BSMultiBoundOBB struct {
 	Rotation Mat3
 }
 
-func (b *BSMultiBoundOBB) code(s *stream) {
-	val(s, &b.Center, &b.Extents)
-	val(s, &b.Rotation)
+func (b *BSMultiBoundOBB) layout(s *stream) {
+	numbers(s, &b.Center, &b.Extents)
+	numbers(s, &b.Rotation)
 }
 
 // BSMultiBoundSphere is a sphere.
@@ -281,7 +281,7 @@ type BSMultiBoundSphere struct {
 	Radius float32
 }
 
-func (b *BSMultiBoundSphere) code(s *stream) {
-	val(s, &b.Center)
-	val(s, &b.Radius)
+func (b *BSMultiBoundSphere) layout(s *stream) {
+	numbers(s, &b.Center)
+	numbers(s, &b.Radius)
 }

@@ -17,8 +17,8 @@ type NiObjectNET struct {
 
 func (b *NiObjectNET) blockName() string { return b.Name }
 
-func (b *NiObjectNET) code(s *stream) {
-	s.str(&b.Name)
+func (b *NiObjectNET) layout(s *stream) {
+	s.sharedString(&b.Name)
 	if s.hasExtraDataChain() {
 		ref(s, &b.FirstExtraData)
 	}
@@ -39,15 +39,16 @@ type NiExtraData struct {
 
 func (b *NiExtraData) blockName() string { return b.Name }
 
-func (b *NiExtraData) code(s *stream) {
+func (b *NiExtraData) layout(s *stream) {
 	if s.hasExtraDataList() {
-		s.str(&b.Name)
+		s.sharedString(&b.Name)
 	}
 	if s.hasExtraDataChain() {
-		if ref(s, &b.Next); s.hasExtraDataBytes() {
-			list[uint32](s, &b.Bytes)
+		ref(s, &b.Next)
+		if s.hasExtraDataBytes() {
+			countedArray[uint32](s, &b.Bytes)
 		} else {
-			val(s, &b.NumBytes)
+			numbers(s, &b.NumBytes)
 		}
 	}
 }
@@ -69,24 +70,24 @@ type NiAVObject struct {
 	CollisionObject Ref[NiCollisionObject]
 }
 
-func (b *NiAVObject) code(s *stream) {
-	b.NiObjectNET.code(s)
+func (b *NiAVObject) layout(s *stream) {
+	b.NiObjectNET.layout(s)
 	if s.hasWideFlags() {
-		val(s, &b.Flags)
+		numbers(s, &b.Flags)
 	} else {
 		narrow[uint16](s, &b.Flags)
 	}
-	val(s, &b.Transform.Translation)
-	val(s, &b.Transform.Rotation)
-	val(s, &b.Transform.Scale)
+	numbers(s, &b.Transform.Translation)
+	numbers(s, &b.Transform.Rotation)
+	numbers(s, &b.Transform.Scale)
 	if s.hasBoundingVolume() {
-		val(s, &b.Velocity)
+		numbers(s, &b.Velocity)
 	}
 	if s.hasPropertyList() {
 		refs(s, &b.Properties)
 	}
 	if s.hasBoundingVolume() {
-		maybe(s, &b.BoundingVolume, s.flag(b.BoundingVolume != nil), (*BoundingVolume).code)
+		flaggedStruct(s, &b.BoundingVolume, (*BoundingVolume).layout)
 	}
 	if s.hasCollisionObject() {
 		ref(s, &b.CollisionObject)
@@ -118,23 +119,24 @@ type BoundingVolume struct {
 	Union   []BoundingVolume
 }
 
-func (b *BoundingVolume) code(s *stream) {
-	switch val(s, &b.Kind); b.Kind {
+func (b *BoundingVolume) layout(s *stream) {
+	numbers(s, &b.Kind)
+	switch b.Kind {
 	case VolumeSphere:
-		val(s, &b.Center)
-		val(s, &b.Radius)
+		numbers(s, &b.Center)
+		numbers(s, &b.Radius)
 	case VolumeBox:
-		val(s, &b.Center)
-		val(s, &b.Axes)
-		val(s, &b.Extents)
+		numbers(s, &b.Center)
+		numbers(s, &b.Axes)
+		numbers(s, &b.Extents)
 	case VolumeCapsule:
-		val(s, &b.Center, &b.Origin)
-		val(s, &b.Extent, &b.Radius)
+		numbers(s, &b.Center, &b.Origin)
+		numbers(s, &b.Extent, &b.Radius)
 	case VolumeUnion:
-		s.nested(func() { items[uint32](s, &b.Union, 4, (*BoundingVolume).code) })
+		s.nested(func() { countedItems[uint32](s, &b.Union, 4, (*BoundingVolume).layout) })
 	case VolumeHalfSpace:
-		val(s, &b.Plane)
-		val(s, &b.Center)
+		numbers(s, &b.Plane)
+		numbers(s, &b.Center)
 	}
 }
 
@@ -146,8 +148,8 @@ type NiNode struct {
 	Effects  []Ref[NiDynamicEffect] // before Fallout 4
 }
 
-func (b *NiNode) code(s *stream) {
-	b.NiAVObject.code(s)
+func (b *NiNode) layout(s *stream) {
+	b.NiAVObject.layout(s)
 	refs(s, &b.Children)
 	if s.hasEffectList() {
 		// An effect is owned by the node that has it as a child.
@@ -170,10 +172,10 @@ type NiTimeController struct {
 	Target    Ref[NiObjectNET]
 }
 
-func (b *NiTimeController) code(s *stream) {
+func (b *NiTimeController) layout(s *stream) {
 	ref(s, &b.Next)
-	val(s, &b.Flags)
-	val(s, &b.Frequency, &b.Phase, &b.StartTime, &b.StopTime)
+	numbers(s, &b.Flags)
+	numbers(s, &b.Frequency, &b.Phase, &b.StartTime, &b.StopTime)
 	ptr(s, &b.Target)
 }
 
@@ -183,4 +185,4 @@ type NiCollisionObject struct {
 	Target Ref[NiAVObject]
 }
 
-func (b *NiCollisionObject) code(s *stream) { ptr(s, &b.Target) }
+func (b *NiCollisionObject) layout(s *stream) { ptr(s, &b.Target) }

@@ -46,21 +46,22 @@ type NiParticleSystem struct {
 	Modifiers                            []Ref[NiPSysModifier]
 }
 
-func (b *NiParticleSystem) code(s *stream) {
+func (b *NiParticleSystem) layout(s *stream) {
 	if s.sinceSkyrimSE() {
-		b.NiAVObject.code(s)
-		if val(s, &b.Bound); s.sinceFallout76() {
-			val(s, &b.BoundBox)
+		b.NiAVObject.layout(s)
+		numbers(s, &b.Bound)
+		if s.sinceFallout76() {
+			numbers(s, &b.BoundBox)
 		}
 		ref(s, &b.Skin)
 		ref(s, &b.Shader)
 		ref(s, &b.Alpha)
-		val(s, &b.VertexDesc)
+		numbers(s, &b.VertexDesc)
 	} else {
-		b.NiGeometry.code(s)
+		b.NiGeometry.layout(s)
 	}
 	if s.sinceSkyrim() {
-		val(s, &b.FarBegin, &b.FarEnd, &b.NearBegin, &b.NearEnd)
+		numbers(s, &b.FarBegin, &b.FarEnd, &b.NearBegin, &b.NearEnd)
 	}
 	if s.sinceSkyrimSE() {
 		ref(s, &b.Data)
@@ -77,8 +78,9 @@ type PerParticle[T any] struct {
 	Values  []T
 }
 
-func (p *PerParticle[T]) code(s *stream, n int) {
-	if s.bool(&p.Present); p.Present && s.hasParticleState() {
+func (p *PerParticle[T]) layout(s *stream, n int) {
+	s.bool(&p.Present)
+	if p.Present && s.hasParticleState() {
 		array(s, &p.Values, n)
 	}
 }
@@ -101,48 +103,50 @@ type NiParticlesData struct {
 	SpeedToAspect     [3]float32 // from Skyrim: a second aspect ratio, and the speeds for the first and the second
 }
 
-func (b *NiParticlesData) code(s *stream) { b.codeParticles(s, b.codeVertices(s)) }
+func (b *NiParticlesData) layout(s *stream) { b.particlesLayout(s, b.verticesLayout(s)) }
 
-// codeParticles codes what follows the n vertices.
-func (b *NiParticlesData) codeParticles(s *stream, n int) {
+// particlesLayout reads or writes what follows the n vertices.
+func (b *NiParticlesData) particlesLayout(s *stream, n int) {
 	if s.hasParticleCount() {
-		val(s, &b.NumParticles)
+		numbers(s, &b.NumParticles)
 	}
 	if s.hasParticleRadius() {
-		val(s, &b.Radius)
+		numbers(s, &b.Radius)
 	}
 	if s.hasParticleModifiers() {
-		b.Radii.code(s, n)
+		b.Radii.layout(s, n)
 	}
-	val(s, &b.NumActive)
-	b.Sizes.code(s, n)
+	numbers(s, &b.NumActive)
+	b.Sizes.layout(s, n)
 	if s.hasParticleRotations() {
-		b.Rotations.code(s, n)
+		b.Rotations.layout(s, n)
 	}
 	if s.hasParticleAngles() {
-		b.RotationAngles.code(s, n)
-		b.RotationAxes.code(s, n)
+		b.RotationAngles.layout(s, n)
+		b.RotationAxes.layout(s, n)
 	}
 	if s.hasParticleState() {
 		return
 	}
-	if s.bool(&b.HasTextureIndices); !s.sinceSkyrim() {
-		list[uint8](s, &b.Subtextures)
+	s.bool(&b.HasTextureIndices)
+	if !s.sinceSkyrim() {
+		countedArray[uint8](s, &b.Subtextures)
 		return
 	}
-	list[uint32](s, &b.Subtextures)
-	val(s, &b.AspectRatio)
-	val(s, &b.AspectFlags)
-	val(s, &b.SpeedToAspect)
+	countedArray[uint32](s, &b.Subtextures)
+	numbers(s, &b.AspectRatio)
+	numbers(s, &b.AspectFlags)
+	numbers(s, &b.SpeedToAspect)
 }
 
 // NiRotatingParticlesData holds particles that had rotations before all kinds did.
 type NiRotatingParticlesData struct{ NiParticlesData }
 
-func (b *NiRotatingParticlesData) code(s *stream) {
-	n := b.codeVertices(s)
-	if b.codeParticles(s, n); s.hasEarlyRotations() {
-		b.Rotations.code(s, n)
+func (b *NiRotatingParticlesData) layout(s *stream) {
+	n := b.verticesLayout(s)
+	b.particlesLayout(s, n)
+	if s.hasEarlyRotations() {
+		b.Rotations.layout(s, n)
 	}
 }
 
@@ -154,12 +158,13 @@ type Particle struct {
 	Generation, Code          uint16
 }
 
-func (p *Particle) code(s *stream) {
-	if val(s, &p.Velocity); s.hasParticleAxis() {
-		val(s, &p.RotationAxis)
+func (p *Particle) layout(s *stream) {
+	numbers(s, &p.Velocity)
+	if s.hasParticleAxis() {
+		numbers(s, &p.RotationAxis)
 	}
-	val(s, &p.Age, &p.LifeSpan, &p.LastUpdate)
-	val(s, &p.Generation, &p.Code)
+	numbers(s, &p.Age, &p.LifeSpan, &p.LastUpdate)
+	numbers(s, &p.Generation, &p.Code)
 }
 
 // NiPSysData holds the particles of a [NiParticleSystem]. From Fallout 3 on it stores none: NumVertices is how many
@@ -172,24 +177,25 @@ type NiPSysData struct {
 	NumAdded, AddedBase uint16 // before Fallout 3
 }
 
-func (b *NiPSysData) code(s *stream) {
-	n := b.codeVertexCount(s)
+func (b *NiPSysData) layout(s *stream) {
+	n := b.vertexCountLayout(s)
 	if !s.hasParticleState() {
+		s.itemsLeftOut()
 		n = 0
 	}
-	b.codeVertexArrays(s, n)
-	b.codeParticles(s, n)
+	b.vertexArraysLayout(s, n)
+	b.particlesLayout(s, n)
 	if s.hasParticleState() {
-		each(s, &b.Particles, n, 28, (*Particle).code)
+		eachItem(s, &b.Particles, n, 28, (*Particle).layout)
 	}
 	if s.sinceFallout76() {
-		val(s, &b.Unknown)
+		numbers(s, &b.Unknown)
 	}
 	if s.hasParticleSpin() {
-		b.RotationSpeeds.code(s, n)
+		b.RotationSpeeds.layout(s, n)
 	}
 	if s.hasParticleState() {
-		val(s, &b.NumAdded, &b.AddedBase)
+		numbers(s, &b.NumAdded, &b.AddedBase)
 	}
 }
 
@@ -202,11 +208,12 @@ type NiMeshPSysData struct {
 	Meshes          Ref[NiNode]
 }
 
-func (b *NiMeshPSysData) code(s *stream) {
-	if b.NiPSysData.code(s); s.hasMeshPools() {
-		val(s, &b.DefaultPoolSize)
+func (b *NiMeshPSysData) layout(s *stream) {
+	b.NiPSysData.layout(s)
+	if s.hasMeshPools() {
+		numbers(s, &b.DefaultPoolSize)
 		s.bool(&b.FillPoolsOnLoad)
-		list[uint32](s, &b.PoolSizes)
+		countedArray[uint32](s, &b.PoolSizes)
 	}
 	ref(s, &b.Meshes)
 }
@@ -219,10 +226,10 @@ type BSStripPSysData struct {
 	DepthPrepass             bool
 }
 
-func (b *BSStripPSysData) code(s *stream) {
-	b.NiPSysData.code(s)
-	val(s, &b.MaxPoints)
-	val(s, &b.StartCapSize, &b.EndCapSize)
+func (b *BSStripPSysData) layout(s *stream) {
+	b.NiPSysData.layout(s)
+	numbers(s, &b.MaxPoints)
+	numbers(s, &b.StartCapSize, &b.EndCapSize)
 	s.bool(&b.DepthPrepass)
 }
 
@@ -232,9 +239,9 @@ type NiPSysModifierCtlr struct {
 	ModifierName string
 }
 
-func (b *NiPSysModifierCtlr) code(s *stream) {
-	b.NiSingleInterpController.code(s)
-	s.str(&b.ModifierName)
+func (b *NiPSysModifierCtlr) layout(s *stream) {
+	b.NiSingleInterpController.layout(s)
+	s.sharedString(&b.ModifierName)
 }
 
 // NiPSysModifierFloatCtlr sets the number that its TypeName says. It is the struct of NiPSysEmitterSpeedCtlr,
@@ -244,8 +251,8 @@ type NiPSysModifierFloatCtlr struct {
 	Data Ref[NiFloatData]
 }
 
-func (b *NiPSysModifierFloatCtlr) code(s *stream) {
-	b.NiPSysModifierCtlr.code(s)
+func (b *NiPSysModifierFloatCtlr) layout(s *stream) {
+	b.NiPSysModifierCtlr.layout(s)
 	ownKeys(s, &b.Data)
 }
 
@@ -255,8 +262,8 @@ type NiPSysModifierActiveCtlr struct {
 	Data Ref[NiVisData]
 }
 
-func (b *NiPSysModifierActiveCtlr) code(s *stream) {
-	b.NiPSysModifierCtlr.code(s)
+func (b *NiPSysModifierActiveCtlr) layout(s *stream) {
+	b.NiPSysModifierCtlr.layout(s)
 	ownKeys(s, &b.Data)
 }
 
@@ -267,9 +274,10 @@ type NiPSysEmitterCtlr struct {
 	ActiveInterpolator Ref[NiInterpolator]
 }
 
-func (b *NiPSysEmitterCtlr) code(s *stream) {
-	b.NiPSysModifierCtlr.code(s)
-	if ownKeys(s, &b.Data); s.hasInterpolators() {
+func (b *NiPSysEmitterCtlr) layout(s *stream) {
+	b.NiPSysModifierCtlr.layout(s)
+	ownKeys(s, &b.Data)
+	if s.hasInterpolators() {
 		ref(s, &b.ActiveInterpolator)
 	}
 }
@@ -281,9 +289,9 @@ type NiPSysEmitterCtlrData struct {
 	Active    []Key[uint8]
 }
 
-func (b *NiPSysEmitterCtlrData) code(s *stream) {
-	b.BirthRate.code(s)
-	codeKeys(s, &b.Active, count[uint32](s, len(b.Active)), KeyConstant)
+func (b *NiPSysEmitterCtlrData) layout(s *stream) {
+	b.BirthRate.layout(s)
+	keysLayout(s, &b.Active, count[uint32](s, &b.Active), KeyConstant)
 }
 
 // BSPSysMultiTargetEmitterCtlr emits from each object that is registered with a master particle system.
@@ -293,8 +301,8 @@ type BSPSysMultiTargetEmitterCtlr struct {
 	Master      Ref[NiNode]
 }
 
-func (b *BSPSysMultiTargetEmitterCtlr) code(s *stream) {
-	b.NiPSysEmitterCtlr.code(s)
-	val(s, &b.MaxEmitters)
+func (b *BSPSysMultiTargetEmitterCtlr) layout(s *stream) {
+	b.NiPSysEmitterCtlr.layout(s)
+	numbers(s, &b.MaxEmitters)
 	ptr(s, &b.Master)
 }

@@ -27,14 +27,15 @@ type NiPSysEmitter struct {
 	LifeSpan, LifeSpanVariation float32
 }
 
-func (b *NiPSysEmitter) code(s *stream) {
-	b.NiPSysModifier.code(s)
-	val(s, &b.Launch)
-	val(s, &b.InitialColor)
-	if val(s, &b.InitialRadius); s.hasRadiusVariation() {
-		val(s, &b.RadiusVariation)
+func (b *NiPSysEmitter) layout(s *stream) {
+	b.NiPSysModifier.layout(s)
+	numbers(s, &b.Launch)
+	numbers(s, &b.InitialColor)
+	numbers(s, &b.InitialRadius)
+	if s.hasRadiusVariation() {
+		numbers(s, &b.RadiusVariation)
 	}
-	val(s, &b.LifeSpan, &b.LifeSpanVariation)
+	numbers(s, &b.LifeSpan, &b.LifeSpanVariation)
 }
 
 // NiPSysVolumeEmitter is the start of the emitters that fill a space around an object. It is the struct of
@@ -44,8 +45,9 @@ type NiPSysVolumeEmitter struct {
 	Origin Ref[NiAVObject]
 }
 
-func (b *NiPSysVolumeEmitter) code(s *stream) {
-	if b.NiPSysEmitter.code(s); s.hasParticleModifiers() {
+func (b *NiPSysVolumeEmitter) layout(s *stream) {
+	b.NiPSysEmitter.layout(s)
+	if s.hasParticleModifiers() {
 		ptr(s, &b.Origin)
 	}
 }
@@ -56,9 +58,9 @@ type NiPSysBoxEmitter struct {
 	Width, Height, Depth float32
 }
 
-func (b *NiPSysBoxEmitter) code(s *stream) {
-	b.NiPSysVolumeEmitter.code(s)
-	val(s, &b.Width, &b.Height, &b.Depth)
+func (b *NiPSysBoxEmitter) layout(s *stream) {
+	b.NiPSysVolumeEmitter.layout(s)
+	numbers(s, &b.Width, &b.Height, &b.Depth)
 }
 
 // NiPSysCylinderEmitter makes particles in a cylinder.
@@ -67,9 +69,9 @@ type NiPSysCylinderEmitter struct {
 	Radius, Height float32
 }
 
-func (b *NiPSysCylinderEmitter) code(s *stream) {
-	b.NiPSysVolumeEmitter.code(s)
-	val(s, &b.Radius, &b.Height)
+func (b *NiPSysCylinderEmitter) layout(s *stream) {
+	b.NiPSysVolumeEmitter.layout(s)
+	numbers(s, &b.Radius, &b.Height)
 }
 
 // NiPSysSphereEmitter makes particles in a sphere.
@@ -78,9 +80,9 @@ type NiPSysSphereEmitter struct {
 	Radius float32
 }
 
-func (b *NiPSysSphereEmitter) code(s *stream) {
-	b.NiPSysVolumeEmitter.code(s)
-	val(s, &b.Radius)
+func (b *NiPSysSphereEmitter) layout(s *stream) {
+	b.NiPSysVolumeEmitter.layout(s)
+	numbers(s, &b.Radius)
 }
 
 // EmitDirection says which way the particles of a mesh emitter go: 0 along its normals, 1 at random, 2 along its axis.
@@ -107,10 +109,10 @@ type NiPSysMeshEmitter struct {
 	Axis      Vec3
 }
 
-func (b *NiPSysMeshEmitter) code(s *stream) {
-	b.NiPSysEmitter.code(s)
+func (b *NiPSysMeshEmitter) layout(s *stream) {
+	b.NiPSysEmitter.layout(s)
 	ptrs(s, &b.Meshes)
-	val(s, &b.Direction)
-	val(s, &b.Place)
-	val(s, &b.Axis)
+	numbers(s, &b.Direction)
+	numbers(s, &b.Place)
+	numbers(s, &b.Axis)
 }

@@ -47,13 +47,14 @@ type NiPSysGravityModifier struct {
 	WorldAligned                bool // after Oblivion
 }
 
-func (b *NiPSysGravityModifier) code(s *stream) {
-	b.NiPSysModifier.code(s)
+func (b *NiPSysGravityModifier) layout(s *stream) {
+	b.NiPSysModifier.layout(s)
 	ptr(s, &b.Origin)
-	val(s, &b.Axis)
-	val(s, &b.Decay, &b.Strength)
-	val(s, &b.Kind)
-	if val(s, &b.Turbulence, &b.TurbulenceScale); s.hasWorldAlignedGravity() {
+	numbers(s, &b.Axis)
+	numbers(s, &b.Decay, &b.Strength)
+	numbers(s, &b.Kind)
+	numbers(s, &b.Turbulence, &b.TurbulenceScale)
+	if s.hasWorldAlignedGravity() {
 		s.bool(&b.WorldAligned)
 	}
 }
@@ -66,11 +67,11 @@ type NiPSysDragModifier struct {
 	Percentage, Range, RangeFalloff float32
 }
 
-func (b *NiPSysDragModifier) code(s *stream) {
-	b.NiPSysModifier.code(s)
+func (b *NiPSysDragModifier) layout(s *stream) {
+	b.NiPSysModifier.layout(s)
 	ptr(s, &b.Origin)
-	val(s, &b.Axis)
-	val(s, &b.Percentage, &b.Range, &b.RangeFalloff)
+	numbers(s, &b.Axis)
+	numbers(s, &b.Percentage, &b.Range, &b.RangeFalloff)
 }
 
 // NiPSysBombModifier pushes particles away.
@@ -83,13 +84,13 @@ type NiPSysBombModifier struct {
 	Symmetry      Symmetry
 }
 
-func (b *NiPSysBombModifier) code(s *stream) {
-	b.NiPSysModifier.code(s)
+func (b *NiPSysBombModifier) layout(s *stream) {
+	b.NiPSysModifier.layout(s)
 	ptr(s, &b.Origin)
-	val(s, &b.Axis)
-	val(s, &b.Decay, &b.DeltaV)
-	val(s, &b.DecayKind)
-	val(s, &b.Symmetry)
+	numbers(s, &b.Axis)
+	numbers(s, &b.Decay, &b.DeltaV)
+	numbers(s, &b.DecayKind)
+	numbers(s, &b.Symmetry)
 }
 
 // BSWindModifier lets the weather blow particles.
@@ -98,9 +99,9 @@ type BSWindModifier struct {
 	Strength float32
 }
 
-func (b *BSWindModifier) code(s *stream) {
-	b.NiPSysModifier.code(s)
-	val(s, &b.Strength)
+func (b *BSWindModifier) layout(s *stream) {
+	b.NiPSysModifier.layout(s)
+	numbers(s, &b.Strength)
 }
 
 // NiPSysFieldModifier is the start of the forces that spread from an object.
@@ -112,13 +113,13 @@ type NiPSysFieldModifier struct {
 	MaxDistance            float32
 }
 
-func (b *NiPSysFieldModifier) code(s *stream) {
-	b.NiPSysModifier.code(s)
+func (b *NiPSysFieldModifier) layout(s *stream) {
+	b.NiPSysModifier.layout(s)
 	// The object belongs to the node tree, and may be an ancestor of the system.
 	ptr(s, &b.Origin)
-	val(s, &b.Magnitude, &b.Attenuation)
+	numbers(s, &b.Magnitude, &b.Attenuation)
 	s.bool(&b.UseMaxDistance)
-	val(s, &b.MaxDistance)
+	numbers(s, &b.MaxDistance)
 }
 
 // NiPSysGravityFieldModifier pulls particles in a direction.
@@ -127,15 +128,15 @@ type NiPSysGravityFieldModifier struct {
 	Direction Vec3
 }
 
-func (b *NiPSysGravityFieldModifier) code(s *stream) {
-	b.NiPSysFieldModifier.code(s)
-	val(s, &b.Direction)
+func (b *NiPSysGravityFieldModifier) layout(s *stream) {
+	b.NiPSysFieldModifier.layout(s)
+	numbers(s, &b.Direction)
 }
 
 // NiPSysVortexFieldModifier whirls particles about a direction.
 type NiPSysVortexFieldModifier NiPSysGravityFieldModifier
 
-func (b *NiPSysVortexFieldModifier) code(s *stream) { (*NiPSysGravityFieldModifier)(b).code(s) }
+func (b *NiPSysVortexFieldModifier) layout(s *stream) { (*NiPSysGravityFieldModifier)(b).layout(s) }
 
 // NiPSysDragFieldModifier slows particles.
 type NiPSysDragFieldModifier struct {
@@ -144,10 +145,10 @@ type NiPSysDragFieldModifier struct {
 	Direction    Vec3
 }
 
-func (b *NiPSysDragFieldModifier) code(s *stream) {
-	b.NiPSysFieldModifier.code(s)
+func (b *NiPSysDragFieldModifier) layout(s *stream) {
+	b.NiPSysFieldModifier.layout(s)
 	s.bool(&b.UseDirection)
-	val(s, &b.Direction)
+	numbers(s, &b.Direction)
 }
 
 // NiPSysTurbulenceFieldModifier shakes particles.
@@ -156,9 +157,9 @@ type NiPSysTurbulenceFieldModifier struct {
 	Frequency float32
 }
 
-func (b *NiPSysTurbulenceFieldModifier) code(s *stream) {
-	b.NiPSysFieldModifier.code(s)
-	val(s, &b.Frequency)
+func (b *NiPSysTurbulenceFieldModifier) layout(s *stream) {
+	b.NiPSysFieldModifier.layout(s)
+	numbers(s, &b.Frequency)
 }
 
 // NiPSysAirFieldModifier carries particles along in moving air.
@@ -170,12 +171,12 @@ type NiPSysAirFieldModifier struct {
 	Spread                                       float32
 }
 
-func (b *NiPSysAirFieldModifier) code(s *stream) {
-	b.NiPSysFieldModifier.code(s)
-	val(s, &b.Direction)
-	val(s, &b.AirFriction, &b.InheritVelocity)
+func (b *NiPSysAirFieldModifier) layout(s *stream) {
+	b.NiPSysFieldModifier.layout(s)
+	numbers(s, &b.Direction)
+	numbers(s, &b.AirFriction, &b.InheritVelocity)
 	s.bool(&b.InheritRotation, &b.ComponentOnly, &b.EnableSpread)
-	val(s, &b.Spread)
+	numbers(s, &b.Spread)
 }
 
 // NiPSysRadialFieldModifier pushes particles away from its object.
@@ -184,9 +185,9 @@ type NiPSysRadialFieldModifier struct {
 	RadialType float32
 }
 
-func (b *NiPSysRadialFieldModifier) code(s *stream) {
-	b.NiPSysFieldModifier.code(s)
-	val(s, &b.RadialType)
+func (b *NiPSysRadialFieldModifier) layout(s *stream) {
+	b.NiPSysFieldModifier.layout(s)
+	numbers(s, &b.RadialType)
 }
 
 // NiPSysColliderManager holds the chain of shapes that particles bounce off.
@@ -195,8 +196,8 @@ type NiPSysColliderManager struct {
 	Collider Ref[NiPSysCollider]
 }
 
-func (b *NiPSysColliderManager) code(s *stream) {
-	b.NiPSysModifier.code(s)
+func (b *NiPSysColliderManager) layout(s *stream) {
+	b.NiPSysModifier.layout(s)
 	ref(s, &b.Collider)
 }
 
@@ -211,8 +212,8 @@ type NiPSysCollider struct {
 	Origin                       Ref[NiAVObject]
 }
 
-func (b *NiPSysCollider) code(s *stream) {
-	val(s, &b.Bounce)
+func (b *NiPSysCollider) layout(s *stream) {
+	numbers(s, &b.Bounce)
 	s.bool(&b.SpawnOnCollide, &b.DieOnCollide)
 	ref(s, &b.Spawner)
 	ptr(s, &b.Manager)
@@ -227,10 +228,10 @@ type NiPSysPlanarCollider struct {
 	XAxis, YAxis  Vec3
 }
 
-func (b *NiPSysPlanarCollider) code(s *stream) {
-	b.NiPSysCollider.code(s)
-	val(s, &b.Width, &b.Height)
-	val(s, &b.XAxis, &b.YAxis)
+func (b *NiPSysPlanarCollider) layout(s *stream) {
+	b.NiPSysCollider.layout(s)
+	numbers(s, &b.Width, &b.Height)
+	numbers(s, &b.XAxis, &b.YAxis)
 }
 
 // NiPSysSphericalCollider is a sphere that particles bounce off.
@@ -239,7 +240,7 @@ type NiPSysSphericalCollider struct {
 	Radius float32
 }
 
-func (b *NiPSysSphericalCollider) code(s *stream) {
-	b.NiPSysCollider.code(s)
-	val(s, &b.Radius)
+func (b *NiPSysSphericalCollider) layout(s *stream) {
+	b.NiPSysCollider.layout(s)
+	numbers(s, &b.Radius)
 }

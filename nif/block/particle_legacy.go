@@ -41,25 +41,25 @@ type NiParticleSystemController struct {
 	StaticBound                    bool
 }
 
-func (b *NiParticleSystemController) code(s *stream) {
-	b.NiTimeController.code(s)
-	val(s, &b.Launch)
-	val(s, &b.InitialNormal)
-	val(s, &b.InitialColor)
-	val(s, &b.InitialSize, &b.EmitStartTime, &b.EmitStopTime)
+func (b *NiParticleSystemController) layout(s *stream) {
+	b.NiTimeController.layout(s)
+	numbers(s, &b.Launch)
+	numbers(s, &b.InitialNormal)
+	numbers(s, &b.InitialColor)
+	numbers(s, &b.InitialSize, &b.EmitStartTime, &b.EmitStopTime)
 	s.byteBool(&b.Reset)
-	val(s, &b.BirthRate, &b.LifeSpan, &b.LifeSpanVariation)
+	numbers(s, &b.BirthRate, &b.LifeSpan, &b.LifeSpanVariation)
 	s.byteBool(&b.UseBirthRate)
 	s.byteBool(&b.SpawnOnDeath)
-	val(s, &b.EmitterSize)
+	numbers(s, &b.EmitterSize)
 	ptr(s, &b.Emitter)
-	val(s, &b.SpawnGenerations)
-	val(s, &b.SpawnChance)
-	val(s, &b.SpawnMultiplier)
-	val(s, &b.SpawnSpeedChaos, &b.SpawnDirChaos)
-	n := count[uint16](s, len(b.Particles))
-	val(s, &b.NumActive)
-	each(s, &b.Particles, n, 28, (*Particle).code)
+	numbers(s, &b.SpawnGenerations)
+	numbers(s, &b.SpawnChance)
+	numbers(s, &b.SpawnMultiplier)
+	numbers(s, &b.SpawnSpeedChaos, &b.SpawnDirChaos)
+	n := count[uint16](s, &b.Particles)
+	numbers(s, &b.NumActive)
+	eachItem(s, &b.Particles, n, 28, (*Particle).layout)
 	ref(s, &b.EmitterModifier)
 	ref(s, &b.Modifier, &b.Collider)
 	if s.hasStaticBound() {
@@ -74,7 +74,7 @@ type NiParticleModifier struct {
 	Controller Ref[NiParticleSystemController]
 }
 
-func (b *NiParticleModifier) code(s *stream) {
+func (b *NiParticleModifier) layout(s *stream) {
 	ref(s, &b.Next)
 	ptr(s, &b.Controller)
 }
@@ -87,11 +87,11 @@ type NiGravity struct {
 	Position, Direction Vec3
 }
 
-func (b *NiGravity) code(s *stream) {
-	b.NiParticleModifier.code(s)
-	val(s, &b.Decay, &b.Force)
-	val(s, &b.Kind)
-	val(s, &b.Position, &b.Direction)
+func (b *NiGravity) layout(s *stream) {
+	b.NiParticleModifier.layout(s)
+	numbers(s, &b.Decay, &b.Force)
+	numbers(s, &b.Kind)
+	numbers(s, &b.Position, &b.Direction)
 }
 
 // NiParticleBomb pushes particles away for a while.
@@ -103,13 +103,14 @@ type NiParticleBomb struct {
 	Position, Direction            Vec3
 }
 
-func (b *NiParticleBomb) code(s *stream) {
-	b.NiParticleModifier.code(s)
-	val(s, &b.Decay, &b.Duration, &b.DeltaV, &b.Start)
-	if val(s, &b.DecayKind); s.hasBombSymmetry() {
-		val(s, &b.Symmetry)
+func (b *NiParticleBomb) layout(s *stream) {
+	b.NiParticleModifier.layout(s)
+	numbers(s, &b.Decay, &b.Duration, &b.DeltaV, &b.Start)
+	numbers(s, &b.DecayKind)
+	if s.hasBombSymmetry() {
+		numbers(s, &b.Symmetry)
 	}
-	val(s, &b.Position, &b.Direction)
+	numbers(s, &b.Position, &b.Direction)
 }
 
 // NiParticleColorModifier colours particles by their age.
@@ -118,8 +119,8 @@ type NiParticleColorModifier struct {
 	Data Ref[NiColorData]
 }
 
-func (b *NiParticleColorModifier) code(s *stream) {
-	b.NiParticleModifier.code(s)
+func (b *NiParticleColorModifier) layout(s *stream) {
+	b.NiParticleModifier.layout(s)
 	ref(s, &b.Data)
 }
 
@@ -129,9 +130,9 @@ type NiParticleGrowFade struct {
 	GrowTime, FadeTime float32
 }
 
-func (b *NiParticleGrowFade) code(s *stream) {
-	b.NiParticleModifier.code(s)
-	val(s, &b.GrowTime, &b.FadeTime)
+func (b *NiParticleGrowFade) layout(s *stream) {
+	b.NiParticleModifier.layout(s)
+	numbers(s, &b.GrowTime, &b.FadeTime)
 }
 
 // NiParticleRotation spins particles.
@@ -142,11 +143,11 @@ type NiParticleRotation struct {
 	Speed      float32
 }
 
-func (b *NiParticleRotation) code(s *stream) {
-	b.NiParticleModifier.code(s)
+func (b *NiParticleRotation) layout(s *stream) {
+	b.NiParticleModifier.layout(s)
 	s.byteBool(&b.RandomAxis)
-	val(s, &b.Axis)
-	val(s, &b.Speed)
+	numbers(s, &b.Axis)
+	numbers(s, &b.Speed)
 }
 
 // NiParticleCollider is the start of the shapes that Morrowind's particles bounce off.
@@ -156,9 +157,10 @@ type NiParticleCollider struct {
 	SpawnOnCollide, DieOnCollide bool // from version 4.2.0.2
 }
 
-func (b *NiParticleCollider) code(s *stream) {
-	b.NiParticleModifier.code(s)
-	if val(s, &b.Bounce); s.hasColliderOptions() {
+func (b *NiParticleCollider) layout(s *stream) {
+	b.NiParticleModifier.layout(s)
+	numbers(s, &b.Bounce)
+	if s.hasColliderOptions() {
 		s.bool(&b.SpawnOnCollide, &b.DieOnCollide)
 	}
 }
@@ -171,11 +173,11 @@ type NiPlanarCollider struct {
 	Plane                  Plane
 }
 
-func (b *NiPlanarCollider) code(s *stream) {
-	b.NiParticleCollider.code(s)
-	val(s, &b.Height, &b.Width)
-	val(s, &b.Position, &b.XAxis, &b.YAxis)
-	val(s, &b.Plane)
+func (b *NiPlanarCollider) layout(s *stream) {
+	b.NiParticleCollider.layout(s)
+	numbers(s, &b.Height, &b.Width)
+	numbers(s, &b.Position, &b.XAxis, &b.YAxis)
+	numbers(s, &b.Plane)
 }
 
 // NiSphericalCollider is a sphere that particles bounce off.
@@ -185,8 +187,8 @@ type NiSphericalCollider struct {
 	Position Vec3
 }
 
-func (b *NiSphericalCollider) code(s *stream) {
-	b.NiParticleCollider.code(s)
-	val(s, &b.Radius)
-	val(s, &b.Position)
+func (b *NiSphericalCollider) layout(s *stream) {
+	b.NiParticleCollider.layout(s)
+	numbers(s, &b.Radius)
+	numbers(s, &b.Position)
 }

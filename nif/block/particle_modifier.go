@@ -33,9 +33,9 @@ type NiPSysModifier struct {
 
 func (b *NiPSysModifier) blockName() string { return b.Name }
 
-func (b *NiPSysModifier) code(s *stream) {
-	s.str(&b.Name)
-	val(s, &b.Order)
+func (b *NiPSysModifier) layout(s *stream) {
+	s.sharedString(&b.Name)
+	numbers(s, &b.Order)
 	ptr(s, &b.System)
 	s.bool(&b.Active)
 }
@@ -47,8 +47,8 @@ type NiPSysAgeDeathModifier struct {
 	Spawner      Ref[NiPSysSpawnModifier]
 }
 
-func (b *NiPSysAgeDeathModifier) code(s *stream) {
-	b.NiPSysModifier.code(s)
+func (b *NiPSysAgeDeathModifier) layout(s *stream) {
+	b.NiPSysModifier.layout(s)
 	s.bool(&b.SpawnOnDeath)
 	ref(s, &b.Spawner)
 }
@@ -63,12 +63,12 @@ type NiPSysSpawnModifier struct {
 	LifeSpan, LifeSpanVariation        float32
 }
 
-func (b *NiPSysSpawnModifier) code(s *stream) {
-	b.NiPSysModifier.code(s)
-	val(s, &b.Generations)
-	val(s, &b.Chance)
-	val(s, &b.MinCount, &b.MaxCount)
-	val(s, &b.SpeedVariation, &b.DirectionVariation, &b.LifeSpan, &b.LifeSpanVariation)
+func (b *NiPSysSpawnModifier) layout(s *stream) {
+	b.NiPSysModifier.layout(s)
+	numbers(s, &b.Generations)
+	numbers(s, &b.Chance)
+	numbers(s, &b.MinCount, &b.MaxCount)
+	numbers(s, &b.SpeedVariation, &b.DirectionVariation, &b.LifeSpan, &b.LifeSpanVariation)
 }
 
 // NiPSysPartSpawnModifier makes particles spawn while they live.
@@ -78,9 +78,9 @@ type NiPSysPartSpawnModifier struct {
 	Spawner         Ref[NiPSysSpawnModifier]
 }
 
-func (b *NiPSysPartSpawnModifier) code(s *stream) {
-	b.NiPSysModifier.code(s)
-	val(s, &b.PerSecond, &b.Time)
+func (b *NiPSysPartSpawnModifier) layout(s *stream) {
+	b.NiPSysModifier.layout(s)
+	numbers(s, &b.PerSecond, &b.Time)
 	ref(s, &b.Spawner)
 }
 
@@ -90,9 +90,9 @@ type NiPSysBoundUpdateModifier struct {
 	UpdateSkip uint16
 }
 
-func (b *NiPSysBoundUpdateModifier) code(s *stream) {
-	b.NiPSysModifier.code(s)
-	val(s, &b.UpdateSkip)
+func (b *NiPSysBoundUpdateModifier) layout(s *stream) {
+	b.NiPSysModifier.layout(s)
+	numbers(s, &b.UpdateSkip)
 }
 
 // NiPSysColorModifier colours particles by their age.
@@ -101,8 +101,8 @@ type NiPSysColorModifier struct {
 	Data Ref[NiColorData]
 }
 
-func (b *NiPSysColorModifier) code(s *stream) {
-	b.NiPSysModifier.code(s)
+func (b *NiPSysColorModifier) layout(s *stream) {
+	b.NiPSysModifier.layout(s)
 	ref(s, &b.Data)
 }
 
@@ -116,13 +116,14 @@ type NiPSysGrowFadeModifier struct {
 	BaseScale      float32 // from Fallout 3
 }
 
-func (b *NiPSysGrowFadeModifier) code(s *stream) {
-	b.NiPSysModifier.code(s)
-	val(s, &b.GrowTime)
-	val(s, &b.GrowGeneration)
-	val(s, &b.FadeTime)
-	if val(s, &b.FadeGeneration); s.sinceFallout3() {
-		val(s, &b.BaseScale)
+func (b *NiPSysGrowFadeModifier) layout(s *stream) {
+	b.NiPSysModifier.layout(s)
+	numbers(s, &b.GrowTime)
+	numbers(s, &b.GrowGeneration)
+	numbers(s, &b.FadeTime)
+	numbers(s, &b.FadeGeneration)
+	if s.sinceFallout3() {
+		numbers(s, &b.BaseScale)
 	}
 }
 
@@ -137,18 +138,20 @@ type NiPSysRotationModifier struct {
 	Axis                   Vec3
 }
 
-func (b *NiPSysRotationModifier) code(s *stream) {
-	b.NiPSysModifier.code(s)
-	if val(s, &b.Speed); s.hasParticleSpin() {
-		if val(s, &b.SpeedVariation); s.sinceFallout76() {
-			val(s, &b.UnknownVector)
-			val(s, &b.UnknownByte)
+func (b *NiPSysRotationModifier) layout(s *stream) {
+	b.NiPSysModifier.layout(s)
+	numbers(s, &b.Speed)
+	if s.hasParticleSpin() {
+		numbers(s, &b.SpeedVariation)
+		if s.sinceFallout76() {
+			numbers(s, &b.UnknownVector)
+			numbers(s, &b.UnknownByte)
 		}
-		val(s, &b.Angle, &b.AngleVariation)
+		numbers(s, &b.Angle, &b.AngleVariation)
 		s.bool(&b.RandomSign)
 	}
 	s.bool(&b.RandomAxis)
-	val(s, &b.Axis)
+	numbers(s, &b.Axis)
 }
 
 // NiPSysMeshUpdateModifier gives mesh particles their meshes.
@@ -157,8 +160,8 @@ type NiPSysMeshUpdateModifier struct {
 	Meshes []Ref[NiAVObject]
 }
 
-func (b *NiPSysMeshUpdateModifier) code(s *stream) {
-	b.NiPSysModifier.code(s)
+func (b *NiPSysMeshUpdateModifier) layout(s *stream) {
+	b.NiPSysModifier.layout(s)
 	refs(s, &b.Meshes)
 }
 
@@ -168,8 +171,8 @@ type BSPSysHavokUpdateModifier struct {
 	Modifier Ref[NiPSysModifier]
 }
 
-func (b *BSPSysHavokUpdateModifier) code(s *stream) {
-	b.NiPSysMeshUpdateModifier.code(s)
+func (b *BSPSysHavokUpdateModifier) layout(s *stream) {
+	b.NiPSysMeshUpdateModifier.layout(s)
 	ref(s, &b.Modifier)
 }
 
@@ -180,10 +183,10 @@ type BSPSysInheritVelocityModifier struct {
 	Chance, Multiple, Variation float32
 }
 
-func (b *BSPSysInheritVelocityModifier) code(s *stream) {
-	b.NiPSysModifier.code(s)
+func (b *BSPSysInheritVelocityModifier) layout(s *stream) {
+	b.NiPSysModifier.layout(s)
 	ptr(s, &b.From)
-	val(s, &b.Chance, &b.Multiple, &b.Variation)
+	numbers(s, &b.Chance, &b.Multiple, &b.Variation)
 }
 
 // BSPSysLODModifier emits fewer and larger particles with distance.
@@ -192,9 +195,9 @@ type BSPSysLODModifier struct {
 	BeginDistance, EndDistance, EndEmitScale, EndSize float32
 }
 
-func (b *BSPSysLODModifier) code(s *stream) {
-	b.NiPSysModifier.code(s)
-	val(s, &b.BeginDistance, &b.EndDistance, &b.EndEmitScale, &b.EndSize)
+func (b *BSPSysLODModifier) layout(s *stream) {
+	b.NiPSysModifier.layout(s)
+	numbers(s, &b.BeginDistance, &b.EndDistance, &b.EndEmitScale, &b.EndSize)
 }
 
 // BSPSysRecycleBoundModifier keeps particles within a box around an object.
@@ -204,9 +207,9 @@ type BSPSysRecycleBoundModifier struct {
 	Origin         Ref[NiAVObject]
 }
 
-func (b *BSPSysRecycleBoundModifier) code(s *stream) {
-	b.NiPSysModifier.code(s)
-	val(s, &b.Offset, &b.Extent)
+func (b *BSPSysRecycleBoundModifier) layout(s *stream) {
+	b.NiPSysModifier.layout(s)
+	numbers(s, &b.Offset, &b.Extent)
 	ptr(s, &b.Origin)
 }
 
@@ -216,9 +219,9 @@ type BSPSysScaleModifier struct {
 	Scales []float32
 }
 
-func (b *BSPSysScaleModifier) code(s *stream) {
-	b.NiPSysModifier.code(s)
-	list[uint32](s, &b.Scales)
+func (b *BSPSysScaleModifier) layout(s *stream) {
+	b.NiPSysModifier.layout(s)
+	countedArray[uint32](s, &b.Scales)
 }
 
 // BSPSysSimpleColorModifier takes particles through three colours. Its times are shares of a life.
@@ -230,11 +233,12 @@ type BSPSysSimpleColorModifier struct {
 	Unknown                                        [26]uint16 // from Fallout 76
 }
 
-func (b *BSPSysSimpleColorModifier) code(s *stream) {
-	b.NiPSysModifier.code(s)
-	val(s, &b.FadeIn, &b.FadeOut, &b.Color1End, &b.Color2Start, &b.Color2End, &b.Color3Start)
-	if val(s, &b.Colors); s.sinceFallout76() {
-		val(s, &b.Unknown)
+func (b *BSPSysSimpleColorModifier) layout(s *stream) {
+	b.NiPSysModifier.layout(s)
+	numbers(s, &b.FadeIn, &b.FadeOut, &b.Color1End, &b.Color2Start, &b.Color2End, &b.Color3Start)
+	numbers(s, &b.Colors)
+	if s.sinceFallout76() {
+		numbers(s, &b.Unknown)
 	}
 }
 
@@ -244,9 +248,9 @@ type BSPSysStripUpdateModifier struct {
 	Interval float32
 }
 
-func (b *BSPSysStripUpdateModifier) code(s *stream) {
-	b.NiPSysModifier.code(s)
-	val(s, &b.Interval)
+func (b *BSPSysStripUpdateModifier) layout(s *stream) {
+	b.NiPSysModifier.layout(s)
+	numbers(s, &b.Interval)
 }
 
 // BSPSysSubTexModifier takes particles through the cells of a texture atlas.
@@ -257,10 +261,10 @@ type BSPSysSubTexModifier struct {
 	FrameCount, FrameCountVariation           float32
 }
 
-func (b *BSPSysSubTexModifier) code(s *stream) {
-	b.NiPSysModifier.code(s)
-	val(s, &b.StartFrame, &b.StartFrameVariation, &b.EndFrame, &b.LoopStartFrame, &b.LoopStartFrameVariation)
-	val(s, &b.FrameCount, &b.FrameCountVariation)
+func (b *BSPSysSubTexModifier) layout(s *stream) {
+	b.NiPSysModifier.layout(s)
+	numbers(s, &b.StartFrame, &b.StartFrameVariation, &b.EndFrame, &b.LoopStartFrame, &b.LoopStartFrameVariation)
+	numbers(s, &b.FrameCount, &b.FrameCountVariation)
 }
 
 // BSParentVelocityModifier gives particles some of their system's velocity.
@@ -269,7 +273,7 @@ type BSParentVelocityModifier struct {
 	Damping float32
 }
 
-func (b *BSParentVelocityModifier) code(s *stream) {
-	b.NiPSysModifier.code(s)
-	val(s, &b.Damping)
+func (b *BSParentVelocityModifier) layout(s *stream) {
+	b.NiPSysModifier.layout(s)
+	numbers(s, &b.Damping)
 }

@@ -51,10 +51,10 @@ type NiAlphaProperty struct {
 	Threshold uint8
 }
 
-func (b *NiAlphaProperty) code(s *stream) {
-	b.NiProperty.code(s)
-	val(s, &b.Flags)
-	val(s, &b.Threshold)
+func (b *NiAlphaProperty) layout(s *stream) {
+	b.NiProperty.layout(s)
+	numbers(s, &b.Flags)
+	numbers(s, &b.Threshold)
 }
 
 // Blend returns the blend factors and whether blending is on.
@@ -77,18 +77,18 @@ type NiMaterialProperty struct {
 	EmissiveMultiple   float32 // after stream version 21
 }
 
-func (b *NiMaterialProperty) code(s *stream) {
-	b.NiProperty.code(s)
+func (b *NiMaterialProperty) layout(s *stream) {
+	b.NiProperty.layout(s)
 	if s.hasOldPropertyFlags() {
-		val(s, &b.Flags)
+		numbers(s, &b.Flags)
 	}
 	if s.hasDiffuseColor() {
-		val(s, &b.Ambient, &b.Diffuse)
+		numbers(s, &b.Ambient, &b.Diffuse)
 	}
-	val(s, &b.Specular, &b.Emissive)
-	val(s, &b.Glossiness, &b.Alpha)
+	numbers(s, &b.Specular, &b.Emissive)
+	numbers(s, &b.Glossiness, &b.Alpha)
 	if s.hasEmissiveMultiple() {
-		val(s, &b.EmissiveMultiple)
+		numbers(s, &b.EmissiveMultiple)
 	}
 }
 
@@ -98,9 +98,9 @@ type NiSpecularProperty struct {
 	Flags uint16 // 1: on
 }
 
-func (b *NiSpecularProperty) code(s *stream) {
-	b.NiProperty.code(s)
-	val(s, &b.Flags)
+func (b *NiSpecularProperty) layout(s *stream) {
+	b.NiProperty.layout(s)
+	numbers(s, &b.Flags)
 }
 
 // NiShadeProperty chooses between flat and smooth shading.
@@ -109,10 +109,10 @@ type NiShadeProperty struct {
 	ShadeFlags uint16 // before Skyrim; 1: smooth
 }
 
-func (b *NiShadeProperty) code(s *stream) {
-	b.NiProperty.code(s)
+func (b *NiShadeProperty) layout(s *stream) {
+	b.NiProperty.layout(s)
 	if !s.sinceSkyrim() {
-		val(s, &b.ShadeFlags)
+		numbers(s, &b.ShadeFlags)
 	}
 }
 
@@ -124,11 +124,11 @@ type NiFogProperty struct {
 	Color Color3
 }
 
-func (b *NiFogProperty) code(s *stream) {
-	b.NiProperty.code(s)
-	val(s, &b.Flags)
-	val(s, &b.Depth)
-	val(s, &b.Color)
+func (b *NiFogProperty) layout(s *stream) {
+	b.NiProperty.layout(s)
+	numbers(s, &b.Flags)
+	numbers(s, &b.Depth)
+	numbers(s, &b.Color)
 }
 
 // NiStencilProperty sets the stencil test, and is mostly used to draw both sides of a shape.
@@ -143,17 +143,17 @@ type NiStencilProperty struct {
 	DrawMode              uint32
 }
 
-func (b *NiStencilProperty) code(s *stream) {
-	b.NiProperty.code(s)
+func (b *NiStencilProperty) layout(s *stream) {
+	b.NiProperty.layout(s)
 	if s.hasOldPropertyFlags() || s.hasPackedModes() {
-		val(s, &b.Flags)
+		numbers(s, &b.Flags)
 	}
 	if s.hasPackedModes() {
-		val(s, &b.Reference, &b.Mask)
+		numbers(s, &b.Reference, &b.Mask)
 		return
 	}
 	s.byteBool(&b.Enabled)
-	val(s, &b.Function, &b.Reference, &b.Mask, &b.Fail, &b.DepthFail, &b.Pass, &b.DrawMode)
+	numbers(s, &b.Function, &b.Reference, &b.Mask, &b.Fail, &b.DepthFail, &b.Pass, &b.DrawMode)
 }
 
 // TwoSided reports whether both sides of each triangle are drawn.
@@ -170,11 +170,11 @@ type NiVertexColorProperty struct {
 	LightingMode uint32
 }
 
-func (b *NiVertexColorProperty) code(s *stream) {
-	b.NiProperty.code(s)
-	val(s, &b.Flags)
+func (b *NiVertexColorProperty) layout(s *stream) {
+	b.NiProperty.layout(s)
+	numbers(s, &b.Flags)
 	if !s.hasPackedModes() {
-		val(s, &b.VertexMode, &b.LightingMode)
+		numbers(s, &b.VertexMode, &b.LightingMode)
 	}
 }
 
@@ -185,10 +185,10 @@ type NiZBufferProperty struct {
 	Function TestFunc
 }
 
-func (b *NiZBufferProperty) code(s *stream) {
-	b.NiProperty.code(s)
-	val(s, &b.Flags)
+func (b *NiZBufferProperty) layout(s *stream) {
+	b.NiProperty.layout(s)
+	numbers(s, &b.Flags)
 	if s.hasDepthFunction() {
-		val(s, &b.Function)
+		numbers(s, &b.Function)
 	}
 }

@@ -45,36 +45,37 @@ func (l Link) Accepts(b Block) bool { return extends(b, l.want) }
 // Want returns the name of the struct that the linked block must be or extend.
 func (l Link) Want() string { return l.want.Name() }
 
-// ref codes links to blocks that this one owns.
+// ref reads or writes links to blocks that this one owns.
 func ref[T any](s *stream, fields ...*Ref[T]) {
 	for _, r := range fields {
 		link(s, r, false)
 	}
 }
 
-// ptr codes links that point back or across.
+// ptr reads or writes links that point back or across.
 func ptr[T any](s *stream, fields ...*Ref[T]) {
 	for _, r := range fields {
 		link(s, r, true)
 	}
 }
 
-// refs codes a 32-bit count and that many owning links.
-func refs[T any](s *stream, p *[]Ref[T]) { linkArray(s, p, count[uint32](s, len(*p)), false) }
+// refs reads or writes a 32-bit count and that many owning links.
+func refs[T any](s *stream, p *[]Ref[T]) { linkArray(s, p, count[uint32](s, p), false) }
 
-// ptrs codes a 32-bit count and that many weak links.
-func ptrs[T any](s *stream, p *[]Ref[T]) { linkArray(s, p, count[uint32](s, len(*p)), true) }
+// ptrs reads or writes a 32-bit count and that many weak links.
+func ptrs[T any](s *stream, p *[]Ref[T]) { linkArray(s, p, count[uint32](s, p), true) }
 
-// linkArray codes n links whose count lies elsewhere.
+// linkArray reads or writes n links whose count lies elsewhere.
 func linkArray[T any](s *stream, p *[]Ref[T], n int, weak bool) {
 	if s.writing {
-		expect(s, p, n)
+		requireLength(s, p, n)
 	} else if s.holds(n, 4) && s.spendLinks(n) {
 		*p = alloc[Ref[T]](s, n)
 	}
 	for i := range *p {
-		link(s, &(*p)[i], weak)
+		transferLink(s, &(*p)[i], weak)
 	}
+	recordValue(s, p, 4*n)
 }
 
 // linkCost is the memory that recording a link takes, with room for the list to grow.
@@ -82,17 +83,25 @@ const linkCost = 96
 
 // spendLinks is spend for a list of n links.
 func (s *stream) spendLinks(n int) bool {
-	if s.listedLinks += n; s.listedLinks > maxLinks {
+	s.listedLinks += n
+	if s.listedLinks > maxLinks {
 		s.failf("%w: their lists hold more than %d links", ErrTooLarge, maxLinks)
 	}
 	return s.spend(n * linkCost)
 }
 
+// link reads or writes one link.
 func link[T any](s *stream, r *Ref[T], weak bool) {
+	transferLink(s, r, weak)
+	recordValue(s, r, 4)
+}
+
+// transferLink is link without the recording of a field.
+func transferLink[T any](s *stream, r *Ref[T], weak bool) {
 	offset := s.offset()
-	note(s, r)
-	if plusOne := s.word(r.plusOne-1) + 1; !s.writing {
-		r.plusOne = plusOne
+	stored := s.word(r.plusOne - 1)
+	if !s.writing {
+		r.plusOne = stored + 1
 	}
 	if r.plusOne != 0 && s.err == nil {
 		s.links = append(s.links, Link{Index: r.Index(), Offset: offset, Weak: weak, want: reflect.TypeFor[T]()})

@@ -31,8 +31,8 @@ type NiControllerManager struct {
 	Objects    Ref[NiDefaultAVObjectPalette]
 }
 
-func (b *NiControllerManager) code(s *stream) {
-	b.NiTimeController.code(s)
+func (b *NiControllerManager) layout(s *stream) {
+	b.NiTimeController.layout(s)
 	s.bool(&b.Cumulative)
 	refs(s, &b.Sequences)
 	ref(s, &b.Objects)
@@ -61,28 +61,29 @@ type NiControllerSequence struct {
 
 func (b *NiControllerSequence) blockName() string { return b.Name }
 
-func (b *NiControllerSequence) code(s *stream) {
-	if s.str(&b.Name); !s.hasInterpolators() {
-		s.str(&b.AccumRoot)
+func (b *NiControllerSequence) layout(s *stream) {
+	s.sharedString(&b.Name)
+	if !s.hasInterpolators() {
+		s.sharedString(&b.AccumRoot)
 		ref(s, &b.TextKeys)
 	}
-	n := count[uint32](s, len(b.Controlled))
+	n := count[uint32](s, &b.Controlled)
 	if s.hasSequenceTiming() {
-		val(s, &b.GrowBy)
+		numbers(s, &b.GrowBy)
 	}
-	each(s, &b.Controlled, n, 8, (*ControlledBlock).code)
+	eachItem(s, &b.Controlled, n, 8, (*ControlledBlock).layout)
 	if s.hasSequenceTiming() {
-		b.codeTiming(s)
+		b.timingLayout(s)
 	}
 	if s.hasAccumFlags() {
-		val(s, &b.AccumFlags)
+		numbers(s, &b.AccumFlags)
 	}
 	if s.hasSequencePalette() {
 		ref(s, &b.Palette)
 	}
 	switch {
 	case s.hasAnimNoteList():
-		linkArray(s, &b.AnimNotes, count[uint16](s, len(b.AnimNotes)), false)
+		linkArray(s, &b.AnimNotes, count[uint16](s, &b.AnimNotes), false)
 	case s.hasAnimNotes() && s.writing && len(b.AnimNotes) == 0:
 		ref(s, new(Ref[BSAnimNotes]))
 	case s.hasAnimNotes():
@@ -90,20 +91,20 @@ func (b *NiControllerSequence) code(s *stream) {
 	}
 }
 
-func (b *NiControllerSequence) codeTiming(s *stream) {
-	val(s, &b.Weight)
+func (b *NiControllerSequence) timingLayout(s *stream) {
+	numbers(s, &b.Weight)
 	ref(s, &b.TextKeys)
-	val(s, &b.Cycle)
-	val(s, &b.Frequency)
+	numbers(s, &b.Cycle)
+	numbers(s, &b.Frequency)
 	if s.hasSequencePhase() {
-		val(s, &b.Phase)
+		numbers(s, &b.Phase)
 	}
-	val(s, &b.StartTime, &b.StopTime)
+	numbers(s, &b.StartTime, &b.StopTime)
 	if s.hasPlayBackwards() {
 		s.bool(&b.PlayBackwards)
 	}
 	ptr(s, &b.Manager)
-	s.str(&b.AccumRoot)
+	s.sharedString(&b.AccumRoot)
 }
 
 // ControlledBlock ties an interpolator of a sequence to the controller that it drives.
@@ -129,10 +130,10 @@ type ControlledNames[T string | int32] struct {
 	InterpolatorID T // tells the interpolators of one controller apart
 }
 
-func (c *ControlledBlock) code(s *stream) {
+func (c *ControlledBlock) layout(s *stream) {
 	names := &c.Names
 	if !s.hasInterpolators() {
-		s.text(&names.Node)
+		s.inlineString(&names.Node)
 	}
 	if s.hasSequenceTiming() {
 		ref(s, &c.Interpolator)
@@ -141,16 +142,16 @@ func (c *ControlledBlock) code(s *stream) {
 	link(s, &c.Controller, s.hasInterpolators())
 	if s.hasBlendLink() {
 		ref(s, &c.Blend)
-		val(s, &c.BlendIndex)
+		numbers(s, &c.BlendIndex)
 	}
 	if s.hasPriority() {
-		val(s, &c.Priority)
+		numbers(s, &c.Priority)
 	}
 	if s.hasPaletteOffsets() {
 		ref(s, &c.Palette)
-		val(s, &c.Offsets)
+		numbers(s, &c.Offsets)
 	} else if s.hasInterpolators() {
-		s.str(&names.Node, &names.PropertyType, &names.ControllerType, &names.ControllerID, &names.InterpolatorID)
+		s.sharedString(&names.Node, &names.PropertyType, &names.ControllerType, &names.ControllerID, &names.InterpolatorID)
 	}
 }
 
@@ -160,9 +161,9 @@ type NiStringPalette struct {
 	Text string
 }
 
-func (b *NiStringPalette) code(s *stream) {
-	s.text(&b.Text)
-	s.derived(uint32(len(b.Text)))
+func (b *NiStringPalette) layout(s *stream) {
+	s.inlineString(&b.Text)
+	derived(s, &b.Text, "text_length_copy", uint32(len(b.Text)))
 }
 
 // At returns the name at an offset, or "" if the offset lies outside the palette, as -1 does.
@@ -196,10 +197,10 @@ type PaletteEntry struct {
 	Target Ref[NiAVObject]
 }
 
-func (b *NiDefaultAVObjectPalette) code(s *stream) {
+func (b *NiDefaultAVObjectPalette) layout(s *stream) {
 	ptr(s, &b.Scene)
-	items[uint32](s, &b.Entries, 8, func(e *PaletteEntry, s *stream) {
-		s.text(&e.Name)
+	countedItems[uint32](s, &b.Entries, 8, func(e *PaletteEntry, s *stream) {
+		s.inlineString(&e.Name)
 		ptr(s, &e.Target)
 	})
 }
@@ -210,7 +211,7 @@ type BSAnimNotes struct {
 	Notes []Ref[BSAnimNote]
 }
 
-func (b *BSAnimNotes) code(s *stream) { linkArray(s, &b.Notes, count[uint16](s, len(b.Notes)), false) }
+func (b *BSAnimNotes) layout(s *stream) { linkArray(s, &b.Notes, count[uint16](s, &b.Notes), false) }
 
 // NoteKind says which fields of a [BSAnimNote] count.
 type NoteKind uint32
@@ -234,13 +235,14 @@ type BSAnimNote struct {
 	State uint32  // look
 }
 
-func (b *BSAnimNote) code(s *stream) {
-	val(s, &b.Kind)
-	switch val(s, &b.Time); b.Kind {
+func (b *BSAnimNote) layout(s *stream) {
+	numbers(s, &b.Kind)
+	numbers(s, &b.Time)
+	switch b.Kind {
 	case NoteGrab:
-		val(s, &b.Arm)
+		numbers(s, &b.Arm)
 	case NoteLook:
-		val(s, &b.Gain)
-		val(s, &b.State)
+		numbers(s, &b.Gain)
+		numbers(s, &b.State)
 	}
 }

@@ -23,7 +23,7 @@ type BSShaderTextureSet struct {
 	Textures []string
 }
 
-func (b *BSShaderTextureSet) code(s *stream) { s.texts(&b.Textures) }
+func (b *BSShaderTextureSet) layout(s *stream) { s.inlineStrings(&b.Textures) }
 
 // BSShaderProperty is the start of Bethesda's shaders. It is also the struct of BSDistantTreeShaderProperty,
 // WaterShaderProperty, DistantLODShaderProperty, HairShaderProperty and VolumetricFogShaderProperty.
@@ -38,30 +38,30 @@ type BSShaderProperty struct {
 	UVOffset, UVScale        Vec2 // from Skyrim
 }
 
-func (b *BSShaderProperty) code(s *stream) {
-	b.NiShadeProperty.code(s)
+func (b *BSShaderProperty) layout(s *stream) {
+	b.NiShadeProperty.layout(s)
 	if !s.sinceSkyrim() {
-		val(s, &b.Fallout3Type, &b.Flags1, &b.Flags2)
-		val(s, &b.EnvironmentMapScale)
+		numbers(s, &b.Fallout3Type, &b.Flags1, &b.Flags2)
+		numbers(s, &b.EnvironmentMapScale)
 	}
 }
 
-// codeFlags codes what every shader from Skyrim on has after its name.
-func (b *BSShaderProperty) codeFlags(s *stream) {
+// flagsLayout reads or writes what every shader from Skyrim on has after its name.
+func (b *BSShaderProperty) flagsLayout(s *stream) {
 	if s.hasFlagWords() {
-		val(s, &b.Flags1, &b.Flags2)
+		numbers(s, &b.Flags1, &b.Flags2)
 	}
 	if s.hasFlagHashes() {
-		first := count[uint32](s, len(b.FlagHashes1))
+		first := count[uint32](s, &b.FlagHashes1)
 		if s.hasSecondFlagHashes() {
-			second := count[uint32](s, len(b.FlagHashes2))
+			second := count[uint32](s, &b.FlagHashes2)
 			array(s, &b.FlagHashes1, first)
 			array(s, &b.FlagHashes2, second)
 		} else {
 			array(s, &b.FlagHashes1, first)
 		}
 	}
-	val(s, &b.UVOffset, &b.UVScale)
+	numbers(s, &b.UVOffset, &b.UVScale)
 }
 
 // MaterialOnly reports whether a lighting or effect shader has no fields but its Name, which is the path of the
@@ -76,10 +76,10 @@ type BSShaderLightingProperty struct {
 	Clamp ClampMode
 }
 
-func (b *BSShaderLightingProperty) code(s *stream) {
-	b.BSShaderProperty.code(s)
+func (b *BSShaderLightingProperty) layout(s *stream) {
+	b.BSShaderProperty.layout(s)
 	if !s.sinceSkyrim() {
-		val(s, &b.Clamp)
+		numbers(s, &b.Clamp)
 	}
 }
 
@@ -93,18 +93,18 @@ type BSShaderPPLightingProperty struct {
 	Emissive                         Color4 // from Skyrim
 }
 
-func (b *BSShaderPPLightingProperty) code(s *stream) {
-	b.BSShaderLightingProperty.code(s)
+func (b *BSShaderPPLightingProperty) layout(s *stream) {
+	b.BSShaderLightingProperty.layout(s)
 	ref(s, &b.TextureSet)
 	if s.hasRefraction() {
-		val(s, &b.RefractionStrength)
-		val(s, &b.RefractionFirePeriod)
+		numbers(s, &b.RefractionStrength)
+		numbers(s, &b.RefractionFirePeriod)
 	}
 	if s.hasParallax() {
-		val(s, &b.ParallaxMaxPasses, &b.ParallaxScale)
+		numbers(s, &b.ParallaxMaxPasses, &b.ParallaxScale)
 	}
 	if s.sinceSkyrim() {
-		val(s, &b.Emissive)
+		numbers(s, &b.Emissive)
 	}
 }
 
@@ -117,9 +117,9 @@ type TileShaderProperty struct {
 	File string
 }
 
-func (b *TileShaderProperty) code(s *stream) {
-	b.BSShaderLightingProperty.code(s)
-	s.text(&b.File)
+func (b *TileShaderProperty) layout(s *stream) {
+	b.BSShaderLightingProperty.layout(s)
+	s.inlineString(&b.File)
 }
 
 // BSShaderNoLightingProperty is Fallout 3's shader for effects.
@@ -129,11 +129,11 @@ type BSShaderNoLightingProperty struct {
 	Falloff Falloff
 }
 
-func (b *BSShaderNoLightingProperty) code(s *stream) {
-	b.BSShaderLightingProperty.code(s)
-	s.text(&b.File)
+func (b *BSShaderNoLightingProperty) layout(s *stream) {
+	b.BSShaderLightingProperty.layout(s)
+	s.inlineString(&b.File)
 	if s.hasNoLightingFalloff() {
-		val(s, &b.Falloff)
+		numbers(s, &b.Falloff)
 	}
 }
 
@@ -144,10 +144,10 @@ type SkyShaderProperty struct {
 	SkyObject uint32
 }
 
-func (b *SkyShaderProperty) code(s *stream) {
-	b.BSShaderLightingProperty.code(s)
-	s.text(&b.File)
-	val(s, &b.SkyObject)
+func (b *SkyShaderProperty) layout(s *stream) {
+	b.BSShaderLightingProperty.layout(s)
+	s.inlineString(&b.File)
+	numbers(s, &b.SkyObject)
 }
 
 // TallGrassShaderProperty is Fallout 3's shader for grass.
@@ -156,9 +156,9 @@ type TallGrassShaderProperty struct {
 	File string
 }
 
-func (b *TallGrassShaderProperty) code(s *stream) {
-	b.BSShaderProperty.code(s)
-	s.text(&b.File)
+func (b *TallGrassShaderProperty) layout(s *stream) {
+	b.BSShaderProperty.layout(s)
+	s.inlineString(&b.File)
 }
 
 // BSLightingShaderProperty is the usual shader from Skyrim on. From Fallout 4 on, its Name may be the path of a material
@@ -170,7 +170,7 @@ type BSLightingShaderProperty struct {
 	TextureSet         Ref[BSShaderTextureSet]
 	Emissive           Color3
 	EmissiveMultiple   float32
-	RootMaterial       string // from Fallout 4
+	RootMaterial       string // Fallout 4 and Fallout 76
 	Clamp              ClampMode
 	Alpha              float32
 	RefractionStrength float32
@@ -193,7 +193,8 @@ type BSLightingShaderProperty struct {
 	TextureArrays [][]string
 
 	// Starfield.
-	UnknownFloats [3]float32
+	UnknownFloats [3]float32 // neither read nor written: see UnknownTail
+	UnknownTail   [7]float32
 	UnknownWord   uint16
 
 	// What follows depends on the type. EnvironmentMapScale, in BSShaderProperty, is that of ShaderEnvironmentMap.
@@ -207,7 +208,7 @@ type BSLightingShaderProperty struct {
 	Eye                   Eye
 }
 
-// Wetness says how a surface changes in the rain.
+// Wetness says how a surface changes in the rain. Starfield has only the first three numbers and FresnelPower.
 type Wetness struct {
 	SpecularScale, SpecularPower, MinVariance float32
 	EnvironmentMapScale                       float32 // stream version 130 only
@@ -238,107 +239,112 @@ type Eye struct {
 	LeftCenter, RightCenter Vec3
 }
 
-func (b *BSLightingShaderProperty) code(s *stream) {
+func (b *BSLightingShaderProperty) layout(s *stream) {
 	if !s.sinceFallout76() {
-		val(s, &b.Type)
+		numbers(s, &b.Type)
 	}
-	if b.NiProperty.code(s); b.MaterialOnly(s.Version) {
+	b.NiProperty.layout(s)
+	if b.MaterialOnly(s.Version) {
 		return
 	}
 	if s.sinceFallout76() {
-		val(s, &b.Type76)
+		numbers(s, &b.Type76)
 	}
-	b.codeFlags(s)
+	b.flagsLayout(s)
 	ref(s, &b.TextureSet)
-	val(s, &b.Emissive)
-	val(s, &b.EmissiveMultiple)
-	if s.sinceFallout4() {
-		s.str(&b.RootMaterial)
+	numbers(s, &b.Emissive)
+	numbers(s, &b.EmissiveMultiple)
+	if s.sinceFallout4() && !s.sinceStarfield() {
+		s.sharedString(&b.RootMaterial)
 	}
-	if s.sinceStarfield() {
-		val(s, &b.UnknownFloats[0])
-	}
-	val(s, &b.Clamp)
-	val(s, &b.Alpha, &b.RefractionStrength)
+	numbers(s, &b.Clamp)
+	numbers(s, &b.Alpha, &b.RefractionStrength)
 	if s.sinceFallout4() {
-		val(s, &b.Smoothness)
+		numbers(s, &b.Smoothness)
 	} else {
-		val(s, &b.Glossiness)
+		numbers(s, &b.Glossiness)
 	}
-	val(s, &b.Specular)
-	val(s, &b.SpecularStrength)
+	numbers(s, &b.Specular)
+	numbers(s, &b.SpecularStrength)
 	if !s.sinceFallout76() {
-		val(s, &b.SoftLighting, &b.RimLightPower)
+		numbers(s, &b.SoftLighting, &b.RimLightPower)
 	}
 	if s.isFallout4() && b.RimLightPower == math.MaxFloat32 {
-		val(s, &b.BackLightPower)
+		numbers(s, &b.BackLightPower)
 	}
 	if s.sinceFallout4() {
-		val(s, &b.GreyscaleToPaletteScale, &b.FresnelPower)
-		b.Wetness.code(s)
+		numbers(s, &b.GreyscaleToPaletteScale, &b.FresnelPower)
+		b.Wetness.layout(s)
 	}
 	if s.sinceFallout76() {
-		b.codeFallout76(s)
+		b.fallout76Layout(s)
 	} else {
-		b.codeByType(s)
+		b.byTypeLayout(s)
 	}
 }
 
-func (w *Wetness) code(s *stream) {
-	val(s, &w.SpecularScale, &w.SpecularPower, &w.MinVariance)
+func (w *Wetness) layout(s *stream) {
+	numbers(s, &w.SpecularScale, &w.SpecularPower, &w.MinVariance)
+	if s.sinceStarfield() {
+		numbers(s, &w.FresnelPower)
+		return
+	}
 	if s.hasWetnessEnvScale() {
-		val(s, &w.EnvironmentMapScale, &w.FresnelPower, &w.Metalness)
+		numbers(s, &w.EnvironmentMapScale, &w.FresnelPower, &w.Metalness)
 	} else {
-		val(s, &w.FresnelPower, &w.Metalness, &w.Unknown1)
+		numbers(s, &w.FresnelPower, &w.Metalness, &w.Unknown1)
 	}
 	if s.sinceFallout76() {
-		val(s, &w.Unknown2)
+		numbers(s, &w.Unknown2)
 	}
 }
 
-func (b *BSLightingShaderProperty) codeByType(s *stream) {
+func (b *BSLightingShaderProperty) byTypeLayout(s *stream) {
 	switch b.Type {
 	case ShaderEnvironmentMap:
-		if val(s, &b.EnvironmentMapScale); s.isFallout4() {
+		numbers(s, &b.EnvironmentMapScale)
+		if s.isFallout4() {
 			s.bool(&b.UseSSR, &b.WetnessUseSSR)
 		}
 	case ShaderSkinTint:
-		if val(s, &b.Tint); s.isFallout4() {
-			val(s, &b.TintAlpha)
+		numbers(s, &b.Tint)
+		if s.isFallout4() {
+			numbers(s, &b.TintAlpha)
 		}
 	case ShaderHairTint:
-		val(s, &b.Tint)
+		numbers(s, &b.Tint)
 	case ShaderParallaxOcclusion:
-		val(s, &b.ParallaxMaxPasses, &b.ParallaxScale)
+		numbers(s, &b.ParallaxMaxPasses, &b.ParallaxScale)
 	case ShaderMultiLayerParallax:
-		val(s, &b.InnerLayer)
+		numbers(s, &b.InnerLayer)
 	case ShaderSparkleSnow:
-		val(s, &b.Sparkle)
+		numbers(s, &b.Sparkle)
 	case ShaderEyeEnvironmentMap:
-		val(s, &b.Eye)
+		numbers(s, &b.Eye)
 	}
 }
 
-func (b *BSLightingShaderProperty) codeFallout76(s *stream) {
-	if val(s, &b.Luminance); s.sinceStarfield() {
-		val(s, &b.UnknownFloats[1], &b.UnknownFloats[2])
-		val(s, &b.UnknownWord)
+func (b *BSLightingShaderProperty) fallout76Layout(s *stream) {
+	numbers(s, &b.Luminance)
+	if s.sinceStarfield() {
+		numbers(s, &b.UnknownTail)
+		numbers(s, &b.UnknownWord)
 	} else {
-		maybe(s, &b.Translucency, s.flag(b.Translucency != nil), func(t *Translucency, s *stream) {
-			val(s, &t.Color)
-			val(s, &t.TransmissiveScale, &t.Turbulence)
+		flaggedStruct(s, &b.Translucency, func(t *Translucency, s *stream) {
+			numbers(s, &t.Color)
+			numbers(s, &t.TransmissiveScale, &t.Turbulence)
 			s.bool(&t.Thick, &t.MixAlbedo)
 		})
-		if s.flag(b.TextureArrays != nil) {
-			codeTextureArrays(s, &b.TextureArrays)
+		if presence(s, &b.TextureArrays, b.TextureArrays != nil) {
+			textureArraysLayout(s, &b.TextureArrays)
 		}
 	}
 	switch b.Type76 {
 	case Shader76SkinTint:
-		val(s, &b.Tint)
-		val(s, &b.TintAlpha)
+		numbers(s, &b.Tint)
+		numbers(s, &b.TintAlpha)
 	case Shader76HairTint:
-		val(s, &b.Tint)
+		numbers(s, &b.Tint)
 	}
 }
 
@@ -373,40 +379,41 @@ type BSEffectShaderProperty struct {
 	UnknownByte   uint8
 }
 
-func (b *BSEffectShaderProperty) code(s *stream) {
-	if b.NiProperty.code(s); b.MaterialOnly(s.Version) {
+func (b *BSEffectShaderProperty) layout(s *stream) {
+	b.NiProperty.layout(s)
+	if b.MaterialOnly(s.Version) {
 		return
 	}
-	b.codeFlags(s)
-	s.text(&b.SourceTexture)
+	b.flagsLayout(s)
+	s.inlineString(&b.SourceTexture)
 	if s.sinceStarfield() {
-		val(s, &b.UnknownFloats[0])
+		numbers(s, &b.UnknownFloats[0])
 	}
 	narrow[uint8](s, &b.Clamp)
-	val(s, &b.LightingInfluence, &b.EnvironmentMapMinLOD, &b.Unused)
-	val(s, &b.Falloff)
+	numbers(s, &b.LightingInfluence, &b.EnvironmentMapMinLOD, &b.Unused)
+	numbers(s, &b.Falloff)
 	if s.isFallout76() {
-		val(s, &b.RefractionPower)
+		numbers(s, &b.RefractionPower)
 	}
-	val(s, &b.BaseColor)
-	val(s, &b.BaseColorScale, &b.SoftFalloffDepth)
-	s.text(&b.GreyscaleTexture)
+	numbers(s, &b.BaseColor)
+	numbers(s, &b.BaseColorScale, &b.SoftFalloffDepth)
+	s.inlineString(&b.GreyscaleTexture)
 	if s.sinceFallout4() {
-		s.text(&b.EnvironmentTexture, &b.NormalTexture, &b.EnvironmentMaskTexture)
-		val(s, &b.EnvironmentMapScale)
+		s.inlineString(&b.EnvironmentTexture, &b.NormalTexture, &b.EnvironmentMaskTexture)
+		numbers(s, &b.EnvironmentMapScale)
 	}
 	if s.sinceFallout76() {
-		s.text(&b.ReflectanceTexture, &b.LightingTexture)
-		val(s, &b.Emittance)
-		s.text(&b.EmitGradientTexture)
-		val(s, &b.Luminance)
+		s.inlineString(&b.ReflectanceTexture, &b.LightingTexture)
+		numbers(s, &b.Emittance)
+		s.inlineString(&b.EmitGradientTexture)
+		numbers(s, &b.Luminance)
 	}
 	if s.sinceStarfield() {
-		val(s, &b.UnknownBytes)
+		numbers(s, &b.UnknownBytes)
 		for i := range b.UnknownFloats[1:] {
-			val(s, &b.UnknownFloats[1+i])
+			numbers(s, &b.UnknownFloats[1+i])
 		}
-		val(s, &b.UnknownByte)
+		numbers(s, &b.UnknownByte)
 	}
 }
 
@@ -417,11 +424,11 @@ type BSSkyShaderProperty struct {
 	SkyObject     uint32
 }
 
-func (b *BSSkyShaderProperty) code(s *stream) {
-	b.NiProperty.code(s)
-	b.codeFlags(s)
-	s.text(&b.SourceTexture)
-	val(s, &b.SkyObject)
+func (b *BSSkyShaderProperty) layout(s *stream) {
+	b.NiProperty.layout(s)
+	b.flagsLayout(s)
+	s.inlineString(&b.SourceTexture)
+	numbers(s, &b.SkyObject)
 }
 
 // BSWaterShaderProperty is the shader for water from Skyrim on.
@@ -430,8 +437,8 @@ type BSWaterShaderProperty struct {
 	WaterFlags uint32
 }
 
-func (b *BSWaterShaderProperty) code(s *stream) {
-	b.NiProperty.code(s)
-	b.codeFlags(s)
-	val(s, &b.WaterFlags)
+func (b *BSWaterShaderProperty) layout(s *stream) {
+	b.NiProperty.layout(s)
+	b.flagsLayout(s)
+	numbers(s, &b.WaterFlags)
 }

@@ -1,6 +1,7 @@
 package block
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -147,15 +148,19 @@ func (b *BSShaderProperty) FlagNames(v Version) []ShaderFlag {
 		return flags
 	}
 	for _, hash := range slices.Concat(b.FlagHashes1, b.FlagHashes2) {
-		name := ShaderFlag(fmt.Sprintf("hash_%08x", hash))
-		for flag, known := range flagHashes {
-			if known == hash {
-				name = flag
-			}
-		}
-		flags = append(flags, name)
+		flags = append(flags, cmp.Or(flagOfHash(hash), ShaderFlag(fmt.Sprintf("hash_%08x", hash))))
 	}
 	return flags
+}
+
+// flagOfHash returns the flag that a hash stands for, or "" if it is not known.
+func flagOfHash(hash uint32) ShaderFlag {
+	for flag, known := range flagHashes {
+		if known == hash {
+			return flag
+		}
+	}
+	return ""
 }
 
 func bitNames(bits uint64, names []string) (set []string) {

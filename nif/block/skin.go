@@ -23,7 +23,7 @@ type NiSkinInstance struct {
 	Bones     []Ref[NiAVObject]
 }
 
-func (b *NiSkinInstance) code(s *stream) {
+func (b *NiSkinInstance) layout(s *stream) {
 	ref(s, &b.Data)
 	if s.hasPartitionInSkin() {
 		ref(s, &b.Partition)
@@ -44,9 +44,9 @@ type BodyPart struct {
 	Part  uint16 // in Skyrim the body slot, from 30 to 61, or that plus 100 or 200 for a cut-off part or its cap
 }
 
-func (b *BSDismemberSkinInstance) code(s *stream) {
-	b.NiSkinInstance.code(s)
-	list[uint32](s, &b.Parts)
+func (b *BSDismemberSkinInstance) layout(s *stream) {
+	b.NiSkinInstance.layout(s)
+	countedArray[uint32](s, &b.Parts)
 }
 
 // NiSkinData holds a skin's bind pose and, usually, its weights.
@@ -72,34 +72,41 @@ type VertexWeight struct {
 	Weight float32
 }
 
-func (b *NiSkinData) code(s *stream) {
-	val(s, &b.Transform)
-	n := count[uint32](s, len(b.Bones))
+func (b *NiSkinData) layout(s *stream) {
+	numbers(s, &b.Transform)
+	n := count[uint32](s, &b.Bones)
 	if s.hasPartitionInData() {
 		ref(s, &b.Partition)
 	}
 	if s.hasWeightsFlag() {
-		note(s, &b.NoWeights)
-		if present := s.flag(!b.NoWeights); !s.writing {
+		present := s.flag(!b.NoWeights, 1)
+		recordFraming(s, &b.NoWeights, framingName{alone: "has_weights"}, 1)
+		if !s.writing {
 			b.NoWeights = !present
 		}
 	}
-	each(s, &b.Bones, n, 70, func(bone *SkinBone, s *stream) {
-		val(s, &bone.Transform)
-		val(s, &bone.Bound)
-		if n := declared[uint16](s, &bone.NumWeights, len(bone.Weights)); !b.NoWeights || !s.obeysWeightsFlag() {
-			codeWeights(s, &bone.Weights, n)
+	eachItem(s, &b.Bones, n, 70, func(bone *SkinBone, s *stream) {
+		numbers(s, &bone.Transform)
+		numbers(s, &bone.Bound)
+		n := declaredCount[uint16](s, &bone.NumWeights, len(bone.Weights))
+		if !b.NoWeights || !s.obeysWeightsFlag() {
+			weightsLayout(s, &bone.Weights, n)
+		} else {
+			s.itemsLeftOut()
 		}
 	})
 }
 
-// codeWeights codes items that take six bytes in a file and eight in memory.
-func codeWeights(s *stream, p *[]VertexWeight, n int) {
-	if s.writing {
-		each(s, p, n, 6, func(w *VertexWeight, s *stream) {
-			val(s, &w.Vertex)
-			val(s, &w.Weight)
+// weightsLayout reads or writes items that take six bytes in a file and eight in memory.
+func weightsLayout(s *stream, p *[]VertexWeight, n int) {
+	if s.writing || s.recording() {
+		eachItem(s, p, n, 6, func(w *VertexWeight, s *stream) {
+			numbers(s, &w.Vertex)
+			numbers(s, &w.Weight)
 		})
+		return
+	}
+	if !s.holds(n, 6) {
 		return
 	}
 	raw := s.take(6 * n)
@@ -138,79 +145,79 @@ type SkinPartition struct {
 	TrianglesCopy    []Triangle // Skyrim SE only; if it is nil, Triangles is written again
 }
 
-func (b *NiSkinPartition) code(s *stream) {
-	n := count[uint32](s, len(b.Partitions))
+func (b *NiSkinPartition) layout(s *stream) {
+	n := count[uint32](s, &b.Partitions)
 	if s.hasPartitionVertices() {
-		b.codeVertices(s)
+		b.verticesLayout(s)
 	}
-	each(s, &b.Partitions, n, 11, (*SkinPartition).code)
+	eachItem(s, &b.Partitions, n, 11, (*SkinPartition).layout)
 }
 
-func (b *NiSkinPartition) codeVertices(s *stream) {
-	layout, n := b.Vertices.layoutFor(s.Version, b.Desc), b.Vertices.Len()
+func (b *NiSkinPartition) verticesLayout(s *stream) {
+	format, n := b.Vertices.formatFor(s.Version, b.Desc), b.Vertices.Len()
 	if s.writing {
-		stride := s.spell(uint32(layout.stride))
+		stride := s.spell(uint32(format.stride))
 		if n > 0 && stride == 0 {
-			stride = uint32(layout.stride)
+			stride = uint32(format.stride)
 		}
-		s.derived(uint32(n) * stride)
+		derived(s, &b.Desc, "data_size", uint32(n)*stride)
 		s.word(stride)
-		val(s, &b.Desc)
+		numbers(s, &b.Desc)
 	} else {
-		size, stride := s.word(0), s.word(0)
-		val(s, &b.Desc)
-		layout = packedLayout(s.Version, b.Desc)
-		if size > 0 && (stride == 0 || layout.stride == 0) {
+		size := framingWord(s, &b.Desc, "data_size", 0)
+		stride := framingWord(s, &b.Desc, "vertex_size", 0)
+		numbers(s, &b.Desc)
+		format = packedFormat(s.Version, b.Desc)
+		if size > 0 && (stride == 0 || format.stride == 0) {
 			s.failf("%d bytes of vertices that have no size", size)
 		} else if size > 0 {
 			n = int(size / stride)
 		}
-		if wide, ok := layout.widened(b.Desc); ok && n > 0 && int(stride) == wide.stride {
-			layout = wide
+		if wide, ok := format.widened(b.Desc); ok && n > 0 && int(stride) == wide.stride {
+			format = wide
 		}
-		s.spelled(uint32(layout.stride), stride)
+		s.spelled(uint32(format.stride), stride)
 		s.spelled(uint32(n)*stride, size)
 	}
-	if n > 0 && (s.writing || s.holds(n, layout.stride)) {
-		b.Vertices.code(s, &layout, n)
+	if n > 0 && (s.writing || s.holds(n, format.stride)) {
+		b.Vertices.layout(s, &format, n)
 	}
 }
 
-func (p *SkinPartition) code(s *stream) {
-	vertices := declared[uint16](s, &p.NumVertices, len(p.VertexMap))
+func (p *SkinPartition) layout(s *stream) {
+	vertices := declaredCount[uint16](s, &p.NumVertices, len(p.VertexMap))
 	lengths, triangles := stripLengths(s, p.Strips, p.StripLengths)
 	if len(lengths) > 0 {
-		triangles = codeStripTriangles(s, &p.NumTriangles, triangles, lengths, p.StripLengths)
+		triangles = stripTrianglesLayout(s, &p.NumTriangles, triangles, lengths, p.StripLengths)
 	} else {
-		triangles = declared[uint16](s, &p.NumTriangles, len(p.Triangles))
+		triangles = declaredCount[uint16](s, &p.NumTriangles, len(p.Triangles))
 	}
-	bones, strips := count[uint16](s, len(p.Bones)), count[uint16](s, len(lengths))
-	val(s, &p.WeightsPerVertex)
+	bones, strips := count[uint16](s, &p.Bones), countAs[uint16](s, &p.Strips, len(lengths))
+	numbers(s, &p.WeightsPerVertex)
 	weights := vertices * int(p.WeightsPerVertex)
-	present := func(has bool) bool { return !s.hasPartitionFlags() || s.flag(has) }
+	always := !s.hasPartitionFlags()
 	array(s, &p.Bones, bones)
-	if present(p.VertexMap != nil) {
+	if always || presence(s, &p.VertexMap, p.VertexMap != nil) {
 		array(s, &p.VertexMap, vertices)
 	}
-	if present(p.Weights != nil) {
+	if always || presence(s, &p.Weights, p.Weights != nil) {
 		array(s, &p.Weights, weights)
 	}
-	note(s, &p.StripLengths)
-	if array(s, &lengths, strips); !s.writing {
-		p.StripLengths = lengths
-	}
-	if faces := present(p.Strips != nil || p.Triangles != nil); faces && strips > 0 {
-		codeStrips(s, &p.Strips, lengths)
+	lengths = stripLengthsLayout(s, &p.StripLengths, lengths, strips)
+	faces := always || presence(s, &p.Triangles, p.Strips != nil || p.Triangles != nil)
+	if faces && strips > 0 {
+		stripsLayout(s, &p.Strips, lengths)
 	} else if faces {
 		array(s, &p.Triangles, triangles)
 	}
-	optional(s, &p.BoneIndices, weights)
+	optionalArray(s, &p.BoneIndices, weights)
 	if s.sinceSkyrim() {
-		val(s, &p.LODLevel)
+		numbers(s, &p.LODLevel)
 		s.bool(&p.GlobalVB)
 	}
 	if s.hasPartitionVertices() {
-		if val(s, &p.Desc); s.writing && p.TrianglesCopy == nil {
+		numbers(s, &p.Desc)
+		if s.writing && p.TrianglesCopy == nil {
 			again := p.Triangles
 			array(s, &again, triangles)
 		} else {
@@ -228,11 +235,11 @@ type BSSkinInstance struct {
 	Scales []Vec3
 }
 
-func (b *BSSkinInstance) code(s *stream) {
+func (b *BSSkinInstance) layout(s *stream) {
 	ptr(s, &b.Root)
 	ref(s, &b.Data)
 	ptrs(s, &b.Bones)
-	list[uint32](s, &b.Scales)
+	countedArray[uint32](s, &b.Scales)
 }
 
 // BSSkinBoneData holds the bind pose of a [BSSkinInstance]. Files call it BSSkin::BoneData.
@@ -247,4 +254,4 @@ type BoneBind struct {
 	Transform Transform // from the space of the shape to that of the bone
 }
 
-func (b *BSSkinBoneData) code(s *stream) { list[uint32](s, &b.Bones) }
+func (b *BSSkinBoneData) layout(s *stream) { countedArray[uint32](s, &b.Bones) }

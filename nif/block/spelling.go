@@ -9,8 +9,8 @@ import (
 
 // The warnings that decoding a block gives. Package nif lists them with its own.
 const (
-	codeStringIndex diag.Code = "nif-string-index"
-	codeDataSize    diag.Code = "nif-data-size"
+	warnStringIndex diag.Code = "nif-string-index"
+	warnDataSize    diag.Code = "nif-data-size"
 )
 
 // spelling records how a file wrote a value that can be written in several ways: true as any number but zero, a string as
@@ -32,121 +32,36 @@ func (s *stream) spell(meaning uint32) uint32 {
 
 // spelled records how the block's next such value was written.
 func (s *stream) spelled(meaning, raw uint32) {
-	if s.turn++; raw != meaning && s.spend(24) {
+	s.turn++
+	if raw != meaning && s.spend(24) {
 		s.spellings = append(s.spellings, spelling{s.turn, meaning, raw})
 	}
 }
 
-// derived codes a 32-bit value that follows from other fields and is therefore not one. It returns what the file has.
-func (s *stream) derived(meaning uint32) uint32 {
-	if s.writing {
-		return s.word(s.spell(meaning))
-	}
-	raw := s.word(0)
-	s.spelled(meaning, raw)
-	return raw
-}
-
-// flag codes a boolean that is not a field, in the version's width, and returns it.
-func (s *stream) flag(v bool) bool {
-	if s.hasWideBools() {
-		return truth[uint32](s, v)
-	}
-	return truth[uint8](s, v)
-}
-
-// truth codes a boolean of width W.
-func truth[W unsigned](s *stream, v bool) bool {
-	var w W
-	if !s.writing {
-		val(s, &w)
-		s.spelled(min(uint32(w), 1), uint32(w))
-		return w != 0
-	}
-	if v {
-		w = max(W(s.spell(1)), 1)
-	} else {
+// flag writes v or reads a boolean, in a width of one byte or four, and returns it. It records nothing.
+func (s *stream) flag(v bool, width int) bool {
+	var stored uint32
+	if s.writing && v {
+		stored = max(s.spell(1), 1)
+	} else if s.writing {
 		s.spell(0)
 	}
-	val(s, &w)
-	return v
-}
-
-// bool codes boolean fields, which take four bytes in Morrowind's version and one later.
-func (s *stream) bool(fields ...*bool) {
-	for _, p := range fields {
-		note(s, p)
-		if v := s.flag(*p); !s.writing {
-			*p = v
-		}
+	if width == 1 {
+		stored = uint32(unsignedNumber[uint8](s, int(min(stored, math.MaxUint8))))
+	} else {
+		stored = s.word(stored)
 	}
-}
-
-// byteBool codes a boolean field that is one byte in every version.
-func (s *stream) byteBool(p *bool) {
-	note(s, p)
-	if v := truth[uint8](s, *p); !s.writing {
-		*p = v
+	if !s.writing {
+		s.spelled(min(stored, 1), stored)
 	}
-}
-
-// sized codes a string that lies in the block, after a length of width W.
-func sized[W unsigned](s *stream, p *string) {
-	note(s, p)
-	if n := count[W](s, len(*p)); s.writing {
-		s.data = append(s.data, *p...)
-	} else if s.holds(n, 1) && s.spendText(n) {
-		*p = string(s.take(n))
-	}
-}
-
-// text codes strings that lie in the block, after a 32-bit length, in every version.
-func (s *stream) text(fields ...*string) {
-	for _, p := range fields {
-		sized[uint32](s, p)
-	}
-}
-
-// texts codes a 32-bit count and that many strings as text does.
-func (s *stream) texts(p *[]string) {
-	items[uint32](s, p, 4, func(p *string, s *stream) { s.text(p) })
-}
-
-// noString is the index of the empty string that is not in the table.
-const noString = math.MaxUint32
-
-// str codes strings that lie in the header's table where the version has one, and otherwise in the block.
-func (s *stream) str(fields ...*string) {
-	for _, p := range fields {
-		switch {
-		case !s.hasStringTable():
-			s.text(p)
-		case s.writing:
-			note(s, p)
-			s.word(s.out.index(*p, s.spell(noString), len(s.data)))
-		default:
-			*p = s.lookUp(s.word(0))
-		}
-	}
-}
-
-func (s *stream) lookUp(index uint32) string {
-	s.spelled(noString, index)
-	if t := s.table; uint64(index) < uint64(len(t.entries)) && s.spendText(len(t.entries[index])) {
-		t.used[index] = true
-		return t.entries[index]
-	}
-	if index != noString {
-		s.warnf(codeStringIndex, "string %d is not in the table of %d", index, len(s.table.entries))
-	}
-	return ""
+	return stored != 0
 }
 
 // StringTable is the list of strings in a file's header. Decoding notes which entries are in use, so that encoding can
 // drop those that an edit has left behind and keep all others where they were.
 type StringTable struct {
 	entries []string
-	used    []bool
+	used    []bool // nil if nothing is to be noted
 }
 
 // NewStringTable returns a table of the given entries.
@@ -186,7 +101,8 @@ func (w *tableWriter) index(text string, hint uint32, place int) uint32 {
 		return hint
 	default:
 		var ok bool
-		if hint, ok = w.first[text]; !ok {
+		hint, ok = w.first[text]
+		if !ok {
 			hint = uint32(len(w.entries))
 			w.first[text], w.entries, w.used = hint, append(w.entries, text), append(w.used, false)
 		}

@@ -1,10 +1,5 @@
 package block
 
-import (
-	"bytes"
-	"strings"
-)
-
 func init() {
 	register[BSGeometry]("BSGeometry")
 	register[BSFaceGenNiNode]("BSFaceGenNiNode")
@@ -47,53 +42,61 @@ type MeshData struct {
 	CullBoxes        [][2]Vec3 // centre and half extents
 }
 
+// unpackDirection returns the x, y and z of a normal or a tangent of a [MeshData].
+func unpackDirection(bits uint32) Vec3 {
+	component := func(shift int) float32 { return float32(bits>>shift&1023)/511.5 - 1 }
+	return Vec3{component(0), component(10), component(20)}
+}
+
 // MeshWeight is a bone and its weight in 65,535ths.
 type MeshWeight struct{ Bone, Weight uint16 }
 
 // Meshlet is a small run of a mesh's vertices and triangles.
 type Meshlet struct{ NumVertices, FirstVertex, NumTriangles, FirstTriangle uint32 }
 
-func (b *BSGeometry) code(s *stream) {
-	b.BSShape.code(s)
+func (b *BSGeometry) layout(s *stream) {
+	b.BSShape.layout(s)
 	for i := range b.LODs {
-		maybe(s, &b.LODs[i], s.flag(b.LODs[i] != nil), func(l *GeometryLOD, s *stream) {
-			val(s, &l.NumIndices, &l.NumVertices, &l.Flags)
+		flaggedStruct(s, &b.LODs[i], func(l *GeometryLOD, s *stream) {
+			numbers(s, &l.NumIndices, &l.NumVertices, &l.Flags)
 			if b.Flags&EmbeddedMeshes != 0 {
-				maybe(s, &l.Mesh, true, (*MeshData).code)
+				optionalStruct(s, &l.Mesh, true, (*MeshData).layout)
 			} else {
-				s.text(&l.Path)
+				s.inlineString(&l.Path)
 			}
 		})
 	}
 }
 
-func (m *MeshData) code(s *stream) {
+func (m *MeshData) layout(s *stream) {
 	const newest = 2
-	if val(s, &m.Version); m.Version > newest {
+	numbers(s, &m.Version)
+	if m.Version > newest {
 		s.failf("mesh data of version %d", m.Version)
 	}
-	codeIndices(&m.Triangles, s)
-	if val(s, &m.Scale); m.Scale <= 0 {
+	indicesLayout(&m.Triangles, s)
+	numbers(s, &m.Scale)
+	if m.Scale <= 0 {
 		return
 	}
-	val(s, &m.WeightsPerVertex)
-	list[uint32](s, &m.Positions)
-	list[uint32](s, &m.UVs)
-	list[uint32](s, &m.UVs2)
-	list[uint32](s, &m.Colors)
-	list[uint32](s, &m.Normals)
-	list[uint32](s, &m.Tangents)
-	list[uint32](s, &m.Weights)
+	numbers(s, &m.WeightsPerVertex)
+	countedArray[uint32](s, &m.Positions)
+	countedArray[uint32](s, &m.UVs)
+	countedArray[uint32](s, &m.UVs2)
+	countedArray[uint32](s, &m.Colors)
+	countedArray[uint32](s, &m.Normals)
+	countedArray[uint32](s, &m.Tangents)
+	countedArray[uint32](s, &m.Weights)
 	if m.Version > 0 {
-		items[uint32](s, &m.LODs, 4, codeIndices)
+		countedItems[uint32](s, &m.LODs, 4, indicesLayout)
 	}
-	list[uint32](s, &m.Meshlets)
-	list[uint32](s, &m.CullBoxes)
+	countedArray[uint32](s, &m.Meshlets)
+	countedArray[uint32](s, &m.CullBoxes)
 }
 
-// codeIndices codes triangles after the number of their indices.
-func codeIndices(p *[]Triangle, s *stream) {
-	n := count[uint32](s, 3*len(*p))
+// indicesLayout reads or writes triangles after the number of their indices.
+func indicesLayout(p *[]Triangle, s *stream) {
+	n := countAs[uint32](s, p, 3*len(*p))
 	if n%3 != 0 {
 		s.failf("%d indices do not make whole triangles", n)
 	}
@@ -106,9 +109,9 @@ type BSFaceGenNiNode struct {
 	Unknown uint16
 }
 
-func (b *BSFaceGenNiNode) code(s *stream) {
-	b.NiNode.code(s)
-	val(s, &b.Unknown)
+func (b *BSFaceGenNiNode) layout(s *stream) {
+	b.NiNode.layout(s)
+	numbers(s, &b.Unknown)
 }
 
 // ResourceID names a file by the hashes that a BA2 archive has for it.
@@ -122,7 +125,8 @@ type ResourceID struct {
 type BSWeakReferenceNode struct {
 	NiNode
 	References []WeakReference
-	Padding    uint16 // from stream version 175
+	Padding    uint16      // neither read nor written: the number in its place is the length of Entries
+	Entries    []WeakEntry // from stream version 175
 	Unknown    uint32
 	Water      []WaterReference
 }
@@ -133,6 +137,12 @@ type WeakReference struct {
 	Resource   ResourceID
 	Transforms []Mat4
 	Materials  []WeakMaterial
+}
+
+// WeakEntry is an item of unknown use in a [BSWeakReferenceNode].
+type WeakEntry struct {
+	Unknown1           uint16
+	Unknown2, Unknown3 uint32
 }
 
 // WeakMaterial is a material for a biome.
@@ -149,45 +159,32 @@ type WaterReference struct {
 	Material  string
 }
 
-func (b *BSWeakReferenceNode) code(s *stream) {
-	b.NiNode.code(s)
-	items[uint32](s, &b.References, 20, func(r *WeakReference, s *stream) {
+func (b *BSWeakReferenceNode) layout(s *stream) {
+	b.NiNode.layout(s)
+	countedItems[uint32](s, &b.References, 20, func(r *WeakReference, s *stream) {
 		if s.hasWeakFormIDs() {
-			val(s, &r.FormID)
+			numbers(s, &r.FormID)
 		}
-		val(s, &r.Resource)
-		list[uint32](s, &r.Transforms)
-		items[uint32](s, &r.Materials, 13, func(m *WeakMaterial, s *stream) {
-			val(s, &m.BiomeFormID, &m.DirectoryHash, &m.FileHash)
-			s.closedText(&m.Extension)
+		numbers(s, &r.Resource)
+		countedArray[uint32](s, &r.Transforms)
+		countedItems[uint32](s, &r.Materials, 13, func(m *WeakMaterial, s *stream) {
+			numbers(s, &m.BiomeFormID, &m.DirectoryHash, &m.FileHash)
+			s.terminatedString(&m.Extension)
 		})
 	})
-	if s.hasWeakPadding() {
-		val(s, &b.Padding)
+	if s.hasWeakEntries() {
+		countedItems[uint16](s, &b.Entries, 10, func(e *WeakEntry, s *stream) {
+			numbers(s, &e.Unknown1)
+			numbers(s, &e.Unknown2, &e.Unknown3)
+		})
 	}
-	val(s, &b.Unknown)
-	items[uint32](s, &b.Water, 84, func(w *WaterReference, s *stream) {
-		val(s, &w.Transform)
-		val(s, &w.Resource)
-		val(s, &w.Unknown)
-		s.text(&w.Material)
+	numbers(s, &b.Unknown)
+	countedItems[uint32](s, &b.Water, 84, func(w *WaterReference, s *stream) {
+		numbers(s, &w.Transform)
+		numbers(s, &w.Resource)
+		numbers(s, &w.Unknown)
+		s.inlineString(&w.Material)
 	})
-}
-
-// closedText codes a string that ends with a NUL.
-func (s *stream) closedText(p *string) {
-	if note(s, p); s.writing {
-		if strings.Contains(*p, "\x00") {
-			s.failf("%q holds a NUL", *p)
-		}
-		s.data = append(append(s.data, *p...), 0)
-		return
-	}
-	rest := s.data[s.pos:]
-	text, _, _ := bytes.Cut(rest, []byte{0})
-	if s.spend(len(text)) && s.take(len(text)+1) != nil {
-		*p = string(text)
-	}
 }
 
 // BoneTranslations moves the named bones of a Starfield skin.
@@ -202,10 +199,10 @@ type BoneTranslation struct {
 	Translation Vec3
 }
 
-func (b *BoneTranslations) code(s *stream) {
-	b.NiExtraData.code(s)
-	items[uint32](s, &b.Bones, 16, func(t *BoneTranslation, s *stream) {
-		s.text(&t.Name)
-		val(s, &t.Translation)
+func (b *BoneTranslations) layout(s *stream) {
+	b.NiExtraData.layout(s)
+	countedItems[uint32](s, &b.Bones, 16, func(t *BoneTranslation, s *stream) {
+		s.inlineString(&t.Name)
+		numbers(s, &t.Translation)
 	})
 }

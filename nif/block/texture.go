@@ -62,14 +62,14 @@ type ShaderTexture struct {
 	ID   uint32
 }
 
-func (b *NiTexturingProperty) code(s *stream) {
+func (b *NiTexturingProperty) layout(s *stream) {
 	const always = 5
-	b.NiProperty.code(s)
+	b.NiProperty.layout(s)
 	if s.hasOldPropertyFlags() || s.hasPackedModes() {
-		val(s, &b.Flags)
+		numbers(s, &b.Flags)
 	}
 	if !s.hasPackedModes() {
-		val(s, &b.ApplyMode)
+		numbers(s, &b.ApplyMode)
 	}
 	slots := append(make([]**TextureSlot, 0, 12), &b.Base, &b.Dark, &b.Detail, &b.Gloss, &b.Glow, &b.Bump)
 	if s.hasNormalSlots() {
@@ -82,46 +82,43 @@ func (b *NiTexturingProperty) code(s *stream) {
 			n = max(n, i+1)
 		}
 	}
-	n = declared[uint32](s, &b.NumSlots, n)
+	n = declaredCount[uint32](s, &b.NumSlots, n)
 	for _, slot := range slots[:min(max(n, always), len(slots))] {
-		switch present := codeSlot(s, slot); {
+		switch present := slotLayout(s, slot); {
 		case present && slot == &b.Bump:
-			val(s, &b.BumpLumaScale, &b.BumpLumaOffset)
-			val(s, &b.BumpMatrix)
+			numbers(s, &b.BumpLumaScale, &b.BumpLumaOffset)
+			numbers(s, &b.BumpMatrix)
 		case present && slot == &b.Parallax:
-			val(s, &b.ParallaxOffset)
+			numbers(s, &b.ParallaxOffset)
 		}
 	}
 	if s.hasShaderTextures() {
-		items[uint32](s, &b.ShaderTextures, 1, func(t *ShaderTexture, s *stream) {
-			if codeSlot(s, &t.Slot) {
-				val(s, &t.ID)
+		countedItems[uint32](s, &b.ShaderTextures, 1, func(t *ShaderTexture, s *stream) {
+			if slotLayout(s, &t.Slot) {
+				numbers(s, &t.ID)
 			}
 		})
 	}
 }
 
-func codeSlot(s *stream, p **TextureSlot) bool {
-	present := s.flag(*p != nil)
-	maybe(s, p, present, (*TextureSlot).code)
-	return present
-}
+func slotLayout(s *stream, p **TextureSlot) bool { return flaggedStruct(s, p, (*TextureSlot).layout) }
 
-func (t *TextureSlot) code(s *stream) {
-	if ref(s, &t.Source); s.hasPackedModes() {
-		val(s, &t.Flags)
+func (t *TextureSlot) layout(s *stream) {
+	ref(s, &t.Source)
+	if s.hasPackedModes() {
+		numbers(s, &t.Flags)
 	} else {
-		val(s, &t.Clamp)
-		val(s, &t.Filter, &t.UVSet)
+		numbers(s, &t.Clamp)
+		numbers(s, &t.Filter, &t.UVSet)
 	}
 	if s.hasTexturePS2() {
-		val(s, &t.PS2)
+		numbers(s, &t.PS2)
 	}
 	if s.hasTextureWord() {
-		val(s, &t.Unknown)
+		numbers(s, &t.Unknown)
 	}
 	if s.hasTextureTransform() {
-		maybe(s, &t.Transform, s.flag(t.Transform != nil), plain)
+		flaggedStruct(s, &t.Transform, wholeStruct)
 	}
 }
 
@@ -136,8 +133,8 @@ type NiSourceTexture struct {
 	Static, DirectRender, Persist     bool
 }
 
-func (b *NiSourceTexture) code(s *stream) {
-	b.NiObjectNET.code(s)
+func (b *NiSourceTexture) layout(s *stream) {
+	b.NiObjectNET.layout(s)
 	s.byteBool(&b.External)
 	embedded := !b.External
 	if embedded && s.hasInternalFlag() {
@@ -145,12 +142,12 @@ func (b *NiSourceTexture) code(s *stream) {
 		embedded = b.Internal
 	}
 	if b.External || s.hasNameAndPixels() {
-		s.str(&b.File)
+		s.sharedString(&b.File)
 	}
 	if embedded || s.hasNameAndPixels() {
 		ref(s, &b.Pixels)
 	}
-	val(s, &b.PixelLayout, &b.Mipmaps, &b.AlphaFormat)
+	numbers(s, &b.PixelLayout, &b.Mipmaps, &b.AlphaFormat)
 	s.byteBool(&b.Static)
 	if s.hasDirectRender() {
 		s.bool(&b.DirectRender)
@@ -194,51 +191,52 @@ type PixelChannel struct {
 // Mipmap is the size of one level and its offset in a face.
 type Mipmap struct{ Width, Height, Offset uint32 }
 
-func (b *NiPixelData) code(s *stream) {
-	b.codeFormat(s)
+func (b *NiPixelData) layout(s *stream) {
+	b.formatLayout(s)
 	ref(s, &b.Palette)
-	mipmaps := count[uint32](s, len(b.Mipmaps))
-	val(s, &b.BytesPerPixel)
+	mipmaps := count[uint32](s, &b.Mipmaps)
+	numbers(s, &b.BytesPerPixel)
 	array(s, &b.Mipmaps, mipmaps)
 	persistent, faces := s.typeName == persistentPixels, 1
 	hasFaces := persistent || s.hasPixelChannels()
 	if hasFaces {
 		faces = max(int(b.NumFaces), 1)
 	}
-	size := declared[uint32](s, &b.FaceSize, len(b.Pixels)/faces)
+	size := declaredCount[uint32](s, &b.FaceSize, len(b.Pixels)/faces)
 	if persistent && s.hasPixelPadding() {
-		val(s, &b.PaddedSize)
+		numbers(s, &b.PaddedSize)
 	}
 	if hasFaces {
-		val(s, &b.NumFaces)
+		numbers(s, &b.NumFaces)
 		faces = int(b.NumFaces)
 	}
 	if persistent {
-		val(s, &b.Platform)
+		numbers(s, &b.Platform)
 	}
 	if s.writing || s.holds(faces, size) {
 		array(s, &b.Pixels, size*faces)
 	}
 }
 
-func (b *NiPixelData) codeFormat(s *stream) {
-	if val(s, &b.Format); !s.hasPixelChannels() {
-		val(s, &b.Masks)
-		val(s, &b.BitsPerPixel)
-		val(s, &b.FastCompare)
+func (b *NiPixelData) formatLayout(s *stream) {
+	numbers(s, &b.Format)
+	if !s.hasPixelChannels() {
+		numbers(s, &b.Masks)
+		numbers(s, &b.BitsPerPixel)
+		numbers(s, &b.FastCompare)
 		if s.hasPixelTiling() {
-			val(s, &b.Tiling)
+			numbers(s, &b.Tiling)
 		}
 		return
 	}
 	narrow[uint8](s, &b.BitsPerPixel)
-	val(s, &b.RendererHint, &b.Extra)
-	val(s, &b.Flags)
-	val(s, &b.Tiling)
+	numbers(s, &b.RendererHint, &b.Extra)
+	numbers(s, &b.Flags)
+	numbers(s, &b.Tiling)
 	for i := range b.Channels {
 		c := &b.Channels[i]
-		val(s, &c.Kind, &c.Convention)
-		val(s, &c.Bits)
+		numbers(s, &c.Kind, &c.Convention)
+		numbers(s, &c.Bits)
 		s.bool(&c.Signed)
 	}
 }
@@ -250,7 +248,7 @@ type NiPalette struct {
 	Colors   [][4]uint8
 }
 
-func (b *NiPalette) code(s *stream) {
+func (b *NiPalette) layout(s *stream) {
 	s.byteBool(&b.HasAlpha)
-	list[uint32](s, &b.Colors)
+	countedArray[uint32](s, &b.Colors)
 }

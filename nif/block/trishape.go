@@ -18,11 +18,11 @@ type BSShape struct {
 	Alpha       Ref[NiAlphaProperty]
 }
 
-func (b *BSShape) code(s *stream) {
-	b.NiAVObject.code(s)
-	val(s, &b.Bound)
+func (b *BSShape) layout(s *stream) {
+	b.NiAVObject.layout(s)
+	numbers(s, &b.Bound)
 	if s.hasBoundingBox() {
-		val(s, &b.BoundingBox)
+		numbers(s, &b.BoundingBox)
 	}
 	ref(s, &b.Skin)
 	ref(s, &b.Shader)
@@ -48,43 +48,46 @@ type ParticleMesh struct {
 	Triangles []Triangle
 }
 
-func (b *BSTriShape) code(s *stream) { b.codeShape(s) }
+func (b *BSTriShape) layout(s *stream) { b.shapeLayout(s) }
 
-// codeShape codes the block and reports whether it has a data size other than zero.
-func (b *BSTriShape) codeShape(s *stream) bool {
-	b.BSShape.code(s)
-	val(s, &b.Desc)
+// shapeLayout reads or writes the block and reports whether it has a data size other than zero.
+func (b *BSTriShape) shapeLayout(s *stream) bool {
+	b.BSShape.layout(s)
+	numbers(s, &b.Desc)
 	var triangles int
 	if s.hasWideTriangleCount() {
-		triangles = declared[uint32](s, &b.NumTriangles, len(b.Triangles))
+		triangles = declaredCount[uint32](s, &b.NumTriangles, len(b.Triangles))
 	} else {
-		triangles = declared[uint16](s, &b.NumTriangles, len(b.Triangles))
+		triangles = declaredCount[uint16](s, &b.NumTriangles, len(b.Triangles))
 	}
-	vertices := declared[uint16](s, &b.NumVertices, b.Vertices.Len())
-	layout, present := b.codeDataSize(s, vertices, triangles)
+	vertices := declaredCount[uint16](s, &b.NumVertices, b.Vertices.Len())
+	format, present := b.dataSizeLayout(s, vertices, triangles)
 	if present {
-		b.Vertices.code(s, &layout, vertices)
+		b.Vertices.layout(s, &format, vertices)
 		array(s, &b.Triangles, triangles)
+	} else {
+		s.itemsLeftOut()
 	}
 	if s.hasParticleData() {
-		b.codeParticles(s, vertices, triangles)
+		b.particlesLayout(s, vertices, triangles)
 	}
 	return present
 }
 
-// codeDataSize codes the size of the vertices and triangles. Zero means that neither follows; any other may be wrong.
-func (b *BSTriShape) codeDataSize(s *stream, vertices, triangles int) (l vertexLayout, present bool) {
-	size := func(l vertexLayout) uint32 { return uint32(vertices*l.stride + 6*triangles) }
-	if l = b.Vertices.layoutFor(s.Version, b.Desc); s.writing {
+// dataSizeLayout reads or writes the size of the vertices and triangles. Zero means that neither follows; any other may be wrong.
+func (b *BSTriShape) dataSizeLayout(s *stream, vertices, triangles int) (l vertexFormat, present bool) {
+	size := func(l vertexFormat) uint32 { return uint32(vertices*l.stride + 6*triangles) }
+	l = b.Vertices.formatFor(s.Version, b.Desc)
+	if s.writing {
 		if b.Vertices.Len() == 0 && b.Triangles == nil {
-			return l, s.derived(0) != 0
+			return l, derived(s, &b.Desc, "data_size", 0) != 0
 		}
 		if b.Vertices.Len() > 0 && l.stride == 0 {
 			s.failf("there are vertices, but Desc describes none")
 		}
-		return l, s.derived(size(l)) != 0
+		return l, derived(s, &b.Desc, "data_size", size(l)) != 0
 	}
-	stated := s.word(0)
+	stated := framingWord(s, &b.Desc, "data_size", 0)
 	if stated == 0 {
 		s.spelled(0, 0)
 		return l, false
@@ -92,27 +95,31 @@ func (b *BSTriShape) codeDataSize(s *stream, vertices, triangles int) (l vertexL
 	if wide, ok := l.widened(b.Desc); ok && stated == size(wide) {
 		l = wide
 	}
-	if s.spelled(size(l), stated); stated != size(l) {
-		s.warnf(codeDataSize, "its data size is %d, but %d vertices and %d triangles take %d", stated, vertices, triangles, size(l))
+	s.spelled(size(l), stated)
+	if stated != size(l) {
+		s.warnf(warnDataSize, "its data size is %d, but %d vertices and %d triangles take %d", stated, vertices, triangles, size(l))
 	}
 	return l, true
 }
 
-func (b *BSTriShape) codeParticles(s *stream, vertices, triangles int) {
+func (b *BSTriShape) particlesLayout(s *stream, vertices, triangles int) {
 	words := uint32(6*vertices + 3*triangles)
-	present := b.Particles != nil
+	stated := uint32(0)
+	if s.writing {
+		if b.Particles == nil {
+			words = 0
+		}
+		stated = s.spell(words)
+	}
+	stated = framingWord(s, &b.Particles, "particles_size", stated)
+	present := stated != 0
 	if !s.writing {
-		stated := s.word(0)
-		if present = stated != 0; !present {
+		if !present {
 			words = 0
 		}
 		s.spelled(words, stated)
-	} else if present {
-		present = s.derived(words) != 0
-	} else {
-		present = s.derived(0) != 0
 	}
-	maybe(s, &b.Particles, present, func(p *ParticleMesh, s *stream) {
+	optionalStruct(s, &b.Particles, present, func(p *ParticleMesh, s *stream) {
 		array(s, &p.Positions, vertices)
 		array(s, &p.Normals, vertices)
 		array(s, &p.Triangles, triangles)
@@ -126,18 +133,18 @@ type BSDynamicTriShape struct {
 	Dynamic []Vec4
 }
 
-func (b *BSDynamicTriShape) code(s *stream) {
-	b.BSTriShape.code(s)
+func (b *BSDynamicTriShape) layout(s *stream) {
+	b.BSTriShape.layout(s)
 	if s.writing {
-		s.derived(uint32(16 * len(b.Dynamic)))
+		derived(s, &b.Dynamic, "dynamic_size", uint32(16*len(b.Dynamic)))
 		array(s, &b.Dynamic, len(b.Dynamic))
 		return
 	}
-	stated := s.word(0)
+	stated := framingWord(s, &b.Dynamic, "dynamic_size", 0)
 	n := int(stated / 16)
 	if stated != 0 && b.NumVertices != 0 && n != int(b.NumVertices) {
 		n = int(b.NumVertices)
-		s.warnf(codeDataSize, "its dynamic data size is %d, but %d vertices take %d", stated, n, 16*n)
+		s.warnf(warnDataSize, "its dynamic data size is %d, but %d vertices take %d", stated, n, 16*n)
 	}
 	s.spelled(uint32(16*n), stated)
 	array(s, &b.Dynamic, n)
@@ -149,9 +156,9 @@ type BSMeshLODTriShape struct {
 	LODSizes [3]uint32 // in triangles
 }
 
-func (b *BSMeshLODTriShape) code(s *stream) {
-	b.BSTriShape.code(s)
-	val(s, &b.LODSizes)
+func (b *BSMeshLODTriShape) layout(s *stream) {
+	b.BSTriShape.layout(s)
+	numbers(s, &b.LODSizes)
 }
 
 // BSSubIndexTriShape is a shape in segments: the cells of distant scenery, or from Fallout 4 on the parts of a body.
@@ -177,27 +184,27 @@ type SegmentPart struct {
 	CutOffsets []float32
 }
 
-func (b *BSSubIndexTriShape) code(s *stream) {
-	present := b.codeShape(s)
+func (b *BSSubIndexTriShape) layout(s *stream) {
+	present := b.shapeLayout(s)
 	if !s.sinceFallout4() {
-		items[uint32](s, &b.Segments, 9, (*Segment).code)
+		countedItems[uint32](s, &b.Segments, 9, (*Segment).layout)
 	} else if present {
-		val(s, &b.NumPrimitives)
-		n := count[uint32](s, len(b.Segments))
-		val(s, &b.TotalSegments)
-		each(s, &b.Segments, n, 16, (*Segment).code)
-		maybe(s, &b.Shared, uint32(n) < b.TotalSegments, (*SegmentData).code)
+		numbers(s, &b.NumPrimitives)
+		n := count[uint32](s, &b.Segments)
+		numbers(s, &b.TotalSegments)
+		eachItem(s, &b.Segments, n, 16, (*Segment).layout)
+		optionalStruct(s, &b.Shared, uint32(n) < b.TotalSegments, (*SegmentData).layout)
 	}
 }
 
-func (d *SegmentData) code(s *stream) {
-	segments, parts := count[uint32](s, len(d.Starts)), count[uint32](s, len(d.Parts))
+func (d *SegmentData) layout(s *stream) {
+	segments, parts := count[uint32](s, &d.Starts), count[uint32](s, &d.Parts)
 	array(s, &d.Starts, segments)
-	each(s, &d.Parts, parts, 12, func(p *SegmentPart, s *stream) {
-		val(s, &p.UserIndex, &p.BoneID)
-		list[uint32](s, &p.CutOffsets)
+	eachItem(s, &d.Parts, parts, 12, func(p *SegmentPart, s *stream) {
+		numbers(s, &p.UserIndex, &p.BoneID)
+		countedArray[uint32](s, &p.CutOffsets)
 	})
-	sized[uint16](s, &d.SSFFile)
+	sizedString[uint16](s, &d.SSFFile)
 }
 
 const sharedCombinedData = "BSPackedCombinedSharedGeomDataExtra"
@@ -238,26 +245,31 @@ type CombinedInstance struct {
 	Bound                   Sphere
 }
 
-func (b *BSPackedCombinedGeomDataExtra) code(s *stream) {
-	b.NiExtraData.code(s)
-	val(s, &b.Desc)
-	val(s, &b.NumVertices, &b.NumTriangles)
-	val(s, &b.Flags)
-	n := count[uint32](s, len(b.Meshes))
+func (b *BSPackedCombinedGeomDataExtra) layout(s *stream) {
+	b.NiExtraData.layout(s)
+	numbers(s, &b.Desc)
+	numbers(s, &b.NumVertices, &b.NumTriangles)
+	numbers(s, &b.Flags)
+	n := count[uint32](s, &b.Meshes)
 	if s.typeName == sharedCombinedData {
 		array(s, &b.Sources, n)
 	}
-	each(s, &b.Meshes, n, 44, (*CombinedMesh).code)
+	eachItem(s, &b.Meshes, n, 44, (*CombinedMesh).layout)
 }
 
-func (m *CombinedMesh) code(s *stream) {
-	n := declared[uint32](s, &m.NumVertices, m.Vertices.Len())
-	val(s, &m.LODLevels)
-	val(s, &m.LODs)
-	list[uint32](s, &m.Instances)
-	val(s, &m.Desc)
-	if layout := packedLayout(s.Version, m.Desc); s.typeName != sharedCombinedData && (s.writing || s.holds(n, layout.stride)) {
-		m.Vertices.code(s, &layout, n)
+func (m *CombinedMesh) layout(s *stream) {
+	n := declaredCount[uint32](s, &m.NumVertices, m.Vertices.Len())
+	numbers(s, &m.LODLevels)
+	numbers(s, &m.LODs)
+	countedArray[uint32](s, &m.Instances)
+	numbers(s, &m.Desc)
+	if s.typeName == sharedCombinedData {
+		s.itemsLeftOut()
+		return
+	}
+	format := packedFormat(s.Version, m.Desc)
+	if s.writing || s.holds(n, format.stride) {
+		m.Vertices.layout(s, &format, n)
 		array(s, &m.Triangles, int(m.LODs[0].Count)+int(m.LODs[1].Count)+int(m.LODs[2].Count))
 	}
 }

@@ -27,7 +27,7 @@ const (
 	streamSkyrimSE  = 100
 	streamFallout4  = 130
 	streamFallout76 = 140 // the first after Fallout 4's; the released game has 155
-	streamStarfield = 172
+	streamStarfield = 170 // the released game has 172 to 175
 )
 
 func ver(a, b, c, d FileVersion) FileVersion { return a<<24 | b<<16 | c<<8 | d }
@@ -95,7 +95,7 @@ func (v Version) hasLODData() bool           { return v.since(10, 1, 0, 0) }
 func (v Version) hasLODCenter() bool         { return v.since(4, 0, 0, 2) }
 func (v Version) hasAccumulator() bool       { return v.until(20, 0, 0, 3) }
 func (v Version) hasWeakFormIDs() bool       { return v.Stream >= 173 }
-func (v Version) hasWeakPadding() bool       { return v.Stream >= 175 }
+func (v Version) hasWeakEntries() bool       { return v.Stream >= 175 }
 func (v Version) hasSwitchState() bool       { return v.since(10, 1, 0, 106) && !v.sinceFallout4() }
 func (v Version) hasAffectedAddresses() bool { return v.since(4, 0, 0, 0) && v.until(4, 0, 0, 2) }
 func (v Version) hasInnerSpotAngle() bool    { return v.since(20, 2, 0, 5) }

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math"
 	"strconv"
+
+	"github.com/byrokit/byrokit/field"
 )
 
 // VertexFlags say what a packed vertex holds.
@@ -47,7 +49,7 @@ func (d VertexDesc) Flags() VertexFlags { return VertexFlags(d >> descFlags) }
 // Stride returns the stated size of a vertex in bytes.
 func (d VertexDesc) Stride() int { return d.bytes(descStride) }
 
-func (d VertexDesc) bytes(field int) int { return int(d>>field&15) * 4 }
+func (d VertexDesc) bytes(shift int) int { return int(d>>shift&15) * 4 }
 
 // String returns the stride and the flags.
 func (d VertexDesc) String() string {
@@ -111,9 +113,9 @@ func (d *VertexData) Describe(v Version, more VertexFlags) VertexDesc {
 		}
 	}
 	desc := VertexDesc(more) << descFlags
-	l := packedLayout(v, desc)
+	l := packedFormat(v, desc)
 	for part, at := range l.at {
-		desc |= VertexDesc(max(at, 0)/4) << vertexParts[part].field
+		desc |= VertexDesc(max(at, 0)/4) << vertexParts[part].shift
 	}
 	return desc | VertexDesc(l.stride/4)
 }
@@ -130,14 +132,14 @@ const (
 
 var vertexParts = [...]struct {
 	flags       VertexFlags
-	field, size int
+	shift, size int
 }{
 	{VertexUV, descUV, 4}, {VertexNormal, descNormal, 4}, {VertexNormal | VertexTangent, descTangent, 4},
 	{VertexColor, descColor, 4}, {VertexSkinned, descSkin, 12}, {VertexEye, descEye, 4},
 }
 
-// vertexLayout gives the byte offsets within a vertex.
-type vertexLayout struct {
+// vertexFormat gives the byte offsets within a vertex.
+type vertexFormat struct {
 	stride    int
 	component int // the size of each of the position's components, or 0
 	fourth    int // where the last of them lies
@@ -145,26 +147,28 @@ type vertexLayout struct {
 	gaps      []int // the bytes that no part takes
 }
 
-// packedLayout returns the layout that the flags alone imply. The descriptor's offsets are often left wrong by tools.
-func packedLayout(v Version, desc VertexDesc) vertexLayout {
-	var l vertexLayout
+// packedFormat returns the format that the flags alone imply. The descriptor's offsets are often left wrong by tools.
+func packedFormat(v Version, desc VertexDesc) vertexFormat {
+	var l vertexFormat
 	flags := desc.Flags()
 	if flags&VertexPosition != 0 {
-		if l.component = 4; v.hasHalfPositions() && flags&VertexFullPrecision == 0 {
+		l.component = 4
+		if v.hasHalfPositions() && flags&VertexFullPrecision == 0 {
 			l.component = 2
 		}
 	}
 	l.fourth, l.stride = 3*l.component, 4*l.component
 	for i, part := range vertexParts {
-		if l.at[i] = -1; flags&part.flags == part.flags {
+		l.at[i] = -1
+		if flags&part.flags == part.flags {
 			l.at[i], l.stride = l.stride, l.stride+part.size
 		}
 	}
 	return l
 }
 
-// widened returns the layout that the descriptor's own stride and offsets give, if they leave gaps and make sense.
-func (l vertexLayout) widened(desc VertexDesc) (vertexLayout, bool) {
+// widened returns the format that the descriptor's own stride and offsets give, if they leave gaps and make sense.
+func (l vertexFormat) widened(desc VertexDesc) (vertexFormat, bool) {
 	if desc.Stride() <= l.stride {
 		return l, false
 	}
@@ -179,7 +183,7 @@ func (l vertexLayout) widened(desc VertexDesc) (vertexLayout, bool) {
 		if l.at[i] < 0 {
 			continue
 		}
-		at := desc.bytes(part.field)
+		at := desc.bytes(part.shift)
 		if at < end || at+part.size > wide.stride {
 			return l, false
 		}
@@ -196,28 +200,68 @@ func (l vertexLayout) widened(desc VertexDesc) (vertexLayout, bool) {
 	return wide, true
 }
 
-// layoutFor returns the layout in which d is written.
-func (d *VertexData) layoutFor(v Version, desc VertexDesc) vertexLayout {
-	l := packedLayout(v, desc)
+// shape returns the fields of one vertex.
+func (l *vertexFormat) shape() *shape {
+	vertex, end := &shape{size: l.stride}, 0
+	skipTo := func(at int) {
+		if at > end {
+			gap := shape{name: "extra_" + strconv.Itoa(end), size: at - end, stored: field.Bytes, traits: field.Undecoded}
+			vertex.parts, end = append(vertex.parts, gap), at
+		}
+	}
+	add := func(at int, parts ...shape) {
+		if at < 0 {
+			return
+		}
+		skipTo(at)
+		for _, part := range parts {
+			vertex.parts, end = append(vertex.parts, part), end+part.size
+		}
+	}
+	half, float := leafShape(field.F16, nil), leafShape(field.F32, nil)
+	octet, unit := leafShape(field.U8, nil), leafShape(field.U8, unitByte)
+	if component := map[int]*shape{2: half, 4: float}[l.component]; component != nil {
+		add(0, vectorShape(component, "xyz").named("position"))
+		add(l.fourth, component.named("bitangent_x"))
+	}
+	add(l.at[partUV], vectorShape(half, "uv").named("uv"))
+	add(l.at[partNormal], vectorShape(unit, "xyz").named("normal"), unit.named("bitangent_y"))
+	add(l.at[partTangent], vectorShape(unit, "xyz").named("tangent"), unit.named("bitangent_z"))
+	add(l.at[partColor], vectorShape(octet, "rgba").named("color"))
+	add(l.at[partSkin], listShape(half, 4).named("weights"), listShape(octet, 4).named("bone_indices"))
+	add(l.at[partEye], float.named("eye_data"))
+	skipTo(l.stride)
+	return vertex
+}
+
+// formatFor returns the format in which d is written.
+func (d *VertexData) formatFor(v Version, desc VertexDesc) vertexFormat {
+	l := packedFormat(v, desc)
 	if len(d.Extra) > 0 {
 		l, _ = l.widened(desc)
 	}
 	return l
 }
 
-// code codes n vertices. Each part is a column of the bytes, so that the loops stay tight.
-func (d *VertexData) code(s *stream, l *vertexLayout, n int) {
+// layout reads or writes n vertices. Each part is a column of the bytes, so that the loops stay tight.
+func (d *VertexData) layout(s *stream, l *vertexFormat, n int) {
 	c := columns{stream: s, stride: l.stride, n: n}
 	if s.writing {
 		if have := d.Len(); have != n && have > 0 {
 			s.failf("there are %d vertices where the block's other fields call for %d", have, n)
 			return
 		}
-		c.start = len(s.data)
+		start := len(s.data)
 		s.data = append(s.data, make([]byte, n*l.stride)...)
-		c.raw = s.data[c.start:]
-	} else if c.raw = s.take(n * l.stride); s.err != nil {
+		c.raw = s.data[start:]
+	} else {
+		c.raw = s.take(n * l.stride)
+	}
+	if s.err != nil {
 		return
+	}
+	if s.recording() {
+		s.recorder.vertices(placeOf(d), l, n)
 	}
 	position, fourth, move := 0, l.fourth, copyColumn
 	switch l.component {
@@ -247,11 +291,11 @@ func (d *VertexData) code(s *stream, l *vertexLayout, n int) {
 // columns is n interleaved vertices.
 type columns struct {
 	*stream
-	raw              []byte
-	start, stride, n int
+	raw       []byte
+	stride, n int
 }
 
-// column codes the part at an offset, unless that is negative. move is given the part's array as bytes.
+// column reads or writes the part at an offset, unless that is negative. move is given the part's array as bytes.
 func column[T any](c columns, p *[]T, at int, move func(c columns, array []byte, at int)) {
 	switch {
 	case at < 0:
@@ -260,9 +304,7 @@ func column[T any](c columns, p *[]T, at int, move func(c columns, array []byte,
 		}
 		return
 	case c.writing:
-		expect(c.stream, p, c.n)
-		noteAt(c.stream, p, c.start+at)
-		noteStride(c.stream, p, c.stride)
+		requireLength(c.stream, p, c.n)
 	default:
 		*p = alloc[T](c.stream, c.n)
 	}
@@ -321,12 +363,13 @@ func halfColumn(c columns, array []byte, at int) {
 
 func (c columns) gaps(p *[]byte, gaps []int) {
 	if c.writing {
-		expect(c.stream, p, c.n*len(gaps))
+		requireLength(c.stream, p, c.n*len(gaps))
 	} else {
 		*p = alloc[byte](c.stream, c.n*len(gaps))
 	}
 	for i := 0; i < len(*p) && c.err == nil; i++ {
-		if at := i/len(gaps)*c.stride + gaps[i%len(gaps)]; c.writing {
+		at := i/len(gaps)*c.stride + gaps[i%len(gaps)]
+		if c.writing {
 			c.raw[at] = (*p)[i]
 		} else {
 			(*p)[i] = c.raw[at]

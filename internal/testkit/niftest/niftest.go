@@ -80,7 +80,8 @@ func (b Builder) Quad(parent int, name, texture string) int {
 	data.Tangents, data.Bitangents = four(block.Vec3{0, -1, 0}), four(block.Vec3{1, 0, 0})
 	shape.NiAVObject = Object(name)
 	index := b.Attach(parent, shape)
-	if shape.Data.Set(b.Add(data)); v.Stream > nif.VersionOf(game.Fallout3).Stream {
+	shape.Data.Set(b.Add(data))
+	if v.Stream > nif.VersionOf(game.Fallout3).Stream {
 		shape.Shader.Set(b.lightingShader(texture))
 		return index
 	}
@@ -129,7 +130,8 @@ func (b Builder) Skin(quad, first, second int) {
 	skin.Root, skin.Bones = block.To[block.NiAVObject](0), bones
 	skin.Data.Set(b.Add(data))
 	skin.Partition.Set(b.Add(partition))
-	if data.Partition = skin.Partition; !packed {
+	data.Partition = skin.Partition
+	if !packed {
 		b.Blocks[quad].(*block.NiTriShape).Skin.Set(index)
 		return
 	}
