@@ -13,8 +13,9 @@ import (
 // Archive is an archive that an install loads.
 type Archive struct {
 	Name   string `json:"name"`
-	Path   string `json:"path"`   // on disk
-	Reason string `json:"reason"` // why it is loaded
+	Path   string `json:"path"`          // on disk
+	Reason string `json:"reason"`        // why it is loaded
+	Mod    string `json:"mod,omitempty"` // the name of the mod that supplies it
 }
 
 // archiveList gathers archives, lowest priority first. An archive keeps the place of its first mention.
@@ -27,22 +28,26 @@ type archiveList struct {
 }
 
 func (l *archiveList) add(name, reason string) {
-	if path := l.data.locate(name); path != "" && !l.seen[l.data.disk.key(name)] {
-		l.seen[l.data.disk.key(name)] = true
-		l.found = append(l.found, Archive{Name: l.data.disk.text(filepath.Base(path)), Path: path, Reason: reason})
+	file, ok := l.data.choose(name)
+	if key := l.data.disk.key(name); ok && !l.seen[key] {
+		l.seen[key] = true
+		l.found = append(l.found, Archive{
+			Name: l.data.disk.text(file.name), Path: file.path(), Reason: reason, Mod: file.part.layer.mod,
+		})
 	}
 }
 
 // gameArchives returns the archives that the game, its ini and the active plugins name, lowest priority first.
-func gameArchives(data *folder, r *rules, ini settings, plugins []string, language string, rep *report) []Archive {
-	l := archiveList{data: data, rules: r, seen: map[string]bool{}}
-	l.all = data.files(func(name string) bool { return r.archiveExt != "" && extension(name) == r.archiveExt })
-	complete := l.addListed(ini, r.archiveKeys, rep)
+func (p *planner) gameArchives(plugins []*pluginFile, language string) []Archive {
+	r := p.rules
+	l := archiveList{data: p.data, rules: r, seen: map[string]bool{}}
+	l.all = p.data.files(func(name string) bool { return r.archiveExt != "" && extension(name) == r.archiveExt })
+	complete := l.addListed(p.ini, r.archiveKeys, p.rep)
 	if !complete || r.unlistedOwn {
-		l.addOwn(ini)
+		l.addOwn(p.ini)
 	}
 	l.addForPlugins(plugins, language)
-	l.addListed(ini, r.lateArchiveKeys, rep)
+	l.addListed(p.ini, r.lateArchiveKeys, p.rep)
 	if r.earliestWins {
 		slices.Reverse(l.found)
 	}
@@ -107,27 +112,46 @@ func (r *rules) isOwn(archive string) bool {
 	})
 }
 
-func (l *archiveList) addForPlugins(plugins []string, language string) {
+func (l *archiveList) addForPlugins(plugins []*pluginFile, language string) {
 	key := l.data.disk.key
-	byStem := map[string][]string{}
-	plugins = slices.DeleteFunc(slices.Clone(plugins), func(name string) bool {
-		return l.rules.espArchivesOnly && extension(name) != ".esp"
+	plugins = slices.DeleteFunc(slices.Clone(plugins), func(plugin *pluginFile) bool {
+		return l.rules.espArchivesOnly && extension(plugin.Name) != ".esp"
 	})
+	numbered := l.numbered()
+	byStem := map[string][]string{}
 	for _, plugin := range plugins {
 		var names []string
 		for _, suffix := range l.rules.suffixes {
-			names = append(names, stem(plugin)+strings.ReplaceAll(suffix, "%s", language)+l.rules.archiveExt)
+			base := stem(plugin.Name) + strings.ReplaceAll(suffix, "%s", language)
+			names = append(names, base+l.rules.archiveExt)
+			names = append(names, numbered[key(base)]...)
 		}
-		byStem[key(stem(plugin))] = names
+		byStem[key(stem(plugin.Name))] = names
 	}
 	if l.rules.suffixes == nil {
 		l.matchPrefixes(byStem)
 	}
 	for _, plugin := range plugins {
-		for _, name := range byStem[key(stem(plugin))] {
-			l.add(name, "loaded by "+plugin)
+		for _, name := range byStem[key(stem(plugin.Name))] {
+			l.add(name, "loaded by "+plugin.Name)
 		}
 	}
+}
+
+// numbered returns the archives whose names end in digits, in rising order, by the key of what precedes the digits.
+func (l *archiveList) numbered() map[string][]string {
+	if !l.rules.numbered {
+		return nil
+	}
+	byBase := map[string][]string{}
+	shorterFirst := func(a, b string) int { return cmp.Compare(len(a), len(b)) }
+	for _, name := range slices.SortedStableFunc(slices.Values(l.all), shorterFirst) {
+		if base := strings.TrimRight(stem(name), "0123456789"); base != stem(name) {
+			key := l.data.disk.key(base)
+			byBase[key] = append(byBase[key], name)
+		}
+	}
+	return byBase
 }
 
 // matchPrefixes gives each archive to the plugin with the longest name that begins its own.

@@ -1,6 +1,8 @@
 package datadir
 
 import (
+	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -40,4 +42,37 @@ func modified(path string) time.Time {
 		return info.ModTime()
 	}
 	return time.Time{}
+}
+
+var errIsDir = errors.New("is a folder")
+
+// dirFile is an open folder.
+type dirFile struct {
+	fsys   *FS
+	name   string
+	rest   []fs.DirEntry
+	listed bool
+}
+
+func (d *dirFile) Stat() (fs.FileInfo, error) { return dirInfo(path.Base(d.name)), nil }
+func (d *dirFile) Close() error               { return nil }
+func (d *dirFile) Read([]byte) (int, error) {
+	return 0, &fs.PathError{Op: "read", Path: d.name, Err: errIsDir}
+}
+
+func (d *dirFile) ReadDir(n int) (entries []fs.DirEntry, err error) {
+	if !d.listed {
+		if d.rest, err = d.fsys.ReadDir(d.name); err != nil {
+			return nil, err
+		}
+		d.listed = true
+	}
+	if n > 0 && len(d.rest) == 0 {
+		return nil, io.EOF
+	}
+	if n <= 0 || n > len(d.rest) {
+		n = len(d.rest)
+	}
+	entries, d.rest = d.rest[:n:n], d.rest[n:]
+	return entries, nil
 }

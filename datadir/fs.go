@@ -1,20 +1,16 @@
 package datadir
 
 import (
-	"cmp"
-	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path"
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 
-	"github.com/byrokit/byrokit/bsa"
 	"github.com/byrokit/byrokit/codepage"
 	"github.com/byrokit/byrokit/diag"
+	"github.com/byrokit/byrokit/internal/limit"
 )
 
 // FS shows archives and loose files as one file system, in which each path leads to the copy that the game would
@@ -26,17 +22,12 @@ import (
 type FS struct {
 	loose        *folder
 	mounts       []*mount // highest priority first
+	index        func() *mountIndex
+	pool         *handlePool
+	pluginPages  []codepage.CodePage // those that single plugins have
+	looseRule    looseRule
 	oldFilesLose bool
 	approximate  bool
-	closed       bool
-}
-
-// mount is an archive in the file system.
-type mount struct {
-	Archive
-	open   func() (*bsa.Archive, error)
-	opened *bsa.Archive
-	failed atomic.Bool
 }
 
 // FolderOptions holds the settings of [OpenFolder].
@@ -58,36 +49,20 @@ func OpenFolder(dir string, opts FolderOptions) (*FS, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newFS(loose, archives), nil
+	return newFS(loose, archives, &handlePool{}), nil
 }
 
-func newFS(loose *folder, archives []Archive) *FS {
-	f := &FS{loose: loose}
+func newFS(loose *folder, archives []Archive, pool *handlePool) *FS {
+	f := &FS{loose: loose, pool: pool}
+	f.index = sync.OnceValue(f.buildIndex)
 	for _, archive := range slices.Backward(archives) {
-		m := &mount{Archive: archive}
-		m.open = sync.OnceValues(func() (_ *bsa.Archive, err error) {
-			if m.opened, err = bsa.Open(archive.Path, bsa.Options{CodePage: loose.disk.page}); err != nil {
-				m.failed.Store(true)
-				return nil, fileError(archive.Path, err)
-			}
-			return m.opened, nil
-		})
-		f.mounts = append(f.mounts, m)
+		f.mounts = append(f.mounts, newMount(archive, pool, loose.disk.page))
 	}
 	return f
 }
 
 // Close closes the archives. No other call may be under way.
-func (f *FS) Close() error {
-	var err error
-	for _, m := range f.mounts {
-		if m.opened != nil && !f.closed {
-			err = cmp.Or(err, m.opened.Close())
-		}
-	}
-	f.closed = true
-	return err
-}
+func (f *FS) Close() error { return f.pool.close() }
 
 // Archives returns the archives that are loaded, lowest priority first.
 func (f *FS) Archives() []Archive {
@@ -115,82 +90,6 @@ func (f *FS) Errors() []error {
 // Oblivion, Fallout 3, New Vegas and Fallout 76.
 func (f *FS) Approximate() bool { return f.approximate }
 
-// CaseClashes walks all loose files and returns a warning for each set of names that differ only by case.
-func (f *FS) CaseClashes() []diag.Warning {
-	var rep report
-	for queue := []*folder{f.loose}; len(queue) > 0; queue = queue[1:] {
-		queue[0].warnClashes(&rep)
-		for _, e := range queue[0].entries {
-			if e.sub != nil {
-				queue = append(queue, e.sub)
-			}
-		}
-	}
-	return rep.list()
-}
-
-// Source is one copy of a file.
-type Source struct {
-	File    string `json:"file"` // on disk: the loose file, or the archive
-	Archive bool   `json:"archive"`
-	Size    int64  `json:"size"` // unpacked
-	Reason  string `json:"reason"`
-}
-
-// Sources returns every copy of a file, the winner first.
-func (f *FS) Sources(name string) []Source {
-	name = f.clean(name)
-	var loose, packed []Source
-	e := f.loose.find(name)
-	for i := 0; e != nil && i < len(e.files); i++ {
-		source := Source{File: e.path(i), Reason: "loose file; these outrank archives"}
-		if i > 0 && f.loose.disk.key(source.File) == f.loose.disk.key(e.path(i-1)) {
-			source.Reason = "loose file whose path differs only by case"
-		}
-		if info, err := os.Stat(source.File); err == nil {
-			source.Size = info.Size()
-		}
-		loose = append(loose, source)
-	}
-	for _, m := range f.mounts {
-		if m.has(name) {
-			source := Source{File: m.Path, Archive: true, Reason: m.Reason}
-			if info, err := fs.Stat(m.opened, name); err == nil {
-				source.Size = info.Size()
-			}
-			packed = append(packed, source)
-		}
-	}
-	if _, m := f.winner(name); m != nil && loose != nil {
-		loose[0].Reason = "loose file, but older than the archive"
-		return append(packed, loose...)
-	}
-	return append(loose, packed...)
-}
-
-// Has reports whether there is a file of that name.
-func (f *FS) Has(name string) bool {
-	e, m := f.winner(f.clean(name))
-	return e != nil || m != nil
-}
-
-// winner returns the loose file or the archive that a path leads to, or neither.
-func (f *FS) winner(name string) (*entry, *mount) {
-	e := f.loose.find(name)
-	if e != nil && !f.oldFilesLose {
-		return e, nil
-	}
-	for _, m := range f.mounts {
-		if m.has(name) {
-			if e != nil && !modified(e.path(0)).Before(modified(m.Path)) {
-				break
-			}
-			return nil, m
-		}
-	}
-	return e, nil
-}
-
 func validPath(op, name string) error {
 	if !fs.ValidPath(name) || strings.Contains(name, `\`) {
 		return &fs.PathError{Op: op, Path: name, Err: fs.ErrInvalid}
@@ -203,11 +102,11 @@ func (f *FS) Open(name string) (fs.File, error) {
 	if err := validPath("open", name); err != nil {
 		return nil, err
 	}
-	switch e, m := f.winner(name); {
+	switch e, file := f.winner(name); {
 	case e != nil:
-		return os.Open(e.path(0))
-	case m != nil:
-		return m.opened.Open(name)
+		return os.Open(e.path())
+	case file != nil:
+		return file.archive.Open(file.name)
 	}
 	if !f.isDir(name) {
 		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
@@ -220,14 +119,15 @@ func (f *FS) ReadFile(name string) ([]byte, error) {
 	if err := validPath("read", name); err != nil {
 		return nil, err
 	}
-	switch e, m := f.winner(name); {
+	switch e, file := f.winner(name); {
 	case e != nil:
-		if info, err := os.Stat(e.path(0)); err == nil && info.Size() > maxWholeFile {
-			return nil, &fs.PathError{Op: "read", Path: name, Err: diag.Unsupportedf("a file over %d MiB read whole", maxWholeFile>>20)}
+		if info, err := os.Stat(e.path()); err == nil && info.Size() > limit.WholeFile {
+			tooLarge := diag.Unsupportedf("a file over %d MiB read whole", limit.WholeFile>>20)
+			return nil, &fs.PathError{Op: "read", Path: name, Err: tooLarge}
 		}
-		return os.ReadFile(e.path(0))
-	case m != nil:
-		return fs.ReadFile(m.opened, name)
+		return os.ReadFile(e.path())
+	case file != nil:
+		return file.archive.ReadFile(file.name)
 	case f.isDir(name):
 		return nil, &fs.PathError{Op: "read", Path: name, Err: errIsDir}
 	}
@@ -239,11 +139,11 @@ func (f *FS) Stat(name string) (fs.FileInfo, error) {
 	if err := validPath("stat", name); err != nil {
 		return nil, err
 	}
-	switch e, m := f.winner(name); {
+	switch e, file := f.winner(name); {
 	case e != nil:
-		return os.Stat(e.path(0))
-	case m != nil:
-		return fs.Stat(m.opened, name)
+		return os.Stat(e.path())
+	case file != nil:
+		return file.archive.Stat(file.name)
 	case f.isDir(name):
 		return dirInfo(path.Base(name)), nil
 	}
@@ -251,14 +151,19 @@ func (f *FS) Stat(name string) (fs.FileInfo, error) {
 }
 
 func (f *FS) isDir(name string) bool {
-	return f.loose.descend(name) != nil || slices.ContainsFunc(f.mounts, func(m *mount) bool {
+	if f.loose.descend(name) != nil {
+		return true
+	}
+	for _, m := range f.candidates(name + "/") {
 		archive, err := m.open()
 		if err != nil {
-			return false
+			continue
 		}
-		info, err := fs.Stat(archive, name)
-		return err == nil && info.IsDir()
-	})
+		if info, err := archive.Stat(name); err == nil && info.IsDir() {
+			return true
+		}
+	}
+	return false
 }
 
 // ReadDir implements [fs.ReadDirFS]. A name is spelt as in the source with the highest priority.
@@ -283,7 +188,7 @@ func (f *FS) ReadDir(name string) ([]fs.DirEntry, error) {
 			add(e.name(), len(e.files) == 0)
 		}
 	}
-	for _, m := range f.mounts {
+	for _, m := range f.candidates(name + "/") {
 		if archive, err := m.open(); err == nil {
 			children, _ := fs.ReadDir(archive, name) // most archives lack most folders
 			for _, child := range children {
@@ -297,46 +202,4 @@ func (f *FS) ReadDir(name string) ([]fs.DirEntry, error) {
 	}
 	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
 	return entries, failed
-}
-
-var errIsDir = errors.New("is a folder")
-
-// dirFile is an open folder.
-type dirFile struct {
-	fsys   *FS
-	name   string
-	rest   []fs.DirEntry
-	listed bool
-}
-
-func (d *dirFile) Stat() (fs.FileInfo, error) { return dirInfo(path.Base(d.name)), nil }
-func (d *dirFile) Close() error               { return nil }
-func (d *dirFile) Read([]byte) (int, error) {
-	return 0, &fs.PathError{Op: "read", Path: d.name, Err: errIsDir}
-}
-
-func (d *dirFile) ReadDir(n int) (entries []fs.DirEntry, err error) {
-	if !d.listed {
-		if d.rest, err = d.fsys.ReadDir(d.name); err != nil {
-			return nil, err
-		}
-		d.listed = true
-	}
-	if n > 0 && len(d.rest) == 0 {
-		return nil, io.EOF
-	}
-	if n <= 0 || n > len(d.rest) {
-		n = len(d.rest)
-	}
-	entries, d.rest = d.rest[:n:n], d.rest[n:]
-	return entries, nil
-}
-
-func (m *mount) has(name string) bool {
-	archive, err := m.open()
-	if err != nil {
-		return false
-	}
-	e, ok := archive.Lookup(name)
-	return ok && e.CheckName() == nil
 }

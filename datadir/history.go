@@ -105,7 +105,7 @@ func readField(order *esm.LoadOrder, form esm.Form, s esm.Subrecord) Field {
 			field.Link = form.ID
 		}
 	} else if raw := s.Text(); len(raw) == len(s.Data)-1 && len(raw) > 1 {
-		text := order.CodePage().Decode(raw)
+		text := plugin.CodePage().Decode(raw)
 		if !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsGraphic(r) && !unicode.IsSpace(r) }) {
 			field.Text = text
 		}

@@ -22,7 +22,7 @@ type OrderReport struct {
 	// Errors holds an [*esm.MasterError] for each master that is missing or late, an [*fs.PathError] for each
 	// plugin whose records cannot be read, and an error for each scale that has too few slots.
 	Errors []error `json:"-"`
-	// Order has an empty stand-in for each missing master and each unreadable plugin.
+	// Order has an empty stand-in for each missing master, and no record of a damaged plugin.
 	Order *esm.LoadOrder `json:"-"`
 }
 
@@ -32,7 +32,8 @@ type PluginInfo struct {
 	Path   string     `json:"path"` // on disk; empty for a missing master
 	Slot   esm.Slot   `json:"slot"`
 	Scale  game.Scale `json:"scale"`
-	Reason string     `json:"reason"` // why it loads
+	Reason string     `json:"reason"`        // why it loads
+	Mod    string     `json:"mod,omitempty"` // the name of the mod that supplies it
 	// Flags holds those of "master", "light", "medium", "update", "blueprint", "localized", "ghost" and "stand-in"
 	// that apply.
 	Flags          []string `json:"flags"`
@@ -51,13 +52,15 @@ type PluginInfo struct {
 // plugins and a lack of slots, and lists them in the report.
 func (in *Install) Inspect(ctx context.Context) (*OrderReport, error) {
 	result := &OrderReport{Plugins: []PluginInfo{}, Inactive: []string{}}
-	var err error
-	if result.Order, err = in.Order(ctx); err != nil {
-		if result.Order, result.Errors, err = in.mergeWhatReads(ctx); err != nil {
+	order, err := in.strictOrder(ctx)
+	if err != nil {
+		if order, err = in.merge(ctx, true); err != nil {
 			return nil, err
 		}
-		result.Errors = append(result.Errors, result.Order.Errors()...)
+		result.Errors = order.Errors()
 	}
+	result.Order = order
+	result.Errors = append(in.damage(order), result.Errors...)
 	p := in.planner
 	active := map[string]*pluginFile{}
 	for _, plugin := range in.plugins {
@@ -69,7 +72,8 @@ func (in *Install) Inspect(ctx context.Context) (*OrderReport, error) {
 		if err := info.countIDs(plugin, &rep); err != nil {
 			return nil, err
 		}
-		result.Plugins, result.Errors = append(result.Plugins, info), append(result.Errors, in.masterErrors(info)...)
+		result.Plugins = append(result.Plugins, info)
+		result.Errors = append(result.Errors, in.masterErrors(info)...)
 	}
 	for _, name := range p.data.files(isPluginName) {
 		if active[p.key(unghost(name))] == nil {
@@ -80,25 +84,6 @@ func (in *Install) Inspect(ctx context.Context) (*OrderReport, error) {
 	return result, nil
 }
 
-// mergeWhatReads merges the plugins whatever their masters, with stand-ins for those that are damaged.
-func (in *Install) mergeWhatReads(ctx context.Context) (order *esm.LoadOrder, damaged []error, err error) {
-	order, err = in.merge(ctx, nil, true)
-	if !errors.As(err, new(*diag.CorruptError)) {
-		return order, nil, err
-	}
-	skipped := map[*pluginFile]bool{}
-	for _, plugin := range in.plugins {
-		walker := plugin.file.Walk()
-		for walker.Next() && ctx.Err() == nil {
-		}
-		if walker.Err() != nil {
-			skipped[plugin], damaged = true, append(damaged, fileError(plugin.Path, walker.Err()))
-		}
-	}
-	order, err = in.merge(ctx, skipped, true)
-	return order, damaged, err
-}
-
 func (in *Install) describe(plugin *esm.Plugin, active map[string]*pluginFile) PluginInfo {
 	info := PluginInfo{
 		Name: plugin.Name, Slot: plugin.Slot, Scale: plugin.Scale, Reason: "a master that is not installed",
@@ -106,7 +91,7 @@ func (in *Install) describe(plugin *esm.Plugin, active map[string]*pluginFile) P
 	}
 	file := active[in.planner.key(plugin.Name)]
 	if file != nil {
-		info.Path, info.Reason = file.Path, file.Reason
+		info.Path, info.Reason, info.Mod = file.Path, file.Reason, file.mod
 	} else if pluginPath(in.planner.data, plugin.Name) != "" {
 		info.Reason = "a master that is installed but does not load"
 	}
@@ -116,7 +101,7 @@ func (in *Install) describe(plugin *esm.Plugin, active map[string]*pluginFile) P
 	}{
 		{"master", plugin.Master}, {plugin.Scale.String(), plugin.Scale != game.Full}, {"update", plugin.Update},
 		{"blueprint", plugin.Blueprint}, {"localized", plugin.Localized}, {"ghost", file != nil && file.isGhost()},
-		{"stand-in", plugin.StandIn()},
+		{"stand-in", plugin.StandIn() || plugin.Err() != nil},
 	} {
 		if flag.set {
 			info.Flags = append(info.Flags, flag.name)

@@ -3,7 +3,6 @@ package datadir
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -17,189 +16,152 @@ import (
 	"github.com/byrokit/byrokit/internal/casepath"
 )
 
-// Options chooses an install. It needs at least one of Data, Game, PluginList and Plugins.
-type Options struct {
-	// Data is the Data folder. By default it is the folder of the last of Plugins, or else found by [Locate], or else
-	// the folder of PluginList.
-	Data string
-	// Game is by default told from the folder's main master, or else from the headers of its plugins.
-	Game game.Game
-	// PluginList is a file in the form of Plugins.txt. It replaces the game's own and is taken in its written order,
-	// after the installed plugins that the game always loads. Ini files beside it, as in a mod manager's profile,
-	// replace the user's.
-	PluginList string
-	// Plugins are the paths of plugins to load in this order, after PluginList if that is set and otherwise alone.
-	// Masters that they need are found beside them, and the files in their folders join the Data folder's.
-	Plugins []string
-	// Archives are added above all other archives, lowest priority first, each with its numbered siblings.
-	Archives []string
-	// Overlays are folders whose loose files win over the Data folder's, the first above all. They bring no plugins or archives.
-	Overlays []string
-	// AllowMissingMasters gives each absent master an empty stand-in.
-	AllowMissingMasters bool
-	// Language chooses string tables and voices. By default it is the one in the game's ini, or else English.
-	Language esm.Language
-	// CodePage decodes the names of files, and overrides the language's encoding of text.
-	CodePage codepage.CodePage
-	// Workers bounds the goroutines that read plugins. Zero means one for each processor.
-	Workers int
-}
-
-// ErrOptions is matched by errors that lie in the options rather than in a file: a path that leads nowhere, or a
-// game that cannot be found or told.
-var ErrOptions = errors.New("wrong options")
-
-type optionError struct{ error }
-
-func (e optionError) Unwrap() []error { return []error{e.error, ErrOptions} }
-
-func optionErrorf(format string, args ...any) error { return optionError{fmt.Errorf(format, args...)} }
-
-// Install is a Data folder with its load order. It is safe for use by many goroutines.
+// Install is a Data folder with its mods and its load order. It is safe for use by many goroutines.
 type Install struct {
 	opts    Options // with the game, Data folder and language filled in
 	fsys    *FS
 	plugins []*pluginFile
 	planner *planner
+	mods    []Mod
+	layers  map[string]*layer // by folder
+	hasGame bool
 	// wholeFolder is set unless the Data folder is merely where a named plugin lies.
 	wholeFolder bool
 
-	mutex sync.Mutex
-	order *esm.LoadOrder
+	mutex   sync.Mutex
+	order   *esm.LoadOrder
+	damaged []error // of the order, once Order has handed it out; a report of Inspect has its own
 }
 
 // Open finds an install and works out its load order from the headers of its plugins. Records are indexed by
 // [Install.Order] and archives opened on first use, so neither a missing master nor a damaged archive stops Open.
+// However many plugins and archives there are, few files are open at a time.
 func Open(opts Options) (*Install, error) {
 	rep := &report{}
-	wholeFolder := opts.Data != "" || opts.PluginList != "" || len(opts.Plugins) == 0
-	data, named, located, err := opts.resolve(rep)
+	c, err := choose(opts, rep)
 	if err != nil {
 		return nil, err
 	}
-	if opts.Game == game.Unknown {
-		if opts.Game, err = guessGame(data, named, rep); err != nil {
-			return nil, err
-		}
+	p, err := newPlanner(c, rep)
+	if err != nil {
+		return nil, err
 	}
-	r := rulesFor(opts.Game, data)
-	if r.marker != "" {
-		rep.assumef("the release is %s, because of %s", r.title, r.marker)
+	in := &Install{opts: c.Options, planner: p, mods: c.mods, layers: map[string]*layer{}, hasGame: c.hasGame}
+	in.wholeFolder = opts.Data != "" || opts.PluginList != "" || opts.ModOrganizer != "" || len(opts.Plugins) == 0
+	for _, top := range p.data.parts {
+		in.layers[filepath.Clean(top.path)] = top.layer
 	}
-	p := &planner{
-		places: findPlaces(opts.Game, r, opts.Data, data, located),
-		game:   opts.Game, rules: r, rep: rep, known: map[string]*pluginFile{},
+	in.plugins, err = p.plan(c)
+	if err == nil {
+		err = in.mountFiles()
 	}
-	p.ini = p.readSettings(r, opts.listFolder(), rep)
-	if opts.Language == "" {
-		opts.Language = p.language()
-	}
-	in := &Install{opts: opts, planner: p, wholeFolder: wholeFolder}
-	if err := in.plan(named); err != nil {
-		p.close()
+	if err != nil {
+		_ = p.pool.close() // its files were only read
 		return nil, err
 	}
 	return in, nil
 }
 
-// resolve fills in the Data folder, and returns it with the paths of the named plugins.
-func (o *Options) resolve(rep *report) (data *folder, named []string, located bool, err error) {
-	if o.Data == "" && len(o.Plugins) > 0 {
-		if path := pluginOnDisk(o.Plugins[len(o.Plugins)-1]); path != "" {
-			o.Data = filepath.Dir(path)
+// newPlanner finds the install's other folders and reads its settings. It fills in the game and the language.
+func newPlanner(c *choice, rep *report) (p *planner, err error) {
+	data := mergeLayers(c.layers(nil), c.CodePage)
+	if c.Game == game.Unknown {
+		if c.Game, err = guessGame(data, c.Data, c.named, rep); err != nil {
+			return nil, err
 		}
 	}
-	if located = o.Data == "" && o.Game != game.Unknown; located {
-		var how string
-		if o.Data, how, err = locate(o.Game); err == nil {
-			rep.assumef("the Data folder is %s, %s", o.Data, how)
-		}
+	p = &planner{game: c.Game, rules: rulesFor(c.Game, data), rep: rep, known: map[string]*pluginFile{}, pool: &handlePool{}}
+	if p.rules.marker != "" {
+		rep.assumef("the release is %s, because of %s", p.rules.title, p.rules.marker)
 	}
-	if beside := o.listFolder(); o.Data == "" && beside != nil && len(beside.files(isPluginName)) > 0 {
-		o.Data, located = beside.paths[0], false
-		rep.assumef("the Data folder is %s, where the plugin list is", o.Data)
+	p.places = places{dir: absolute(c.Data), data: data}
+	if c.hasGame {
+		p.places = findPlaces(c.Game, p.rules, c.Data, data, c.located)
 	}
-	switch {
-	case o.Data == "" && len(o.Plugins) > 0:
-		return nil, nil, false, optionErrorf("%s: no such plugin", o.Plugins[len(o.Plugins)-1])
-	case o.Data == "":
-		return nil, nil, false, cmp.Or(err, optionErrorf("name a Data folder, a game or a plugin"))
+	if userData := p.settings.descend("Data"); p.rules.userData && userData != nil {
+		p.data = mergeLayers(c.layers(userData), c.CodePage)
 	}
-	if o.Data, err = dataFolder(casepath.Find(o.Data)); err != nil {
-		return nil, nil, false, err
+	p.readSettings(c.iniFolder())
+	if c.Language == "" {
+		c.Language = p.language()
 	}
-	roots := []string{o.Data}
-	for _, given := range o.Plugins {
-		path := cmp.Or(pluginOnDisk(given), pluginPath(newFolder(o.Data, o.CodePage), given))
-		if path == "" {
-			return nil, nil, false, optionErrorf("%s: no such plugin, here or in %s", given, o.Data)
-		}
-		named = append(named, path)
-		roots = slices.Insert(slices.DeleteFunc(roots, func(root string) bool { return samePlace(root, filepath.Dir(path)) }), 0, filepath.Dir(path))
-	}
-	return &folder{paths: roots, disk: &disk{page: o.CodePage}}, named, located, nil
+	p.encodings = NewEncodings(c.Options)
+	p.encodings.data = p.data
+	return p, nil
 }
 
-// listFolder returns the folder of the plugin list, or nil if none is given.
-func (o *Options) listFolder() *folder {
-	if o.PluginList == "" {
-		return nil
-	}
-	return newFolder(filepath.Dir(casepath.Find(o.PluginList)), o.CodePage)
-}
-
-func (in *Install) plan(named []string) (err error) {
-	p, opts := in.planner, in.opts
+// plan returns the active plugins in load order.
+func (p *planner) plan(c *choice) (plugins []*pluginFile, err error) {
 	var given []*pluginFile
-	for _, path := range named {
-		plugin := p.read(path)
-		if plugin == nil {
-			return p.broken[len(p.broken)-1]
+	for _, path := range c.named {
+		if plugin := p.read(path, ""); plugin != nil {
+			plugin.Reason = "named in the call"
+			given = append(given, plugin)
 		}
-		plugin.Reason, given = "named in the call", append(given, plugin)
 	}
 	switch {
-	case opts.PluginList != "":
-		path := casepath.Find(opts.PluginList)
+	case len(given) == 0 && len(c.named) > 0:
+		return nil, p.broken[len(p.broken)-1]
+	case c.PluginList != "":
+		path := casepath.Find(c.PluginList)
 		if info, err := os.Stat(path); err != nil || info.IsDir() {
-			return optionErrorf("%s: no such plugin list", opts.PluginList)
+			return nil, optionErrorf("%s: no such plugin list", c.PluginList)
 		}
-		in.plugins, err = p.asWritten(path)
+		plugins, err = p.asWritten(path)
+	case c.organizer != nil:
+		plugins, err = p.byProfile(c.organizer.profile)
 	case given == nil:
-		in.plugins, err = p.byRules()
+		plugins, err = p.byRules()
 	}
+	if err != nil {
+		return nil, err
+	}
+	if given != nil {
+		plugins = p.withNamed(plugins, given)
+	}
+	plugins = p.withModPlugins(plugins, c.mods)
+	p.data.warnClashes(p.rep)
+	p.warnOtherGame(plugins)
+	for _, plugin := range plugins {
+		if plugin.isGhost() {
+			p.rep.warnf(WarnGhost, "%s is read as %s; the game would not see it until it is renamed",
+				plugin.Path, plugin.Name)
+		}
+	}
+	return plugins, nil
+}
+
+// mountFiles builds the file system from the settings and the active plugins.
+func (in *Install) mountFiles() error {
+	p := in.planner
+	if p.game >= game.Skyrim {
+		p.readPluginInis(in.plugins)
+	}
+	archives := p.gameArchives(in.plugins, cmp.Or(voices[in.opts.Language], "en"))
+	archives, err := withExtra(archives, in.opts.Archives, p.data)
 	if err != nil {
 		return err
 	}
-	if given != nil {
-		in.plugins = p.withNamed(in.plugins, given)
+	in.fsys = newFS(p.data.below(in.opts.Overlays), archives, p.pool)
+	in.fsys.oldFilesLose, in.fsys.approximate = p.rules.earliestWins, p.rules.approximate
+	if p.rules.looseByIni && p.hasIni {
+		in.fsys.looseRule = newLooseRule(p.ini)
 	}
-	p.data.warnClashes(p.rep)
-	p.warnOtherGame(in.plugins)
-	names := make([]string, len(in.plugins))
-	for i, plugin := range in.plugins {
-		if names[i] = plugin.Name; plugin.isGhost() {
-			p.rep.warnf(WarnGhost, "%s is read as %s; the game would not see it until it is renamed", plugin.Path, plugin.Name)
+	if why := in.fsys.looseRule.forbids("meshes/"); why != "" && len(in.mods) > 0 {
+		p.rep.warnf(WarnLooseFilesOff, "the loose files of mods do not replace archived ones, since %s", why)
+	}
+	for _, plugin := range in.plugins {
+		described, _ := plugin.file.Header.MarkedCodePage() // the load order warns of a wrong mark
+		page := cmp.Or(plugin.chosenPage, described, plugin.markedPage)
+		if page != codepage.Default && !slices.Contains(in.fsys.pluginPages, page) {
+			in.fsys.pluginPages = append(in.fsys.pluginPages, page)
 		}
 	}
-	archives := gameArchives(p.data, p.rules, p.ini, names, cmp.Or(voices[opts.Language], "en"), p.rep)
-	if archives, err = withExtra(archives, opts.Archives, p.data); err != nil {
-		return err
-	}
-	loose := p.data
-	if len(opts.Overlays) > 0 {
-		loose = &folder{paths: slices.Concat(opts.Overlays, p.data.paths), disk: p.data.disk}
-	}
-	in.fsys = newFS(loose, archives)
-	in.fsys.oldFilesLose, in.fsys.approximate = p.rules.earliestWins, p.rules.approximate
 	return nil
 }
 
 // Close closes the install's plugins and archives. No other call may be under way.
-func (in *Install) Close() error {
-	in.planner.close()
-	return in.fsys.Close()
-}
+func (in *Install) Close() error { return in.fsys.Close() }
 
 // Game returns the game. It is [game.Unknown] only for a folder without plugins.
 func (in *Install) Game() game.Game { return in.opts.Game }
@@ -213,6 +175,9 @@ func (in *Install) PluginList() string { return in.planner.list }
 // FS returns the archives and loose files as one file system.
 func (in *Install) FS() *FS { return in.fsys }
 
+// Encodings returns the code pages of the install's plugins.
+func (in *Install) Encodings() *Encodings { return in.planner.encodings }
+
 // Assumptions returns, in words, what the options left open and how it was decided.
 func (in *Install) Assumptions() []string { return append([]string{}, in.planner.rep.assumed...) }
 
@@ -220,84 +185,114 @@ func (in *Install) Assumptions() []string { return append([]string{}, in.planner
 func (in *Install) Warnings() []diag.Warning {
 	in.mutex.Lock()
 	defer in.mutex.Unlock()
-	warnings := in.planner.rep.list()
+	warnings := append(in.planner.rep.list(), in.Encodings().Unused()...)
 	if in.order != nil {
 		warnings = append(warnings, in.order.Warnings()...)
 	}
 	return warnings
 }
 
-// Errors returns an error for each plugin that dropped out of the order because its header cannot be read,
-// and those of [FS.Errors]; each of these is an [*fs.PathError]. Those of [esm.LoadOrder.Errors] follow.
+// Errors returns an error for each plugin that dropped out of the order because its header cannot be read, those
+// of [FS.Errors], and one for each plugin that [Install.Order] found damaged; each of these is an [*fs.PathError].
+// Those of [esm.LoadOrder.Errors] follow.
 func (in *Install) Errors() []error {
 	in.mutex.Lock()
 	defer in.mutex.Unlock()
-	faults := slices.Concat(in.planner.broken, in.fsys.Errors())
+	faults := slices.Concat(in.planner.broken, in.fsys.Errors(), in.damaged)
 	if in.order != nil {
 		faults = append(faults, in.order.Errors()...)
 	}
 	return faults
 }
 
+// damage returns an error for each plugin whose records the order has left out.
+func (in *Install) damage(order *esm.LoadOrder) []error {
+	var faults []error
+	for _, plugin := range in.plugins {
+		if err := order.Plugin(plugin.Name).Err(); err != nil {
+			faults = append(faults, fileError(plugin.Path, fmt.Errorf("%w; its records are left out", err)))
+		}
+	}
+	return faults
+}
+
 // Order returns the load order, whose index the first call builds. It fails with an [*esm.MasterError] for each
-// master that is missing or late; [Install.Inspect] shows such an order anyway.
+// master that is missing or late; [Install.Inspect] shows such an order anyway. A damaged plugin does not fail
+// it: its records are left out, and [Install.Errors] names it.
 func (in *Install) Order(ctx context.Context) (*esm.LoadOrder, error) {
+	order, err := in.strictOrder(ctx)
+	if err != nil {
+		return nil, err
+	}
+	in.mutex.Lock()
+	defer in.mutex.Unlock()
+	in.damaged = in.damage(order)
+	return order, nil
+}
+
+func (in *Install) strictOrder(ctx context.Context) (*esm.LoadOrder, error) {
 	in.mutex.Lock()
 	defer in.mutex.Unlock()
 	if in.order != nil {
 		return in.order, nil
 	}
 	var err error
-	in.order, err = in.merge(ctx, nil, false)
+	in.order, err = in.merge(ctx, false)
 	return in.order, in.explain(err)
 }
 
-// merge indexes the plugins, with empty stand-ins for the skipped ones.
-func (in *Install) merge(ctx context.Context, skipped map[*pluginFile]bool, lenient bool) (*esm.LoadOrder, error) {
+// merge indexes the plugins. If lenient, it goes on past missing and late masters and a lack of slots.
+func (in *Install) merge(ctx context.Context, lenient bool) (*esm.LoadOrder, error) {
 	if in.Game() == game.Unknown {
 		if len(in.planner.broken) > 0 {
 			return nil, fmt.Errorf("%s holds no plugin that can be read", in.Dir())
 		}
 		return nil, optionErrorf("%s holds no plugin", in.Dir())
 	}
-	sources := make([]esm.Source, len(in.plugins))
-	for i, plugin := range in.plugins {
-		if sources[i].Name = plugin.Name; !skipped[plugin] {
-			sources[i].File = plugin.file
-		}
-	}
-	return esm.NewLoadOrder(ctx, in.Game(), sources, esm.Options{
+	return esm.NewLoadOrder(ctx, in.Game(), in.sources(), esm.Options{
 		AllowMissingMasters: lenient || in.opts.AllowMissingMasters, AllowLateMasters: lenient, AllowTooMany: lenient,
-		Strings: in.fsys, Language: in.opts.Language, CodePage: in.opts.CodePage, Workers: in.opts.Workers,
+		AllowDamaged: true,
+		Strings:      in.fsys, Language: in.opts.Language, CodePage: in.opts.CodePage, Workers: in.opts.Workers,
 	})
 }
 
-// onDisk returns the spelling on disk of a file that the caller named, or "".
-func onDisk(path string) string {
-	path = casepath.Find(path)
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return ""
+// sources returns the active plugins. A master whose header cannot be read gets an empty stand-in, so that the
+// plugins that need it still load.
+func (in *Install) sources() []esm.Source {
+	var sources []esm.Source
+	for _, plugin := range in.plugins {
+		for _, name := range plugin.Masters {
+			if master, tried := in.planner.known[in.planner.key(name)]; tried && master == nil {
+				sources = append(sources, esm.Source{Name: name})
+			}
+		}
+		sources = append(sources, esm.Source{
+			Name: plugin.Name, File: plugin.file, CodePage: plugin.chosenPage, Marked: plugin.markedPage,
+		})
 	}
-	return path
+	return sources
 }
 
-func pluginOnDisk(path string) string { return cmp.Or(onDisk(path), onDisk(path+ghostSuffix)) }
-
-func samePlace(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
-}
-
-// Paths returns what makes up the install on disk: the Data folder, and any plugins and archives from elsewhere.
-// For plugins named by path with no Data folder or list, it is only the plugins and archives that load.
+// Paths returns what makes up the install on disk: the Data folder, the mods, and any plugins and archives from
+// elsewhere. For plugins named by path with no Data folder or list, the first is replaced by the plugins and archives
+// that load from it. [Install.Hides] tells what in those folders the game does not see.
 func (in *Install) Paths() []string {
 	var paths []string
-	if in.wholeFolder {
+	if in.wholeFolder && in.hasGame {
 		paths = append(paths, in.Dir())
 	}
+	for _, top := range slices.Backward(in.planner.data.parts) {
+		if top.layer.mod != "" || top.layer.where != "" && in.wholeFolder {
+			paths = append(paths, top.path)
+		}
+	}
+	whole := map[string]bool{}
+	for _, path := range paths {
+		whole[filepath.Clean(path)] = true
+	}
 	add := func(path string) {
-		if !in.wholeFolder || !samePlace(filepath.Dir(path), in.Dir()) {
+		dir := filepath.Dir(path)
+		if !whole[dir] && (!in.wholeFolder || !samePlace(dir, in.Dir())) {
 			paths = append(paths, path)
 		}
 	}

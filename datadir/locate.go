@@ -42,7 +42,7 @@ func locate(g game.Game) (dir, how string, err error) {
 	if len(found) > 0 {
 		// Moving a game to another library leaves its mods behind, but not its main master.
 		best := max(slices.IndexFunc(found, func(data *folder) bool { return data.find(g.MainMaster()) != nil }), 0)
-		return found[best].paths[0], "from the Steam library", nil
+		return found[best].path(), "from the Steam library", nil
 	}
 	advice := "name its Data folder"
 	if variables := g.DataVariables(); len(variables) > 0 {
@@ -70,7 +70,7 @@ func dataFolder(dir string) (string, error) {
 	}
 	if len(data.files(isPluginName)) == 0 {
 		if inner := data.descend("Data"); inner != nil && len(inner.files(isPluginName)) > 0 {
-			return inner.paths[0], nil
+			return inner.path(), nil
 		}
 	}
 	return dir, nil
@@ -79,7 +79,7 @@ func dataFolder(dir string) (string, error) {
 // places are the folders of an install. All but data may be nil.
 type places struct {
 	dir      string  // the Data folder, as an absolute path
-	data     *folder // that, and the folders of plugins named by path
+	data     *folder // that, merged with the mods and the folders of plugins named by path
 	game     *folder // above data
 	local    *folder // the game's folder in AppData/Local
 	settings *folder // the game's folder in Documents/My Games
@@ -143,12 +143,10 @@ func profiles(r *rules, dir string, located bool) []*folder {
 		// A Steam Deck keeps the prefix on its own disk when the game is on a card.
 		libraries = append(libraries, steamLibraries()...)
 	}
-	for _, drive := range []*folder{enclosing(dir, "drive_c"), variableFolder("WINEPREFIX").descend("drive_c")} {
-		if users := drive.descend("users"); users != nil {
-			entries, _ := users.list()
-			for _, e := range entries {
-				found = append(found, e.sub)
-			}
+	for _, drive := range wineDrives(dir) {
+		users := drive.descend("users")
+		for _, name := range users.folders() {
+			found = append(found, users.descend(name))
 		}
 	}
 	var proton []*folder
@@ -171,30 +169,4 @@ func enclosing(dir, name string) *folder {
 		}
 	}
 	return nil
-}
-
-// readSettings merges the game's ini files. Oblivion's can move the user's files into the game folder.
-func (p *places) readSettings(r *rules, profile *folder, rep *report) settings {
-	merge := func(s settings, in *folder, names ...string) settings {
-		for _, name := range names {
-			if path := in.locate(name); path != "" {
-				content, err := readText(path)
-				if err != nil {
-					rep.warnf(WarnSettingsUnread, "%v", err)
-				}
-				s.merge(filepath.Base(path), content)
-			}
-		}
-		return s
-	}
-	if r.portable {
-		if v, _ := merge(settings{}, p.game, r.userInis...).get("General", "bUseMyGamesDirectory"); v.value == "0" {
-			p.local, p.settings = p.game, p.game
-		}
-	}
-	user := cmp.Or(p.settings, p.game)
-	if slices.ContainsFunc(r.userInis, func(name string) bool { return profile.find(name) != nil }) {
-		user = profile
-	}
-	return merge(merge(settings{}, p.game, r.gameInis...), user, r.userInis...)
 }

@@ -8,18 +8,23 @@ import (
 	"strings"
 
 	"github.com/byrokit/byrokit/game"
-	"github.com/byrokit/byrokit/internal/text"
 )
 
-const alwaysLoaded = "the game always loads it"
+const (
+	alwaysLoaded = "the game always loads it"
+	listName     = "Plugins.txt"
+)
 
 // planner works out which plugins load, and in which order.
 type planner struct {
 	places
-	game  game.Game
-	rules *rules
-	ini   settings
-	rep   *report
+	game      game.Game
+	rules     *rules
+	ini       settings
+	hasIni    bool // some ini file of the game or the user exists
+	rep       *report
+	pool      *handlePool
+	encodings *Encodings
 
 	known  map[string]*pluginFile // by key; nil for one that cannot be read
 	broken []error
@@ -33,21 +38,30 @@ func (p *planner) installed(name string) *pluginFile {
 	if plugin, ok := p.known[p.key(name)]; ok {
 		return plugin
 	}
-	path := pluginPath(p.data, name)
-	if path == "" {
+	file, ok := choosePlugin(p.data, name)
+	if !ok {
 		return nil
 	}
-	if p.rules.userData {
-		path = cmp.Or(pluginPath(p.settings.descend("Data"), name), path)
-	}
-	return p.read(path)
+	return p.read(file.path(), file.part.layer.mod)
 }
 
-func pluginPath(in *folder, name string) string {
+// choosePlugin returns the file of the plugin with a name, which may be a ghost.
+func choosePlugin(in *folder, name string) (spelling, bool) {
 	if strings.Contains(name, "/") {
-		return ""
+		return spelling{}, false
 	}
-	return cmp.Or(in.locate(name), in.locate(name+ghostSuffix))
+	if file, ok := in.choose(name); ok {
+		return file, true
+	}
+	return in.choose(name + ghostSuffix)
+}
+
+// pluginPath returns where the plugin with a name is on disk, or "".
+func pluginPath(in *folder, name string) string {
+	if file, ok := choosePlugin(in, name); ok {
+		return file.path()
+	}
+	return ""
 }
 
 // activate returns the named plugins that are installed. One that has no reason to load yet is given this one.
@@ -123,52 +137,109 @@ func (p *planner) withShips(plugins []*pluginFile) []*pluginFile {
 // byRules returns the order that the game would use, given the list that it keeps. Without one, it falls back on
 // a list that lies in the Data or game folder, and then on every plugin.
 func (p *planner) byRules() ([]*pluginFile, error) {
-	const listName = "Plugins.txt"
-	tests := p.testFiles()
-	if len(tests) > 0 && p.rules.testsOnly {
-		p.rep.assumef("the ini names test files, so the game ignores %s and its ccc file", listName)
-		early := p.early(false)
-		return p.mastersFirst(early, p.withShips(slices.Concat(early, tests))), nil
+	if plugins := p.onlyTestFiles(); plugins != nil {
+		return plugins, nil
 	}
 	path := p.local.locate(listName)
 	if p.rules.listInData {
 		path = p.data.locate(listName)
 	}
-	if path == "" {
-		if path = p.strayList(listName); path != "" {
-			p.rep.assumef("the plugin list is %s, taken in its written order", path)
-			return p.asWritten(path)
+	if path != "" {
+		p.rep.assumef("the plugin list is %s", path)
+		if p.local != nil {
+			p.local.warnClashes(p.rep)
 		}
-		return p.byDependency(), nil
+		return p.byList(path, p.rules.ordering)
 	}
-	p.rep.assumef("the plugin list is %s", path)
-	if p.local != nil {
-		p.local.warnClashes(p.rep)
+	if stray := p.strayList(); stray != "" {
+		p.rep.assumef("the plugin list is %s, taken in its written order", stray)
+		return p.asWritten(stray)
 	}
-	early := p.early(true)
+	return p.byDependency(), nil
+}
+
+// byProfile returns the order of a Mod Organizer profile. Where a game goes by the times of files, Mod Organizer
+// sets those from the profile's loadorder.txt.
+func (p *planner) byProfile(profile *folder) ([]*pluginFile, error) {
+	if plugins := p.onlyTestFiles(); plugins != nil {
+		return plugins, nil
+	}
+	path := profile.locate(listName)
+	if path == "" {
+		p.rep.assumef("the profile has no plugins.txt, so only the plugins that the game always loads are active")
+		early := p.early(true)
+		return p.mastersFirst(early, slices.Concat(early, p.activate(alwaysLoaded, p.game.MainMaster()))), nil
+	}
+	if p.rules.ordering == byFileTime {
+		return p.byList(path, byOrderFile)
+	}
+	return p.byList(path, p.rules.ordering)
+}
+
+// onlyTestFiles returns the order if the ini's test files turn the plugin list off, and otherwise nil.
+func (p *planner) onlyTestFiles() []*pluginFile {
+	if !p.rules.testsOnly {
+		return nil
+	}
+	tests := p.testFiles()
+	if len(tests) == 0 {
+		return nil
+	}
+	p.rep.assumef("the ini names test files, so the game ignores %s and its ccc file", listName)
+	early := p.early(false)
+	return p.mastersFirst(early, p.withShips(slices.Concat(early, tests)))
+}
+
+// byList returns the order that the game makes of its list at path.
+func (p *planner) byList(path string, by ordering) ([]*pluginFile, error) {
+	tests, early := p.testFiles(), p.early(true)
 	listed, err := p.readList(path, false)
 	if err != nil {
 		return nil, err
 	}
+	arrange := func(active []*pluginFile) []*pluginFile {
+		if p.rules.keepsOrder {
+			return active
+		}
+		return p.mastersFirst(early, active)
+	}
 	active := p.withShips(slices.Concat(early, listed, tests, p.unasked()))
-	switch p.rules.ordering {
-	case byFileTime:
+	if by == byFileTime {
 		sortByFileTime(active)
-	case byOrderFile:
-		err = p.sortByOrderFile(active, filepath.Dir(path))
 	}
-	if p.rules.keepsOrder {
-		return active, err
+	orderFile := newFolder(filepath.Dir(path), p.data.disk.page).locate("loadorder.txt")
+	if by == byFileTime || by == byStars || orderFile == "" {
+		return arrange(active), nil
 	}
-	return p.mastersFirst(early, active), err
+	sorted, err := p.sortedByOrderFile(active, orderFile)
+	if err != nil {
+		return nil, err
+	}
+	active, sorted = arrange(active), arrange(sorted)
+	if by == byListOrder && !sameOrder(listed, active, sorted) {
+		p.rep.warnf(WarnListsDisagree, "%s has another order than %s; the game reads only the latter, which is used",
+			orderFile, filepath.Base(path))
+		return active, nil
+	}
+	p.rep.assumef("the order is that of %s", orderFile)
+	return sorted, nil
 }
 
-// strayList returns a list that lies where the game would not look, or "".
-func (p *planner) strayList(name string) string {
-	if path := p.data.locate(name); path != "" || !strings.EqualFold(filepath.Base(p.dir), "Data") {
-		return path
+// sameOrder reports whether two orders agree on the given plugins.
+func sameOrder(plugins, a, b []*pluginFile) bool {
+	isOther := func(plugin *pluginFile) bool { return !slices.Contains(plugins, plugin) }
+	return slices.Equal(slices.DeleteFunc(slices.Clone(a), isOther), slices.DeleteFunc(slices.Clone(b), isOther))
+}
+
+// strayList returns a list that lies where the game would not look, or "". One in a mod is that mod's own affair.
+func (p *planner) strayList() string {
+	if file, ok := p.data.choose(listName); ok && file.part.layer.mod == "" {
+		return file.path()
 	}
-	return p.places.game.locate(name)
+	if !strings.EqualFold(filepath.Base(p.dir), "Data") {
+		return ""
+	}
+	return p.places.game.locate(listName)
 }
 
 func sortByFileTime(plugins []*pluginFile) {
@@ -180,24 +251,19 @@ func sortByFileTime(plugins []*pluginFile) {
 	})
 }
 
-// sortByOrderFile sorts plugins by the loadorder.txt in dir, if there is one. Those that it lacks go last.
-func (p *planner) sortByOrderFile(plugins []*pluginFile, dir string) error {
-	path := newFolder(dir, p.data.disk.page).locate("loadorder.txt")
-	if path == "" {
-		return nil
-	}
+// sortedByOrderFile returns plugins in the order of a loadorder.txt. Those that it lacks go last.
+func (p *planner) sortedByOrderFile(plugins []*pluginFile, path string) ([]*pluginFile, error) {
 	content, err := readText(path)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	p.rep.assumef("the order is that of %s", path)
 	lines, _ := parseList(content)
 	rank := map[string]int{}
 	for i, line := range lines {
 		rank[p.key(line.name)] = i - len(lines)
 	}
-	slices.SortStableFunc(plugins, func(a, b *pluginFile) int { return cmp.Compare(rank[p.key(a.Name)], rank[p.key(b.Name)]) })
-	return nil
+	byRank := func(a, b *pluginFile) int { return cmp.Compare(rank[p.key(a.Name)], rank[p.key(b.Name)]) }
+	return slices.SortedStableFunc(slices.Values(plugins), byRank), nil
 }
 
 // asWritten returns a list's plugins in its own order. The games leave the plugins that they always load out of
@@ -228,9 +294,10 @@ func (p *planner) asWritten(path string) ([]*pluginFile, error) {
 func (p *planner) byDependency() []*pluginFile {
 	early := p.early(true)
 	var all []*pluginFile
-	for _, name := range p.data.files(isPluginName) {
-		if !strings.HasPrefix(name, "._") { // macOS keeps a file's attributes under such a name
-			all = append(all, p.activate("in the folder", unghost(name))...)
+	for _, name := range pluginNames(p.data) {
+		// A plugin that only mods have gets its place from the order of the mods.
+		if e := p.data.find(name); e == nil || e.files[len(e.files)-1].part.layer.mod == "" {
+			all = append(all, p.activate("in the folder", name)...)
 		}
 	}
 	if len(all) > 0 {
@@ -328,66 +395,4 @@ func distinct(plugins []*pluginFile) []*pluginFile {
 		seen[p] = true
 		return repeated
 	})
-}
-
-// readList returns the active plugins of a list, in its order. A list that the game does not keep itself may have
-// been typed, so there a lack of stars does not mean that every plugin is off.
-func (p *planner) readList(path string, foreign bool) ([]*pluginFile, error) {
-	content, err := readText(path)
-	if err != nil {
-		return nil, err
-	}
-	p.list = path
-	lines, other := parseList(content)
-	if len(lines) == 0 && len(other) > 0 {
-		return nil, fmt.Errorf("%s is not a plugin list: %s", path, other[0].complaint())
-	}
-	if len(lines) == 0 {
-		p.rep.assumef("%s names no plugin, so only those that the game always loads are active", path)
-	}
-	for _, line := range other {
-		p.rep.warnf(WarnListLine, "%s: %s", path, line.complaint())
-	}
-	needStar := p.needsStars(path, lines, foreign)
-	last := map[string]int{}
-	for _, line := range lines {
-		last[p.key(line.name)] = line.line
-	}
-	var plugins []*pluginFile
-	for _, line := range lines {
-		name := p.data.disk.text(line.name)
-		switch kept := last[p.key(name)]; {
-		case kept != line.line:
-			p.rep.warnf(WarnListedTwice, "%s: lines %d and %d both name %s; the last counts", path, line.line, kept, name)
-		case needStar && !line.starred:
-		case pluginPath(p.data, name) == "":
-			p.rep.warnf(WarnPluginAbsent, "%s: line %d names %s, which is not installed%s", path, line.line, name, p.suggest(name))
-		default:
-			plugins = append(plugins, p.activate("in the plugin list", name)...)
-		}
-	}
-	return plugins, nil
-}
-
-// needsStars reports whether only the starred lines of a list are active.
-func (p *planner) needsStars(path string, lines []listed, foreign bool) bool {
-	starred := slices.ContainsFunc(lines, func(l listed) bool { return l.starred })
-	plain := slices.ContainsFunc(lines, func(l listed) bool { return !l.starred })
-	switch usesStars := p.rules.ordering == byStars; {
-	case usesStars && plain && !starred && foreign:
-		p.rep.assumef("no line of %s has a star, so every plugin in it is taken as active", path)
-	case usesStars && plain && !starred:
-		p.rep.assumef("no line of %s has a star, so the game loads none of its plugins", path)
-		return true
-	case !usesStars && starred && (plain || !foreign):
-		p.rep.warnf(WarnListStars, "%s has stars, which %s does not use; the starred plugins are taken as active", path, p.game.Title())
-	}
-	return starred
-}
-
-func (p *planner) suggest(name string) string {
-	if p.rep.full(WarnPluginAbsent) {
-		return ""
-	}
-	return text.Suggest(name, slices.Values(p.data.files(isPluginName)))
 }

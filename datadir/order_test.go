@@ -135,7 +135,7 @@ func TestOrderByGame(t *testing.T) {
 	le, sf, fo4, ob := game.Skyrim, game.Starfield, game.Fallout4, game.Oblivion
 	const blueprint = 0x800
 	for want, content := range map[string]files{
-		"Skyrim.esm M.esm Update.esm B.esp A.esp": {
+		"Skyrim.esm M.esm Update.esm A.esp B.esp": {
 			"Data/Skyrim.esm": plugin(le, master), "Data/Update.esm": plugin(le, master), "Data/M.esm": plugin(le, master),
 			"Data/A.esp": plugin(le, 0), "Data/B.esp": plugin(le, 0), "Data/Off.esp": plugin(le, 0),
 			"AppData/Local/Skyrim/Plugins.txt":   []byte("A.esp\nB.esp\nM.esm\n"),

@@ -145,11 +145,16 @@ func (f *FS) Hint(name string) string {
 	if f.isDir(p) {
 		return "it is a folder"
 	}
-	for _, archive := range f.loose.files(func(name string) bool { return extension(name) == ".bsa" || extension(name) == ".ba2" }) {
-		other := newFS(f.loose, []Archive{{Path: f.loose.locate(archive)}})
-		has := other.mounts[0].has(p)
-		_ = other.Close() // it was only read
-		if has {
+	loaded := map[string]bool{}
+	for _, m := range f.mounts {
+		loaded[m.Path] = true
+	}
+	for _, archive := range f.loose.files(isArchiveName) {
+		onDisk := f.loose.locate(archive)
+		if loaded[onDisk] {
+			continue
+		}
+		if _, has := newMount(Archive{Path: onDisk}, f.pool, f.loose.disk.page).find(p); has {
 			return "it is in " + archive + ", which no ini or active plugin loads"
 		}
 	}

@@ -20,33 +20,51 @@ type pluginFile struct {
 	Reason     string // why it loads
 	Masters    []string
 	esm.Kind
-	file *esm.File
-	time time.Time
+	file                   *esm.File
+	time                   time.Time
+	mod                    string // that supplies it, or ""
+	chosenPage, markedPage codepage.CodePage
 }
 
 func (p *pluginFile) isGhost() bool { return unghost(p.Path) != p.Path }
 
-// read opens the plugin at path. If that fails it notes the error and returns nil.
-func (p *planner) read(path string) *pluginFile {
+// read opens the plugin at path, which the named mod supplies. If that fails it notes the error and returns nil.
+func (p *planner) read(path, mod string) *pluginFile {
 	name := p.data.disk.text(unghost(filepath.Base(path)))
 	if plugin, ok := p.known[p.key(name)]; ok {
 		return plugin
 	}
+	chosen, marked, err := p.encodings.lookUp(path)
+	if err != nil {
+		p.rep.warnf(esm.WarnEncoding, "%s: %v", name, err)
+	}
 	file, err := p.open(path)
 	if err != nil {
-		p.known[p.key(name)], p.broken = nil, append(p.broken, fileError(path, err))
+		p.known[p.key(name)] = nil
+		p.broken = append(p.broken, fileError(path, err))
 		return nil
 	}
-	plugin := &pluginFile{Name: name, Path: path, Kind: file.Header.Kind(p.game, name), file: file}
+	plugin := &pluginFile{
+		Name: name, Path: path, Kind: file.Header.Kind(p.game, name),
+		file: file, mod: mod, chosenPage: chosen, markedPage: marked,
+	}
+	page, _ := p.encodings.Of(path, &file.Header) // a wrong mark is reported above, or by the load order
 	for _, master := range file.Header.Masters {
-		// Like the load order, take the games' own code page first: another may have been chosen for the text alone.
-		if western := codepage.Windows1252.Decode(master); pluginPath(p.data, western) != "" {
-			master = western
-		}
-		plugin.Masters = append(plugin.Masters, p.data.disk.text(master))
+		plugin.Masters = append(plugin.Masters, p.masterName(master, page))
 	}
 	p.known[p.key(name)] = plugin
 	return plugin
+}
+
+// masterName decodes the name of a master. Like the load order it tries the games' own code page first, since the
+// plugin's may have been chosen for its text alone.
+func (p *planner) masterName(raw string, own codepage.CodePage) string {
+	for _, page := range []codepage.CodePage{codepage.Windows1252, own} {
+		if file, ok := choosePlugin(p.data, page.Decode(raw)); ok && !isASCII(raw) {
+			return p.data.disk.text(unghost(file.name))
+		}
+	}
+	return p.data.disk.text(raw)
 }
 
 // ErrOtherGame is matched by the error for a plugin that is sound, but laid out so that this game cannot read it.
@@ -54,7 +72,11 @@ var ErrOtherGame = errors.New("a plugin for another game")
 
 // open refuses a plugin whose record headers have another size than the game's, as Oblivion's have.
 func (p *planner) open(path string) (*esm.File, error) {
-	file, err := esm.Open(path)
+	onDisk, err := p.pool.add(path)
+	if err != nil {
+		return nil, err
+	}
+	file, err := esm.NewFile(onDisk, onDisk.info.Size())
 	if err != nil {
 		return nil, err
 	}
@@ -62,8 +84,8 @@ func (p *planner) open(path string) (*esm.File, error) {
 	if slices.Contains(games, game.Oblivion) == (p.game == game.Oblivion) {
 		return file, nil
 	}
-	_ = file.Close() // it was only read
-	return nil, fmt.Errorf("%w: its header is that of %s, not %s", ErrOtherGame, append(games, game.Unknown)[0].Title(), p.game.Title())
+	likeliest := append(games, game.Unknown)[0]
+	return nil, fmt.Errorf("%w: its header is that of %s, not %s", ErrOtherGame, likeliest.Title(), p.game.Title())
 }
 
 // fileError returns err as an error that names path once.
@@ -75,29 +97,6 @@ func fileError(path string, err error) error {
 		err = cause
 	}
 	return &fs.PathError{Op: "read", Path: path, Err: err}
-}
-
-func (p *planner) close() {
-	for _, plugin := range p.known {
-		if plugin != nil {
-			_ = plugin.file.Close() // it was only read
-		}
-	}
-}
-
-// language returns the language that the ini sets, if it sets one that is known.
-func (p *planner) language() esm.Language {
-	v, ok := p.ini.get("General", "sLanguage")
-	name, _, _ := strings.Cut(v.value, "#") // only here is that a comment: a file's name can hold one
-	language, err := esm.ParseLanguage(trim(name))
-	if ok && err != nil {
-		p.rep.warnf(WarnSettingsUnread, "sLanguage in %s is %.80q, which is no known language; English is used", v.file, v.value)
-	}
-	if !ok || err != nil || language == "english" {
-		return ""
-	}
-	p.rep.assumef("the language is %s, from %s", language, v.file)
-	return language
 }
 
 // warnOtherGame warns if no plugin's header suits the game, since flags mean different things in each.
@@ -112,7 +111,7 @@ func (p *planner) warnOtherGame(plugins []*pluginFile) {
 
 // guessGame tells the game from the main master in the folder. The headers of the plugins decide between the
 // two Skyrims, and stand in where there is no main master.
-func guessGame(data *folder, named []string, rep *report) (game.Game, error) {
+func guessGame(data *folder, dir string, named []string, rep *report) (game.Game, error) {
 	// New Vegas comes before Fallout 3 here, because Tale of Two Wastelands adds the older game's master to it.
 	games := game.All()
 	slices.Reverse(games)
@@ -146,7 +145,7 @@ func guessGame(data *folder, named []string, rep *report) (game.Game, error) {
 	}
 	switch {
 	case evidence == "" && readable:
-		return game.Unknown, optionErrorf("the plugins in %s do not tell which game they are for; name it", data.paths[0])
+		return game.Unknown, optionErrorf("the plugins in %s do not tell which game they are for; name it", dir)
 	case evidence == "":
 		return game.Unknown, nil
 	case len(games) > 1:

@@ -11,6 +11,7 @@ type ordering uint8
 const (
 	byFileTime  ordering = iota // every name in Plugins.txt is active; the oldest file loads first
 	byOrderFile                 // every name in Plugins.txt is active; loadorder.txt, if present, orders them
+	byListOrder                 // every name in Plugins.txt is active, in that order; loadorder.txt only places the unlisted
 	byStars                     // Plugins.txt gives the order, and a star marks an active plugin
 )
 
@@ -30,8 +31,9 @@ type rules struct {
 	userFolder string // under AppData/Local and Documents/My Games
 	stores     []store
 
-	gameInis []string // in the game folder, lowest priority first
-	userInis []string // in My Games, likewise; they outrank gameInis
+	gameInis      []string // in the game folder, lowest priority first
+	userInis      []string // in My Games, likewise; they outrank gameInis
+	steamLanguage bool     // Steam's manifest sets the language, unless the user's ini does
 
 	ordering    ordering
 	fixed       []string // active if installed, and first, in this order
@@ -51,7 +53,9 @@ type rules struct {
 	lateArchiveKeys []string // likewise, but above the plugins' archives
 	unlistedOwn     bool     // the game loads archives of its own that no ini key lists
 	suffixes        []string // plugin X loads X+suffix, with %s for the language; if nil, any name that begins X
+	numbered        bool     // digits can follow a suffix
 	espArchivesOnly bool
+	looseByIni      bool // the ini must allow loose files to replace archived ones
 	earliestWins    bool // archives are searched from the first, and a loose file must not be older than the archive
 	approximate     bool // the precedence of files is not established
 }
@@ -104,7 +108,7 @@ var releases = map[game.Game][]rules{
 	game.Skyrim: {{
 		steam: []steamApp{{"72850", "Skyrim"}}, userFolder: "Skyrim",
 		gameInis: []string{"Skyrim_default.ini"}, userInis: []string{"Skyrim.ini"},
-		ordering: byOrderFile, fixed: []string{"Skyrim.esm"}, unasked: []string{"Update.esm"},
+		ordering: byListOrder, fixed: []string{"Skyrim.esm"}, unasked: []string{"Update.esm"},
 		archiveExt: ".bsa", ownArchives: []string{"Skyrim - "}, archiveKeys: skyrimKeys, suffixes: []string{""},
 	}},
 	game.SkyrimSE: {{
@@ -130,13 +134,13 @@ var releases = map[game.Game][]rules{
 			"Fallout4.esm", "DLCRobot.esm", "DLCworkshop01.esm", "DLCCoast.esm", "DLCworkshop02.esm",
 			"DLCworkshop03.esm", "DLCNukaWorld.esm", "DLCUltraHighResolution.esm",
 		},
-		archiveExt: ".ba2", ownArchives: []string{"Fallout4 - "}, archiveKeys: ba2Keys,
+		archiveExt: ".ba2", ownArchives: []string{"Fallout4 - "}, archiveKeys: ba2Keys, looseByIni: true,
 	}, {
 		marker: "Fallout4_VR.esm", title: "Fallout 4 VR",
 		steam: []steamApp{{"611660", "Fallout 4 VR"}}, userFolder: "Fallout4VR",
 		gameInis: []string{"Fallout4.ini"}, userInis: []string{"Fallout4VR.ini", "Fallout4Custom.ini", "Fallout4VRCustom.ini"},
 		ordering: byStars, fixed: []string{"Fallout4.esm", "Fallout4_VR.esm"}, testsOnly: true,
-		archiveExt: ".ba2", ownArchives: []string{"Fallout4 - "}, archiveKeys: ba2Keys,
+		archiveExt: ".ba2", ownArchives: []string{"Fallout4 - "}, archiveKeys: ba2Keys, looseByIni: true,
 	}},
 	game.Fallout76: {{
 		steam: []steamApp{{"1151340", "Fallout76"}}, userFolder: "Fallout 76",
@@ -147,14 +151,15 @@ var releases = map[game.Game][]rules{
 	}},
 	game.Starfield: {{
 		steam: []steamApp{{"1716740", "Starfield"}}, userFolder: "Starfield",
-		gameInis: []string{"Starfield.ini"}, userInis: []string{"StarfieldCustom.ini"},
+		gameInis: []string{"Starfield.ini"}, userInis: []string{"StarfieldCustom.ini"}, steamLanguage: true,
 		ordering: byStars, ccc: "Starfield.ccc", testsOnly: true, userData: true, shipPlugins: true,
 		fixed: []string{
 			"Starfield.esm", "Constellation.esm", "OldMars.esm", "ShatteredSpace.esm", "SFBGS003.esm", "SFBGS004.esm",
 			"SFBGS006.esm", "SFBGS007.esm", "SFBGS008.esm", "SFBGS00D.esm", "SFBGS047.esm", "SFBGS050.esm",
 		},
 		archiveExt: ".ba2", ownArchives: []string{"Starfield - "}, archiveKeys: ba2Keys, unlistedOwn: true,
-		suffixes: []string{" - Main", " - Textures", " - Localization", " - Voices_%s"},
+		suffixes: []string{" - Main", " - Textures", " - Localization", " - Voices_%s"}, numbered: true,
+		looseByIni: true,
 	}},
 }
 

@@ -62,10 +62,13 @@ func steamLibraries() []*folder {
 	return libraries
 }
 
+// manifest returns the name of the file in which a library describes the app.
+func (app steamApp) manifest() string { return "appmanifest_" + app.id + ".acf" }
+
 // gameFolder returns where a library keeps the app, or nil.
 func (app steamApp) gameFolder(library *folder) *folder {
 	name := app.folder
-	for _, pair := range readPairs(library.locate("appmanifest_" + app.id + ".acf")) {
+	for _, pair := range readPairs(library.locate(app.manifest())) {
 		if pair.key == "installdir" {
 			name = pair.value
 		}

@@ -66,10 +66,18 @@ func unquote(s string) string { return trim(strings.Trim(trim(s), `"`)) }
 // settings holds the values of ini files by section and key, both in lower case.
 type settings map[[2]string]setting
 
-type setting struct{ value, file string }
+type setting struct {
+	value string // without quotes or a comment
+	raw   string
+	file  string
+}
+
+func settingKey(section, key string) [2]string {
+	return [2]string{strings.ToLower(section), strings.ToLower(key)}
+}
 
 func (s settings) get(section, key string) (setting, bool) {
-	v, ok := s[[2]string{strings.ToLower(section), strings.ToLower(key)}]
+	v, ok := s[settingKey(section, key)]
 	return v, ok
 }
 
@@ -79,15 +87,16 @@ func (s settings) merge(file, content string) {
 	for _, line := range lines(content) {
 		if line[0] == '[' {
 			name, _, _ := strings.Cut(line[1:], "]")
-			section = strings.ToLower(trim(name))
+			section = trim(name)
 			continue
 		}
-		name, value, ok := strings.Cut(line, "=")
-		key := [2]string{section, strings.ToLower(trim(name))}
+		name, raw, ok := strings.Cut(line, "=")
+		key := settingKey(section, trim(name))
 		if !ok || line[0] == ';' || line[0] == '#' || seen[key] {
 			continue
 		}
-		value, _, _ = strings.Cut(value, ";")
-		seen[key], s[key] = true, setting{unquote(value), file}
+		value, _, _ := strings.Cut(raw, ";")
+		seen[key] = true
+		s[key] = setting{value: unquote(value), raw: trim(raw), file: file}
 	}
 }

@@ -46,9 +46,14 @@ func gameFlag(command *cobra.Command, target *game.Game) {
 	typedFlag(command, target, "game", "the `GAME`: "+strings.Join(names, ", "), game.Parse, names...)
 }
 
+var encodingNames = []string{
+	"utf-8", "windows-1250", "windows-1251", "windows-1252", "windows-1253", "windows-1254", "windows-1256",
+	"cp932", "cp936", "cp949", "cp950",
+}
+
 func encodingFlag(command *cobra.Command, target *codepage.CodePage) {
-	typedFlag(command, target, "encoding", "the code `PAGE` of names and text, such as windows-1251 or utf-8", codepage.Parse,
-		"utf-8", "windows-1250", "windows-1251", "windows-1252", "windows-1253", "windows-1254", "windows-1256")
+	const usage = "the code `PAGE` of names and text, such as 1251, cp932 or utf-8"
+	typedFlag(command, target, "encoding", usage, codepage.Parse, encodingNames...)
 }
 
 // maxJobs keeps a slip of the finger from starting a million goroutines.

@@ -5,12 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/byrokit/byrokit/codepage"
 	"github.com/byrokit/byrokit/datadir"
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/esm"
@@ -29,21 +31,51 @@ type installFlags struct {
 func (f *installFlags) add(command *cobra.Command) {
 	flags := command.Flags()
 	flags.StringVar(&f.opts.Data, "data", "", "the Data `FOLDER` (default: found from --game or --esm)")
-	_ = command.MarkFlagDirname("data") // fails only for a flag that does not exist
 	gameFlag(command, &f.opts.Game)
+	flags.StringArrayVar(&f.opts.Mods, "mod", nil, "lay this mod's `FOLDER` over the install (repeatable; the last wins)")
+	flags.StringVar(&f.opts.ModOrganizer, "mo2", "", "read the Mod Organizer 2 instance in this `FOLDER`")
+	flags.StringVar(&f.opts.Profile, "profile", "", "the `NAME` of a profile of --mo2 (default: the selected one)")
+	for _, name := range []string{"data", "mod", "mo2"} {
+		_ = command.MarkFlagDirname(name) // fails only for a flag that does not exist
+	}
 	flags.StringVar(&f.opts.PluginList, "plugins", "", "a plugin list `FILE`, taken in its written order")
 	flags.StringArrayVar(&f.masters, "master", nil, "load this plugin `FILE` before --esm (repeatable)")
 	flags.StringArrayVar(&f.esms, "esm", nil, "load this plugin `FILE` and its masters, from its folder")
 	flags.StringArrayVar(&f.opts.Archives, "archive", nil, "add this archive `FILE` and its numbered siblings (repeatable)")
 	flags.BoolVar(&f.opts.AllowMissingMasters, "allow-missing-masters", false, "give each absent master an empty stand-in")
-	typedFlag(command, &f.opts.Language, "language", "the `LANGUAGE` of names, such as polish or pl (default: the ini's, or english)",
-		esm.ParseLanguage, "english", "french", "german", "italian", "spanish", "polish", "russian", "japanese", "chinese")
-	encodingFlag(command, &f.opts.CodePage)
+	const language = "the `LANGUAGE` of names, such as polish or pl (default: the game's, or english)"
+	typedFlag(command, &f.opts.Language, "language", language, esm.ParseLanguage,
+		"english", "french", "german", "italian", "spanish", "polish", "russian", "japanese", "chinese")
+	const encoding = "the code `PAGE` of names and text, such as 1251 or utf-8; PLUGIN=PAGE for one plugin (repeatable)"
+	typedFlag(command, &f.opts.CodePage, "encoding", encoding, f.parseEncoding, encodingNames...)
+}
+
+// parseEncoding takes in one --encoding, and returns the code page of everything that has none of its own.
+func (f *installFlags) parseEncoding(given string) (codepage.CodePage, error) {
+	cut := strings.LastIndexByte(given, '=')
+	page, err := codepage.Parse(given[cut+1:])
+	if err != nil || cut < 0 {
+		return page, err
+	}
+	name := strings.TrimSpace(given[:cut])
+	name = name[strings.LastIndexAny(name, `/\`)+1:]
+	if name == "" {
+		return page, errors.New("a plugin's name must stand before the =, as in Old.esp=1251")
+	}
+	if f.opts.PluginCodePages == nil {
+		f.opts.PluginCodePages = map[string]codepage.CodePage{}
+	}
+	maps.DeleteFunc(f.opts.PluginCodePages, func(other string, _ codepage.CodePage) bool {
+		return strings.EqualFold(other, name)
+	})
+	f.opts.PluginCodePages[name] = page
+	return f.opts.CodePage, nil
 }
 
 // named reports whether the flags name a folder, a list or a plugin, or a game and nothing else to work on.
 func (f *installFlags) named() bool {
-	return f.required || f.opts.Data != "" || f.opts.PluginList != "" || len(f.masters)+len(f.esms) > 0
+	single := cmp.Or(f.opts.Data, f.opts.PluginList, f.opts.ModOrganizer, f.opts.Profile)
+	return f.required || single != "" || len(f.masters)+len(f.esms)+len(f.opts.Mods) > 0
 }
 
 // chosen reports whether the flags are enough to find an install.
@@ -67,7 +99,7 @@ func (f *installFlags) share(opts *oracle.Options) {
 
 // within makes the one folder among a command's paths the Data folder, if the flags name only a list.
 func (f *installFlags) within(paths []string) {
-	if len(paths) == 1 && f.opts.PluginList != "" && len(f.masters)+len(f.esms) == 0 {
+	if len(paths) == 1 && f.opts.PluginList != "" && f.opts.ModOrganizer == "" && len(f.masters)+len(f.esms) == 0 {
 		if info, err := os.Stat(paths[0]); err == nil && info.IsDir() {
 			f.opts.Data = cmp.Or(f.opts.Data, paths[0])
 		}
@@ -77,7 +109,7 @@ func (f *installFlags) within(paths []string) {
 // openInstall opens the install that the flags choose. Commands that print messages use withInstall.
 func (f *installFlags) openInstall() (*datadir.Install, error) {
 	if !f.chosen() {
-		return nil, usagef("choose an install with --data FOLDER, --game GAME or --esm FILE")
+		return nil, usagef("choose an install with --data FOLDER, --game GAME, --mo2 FOLDER or --esm FILE")
 	}
 	opts := f.opts
 	opts.Plugins = slices.Concat(f.masters, f.esms)

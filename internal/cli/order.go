@@ -41,13 +41,17 @@ func (a *app) order(ctx context.Context, install *datadir.Install, why bool) err
 	if err != nil {
 		return err
 	}
-	messages := errorTexts(slices.Concat(install.Errors(), report.Errors))
-	err = a.print(struct {
+	result := struct {
 		installJSON
 		*datadir.OrderReport
+		Mods     []datadir.Mod     `json:"mods,omitempty"`
 		Archives []datadir.Archive `json:"archives"`
 		Errors   []string          `json:"errors"`
-	}{aboutInstall(install, report.Warnings...), report, install.FS().Archives(), messages}, func() { a.printOrder(install, report, why) })
+	}{
+		aboutInstall(install, report.Warnings...), report, install.Mods(), install.FS().Archives(),
+		errorTexts(slices.Concat(install.Errors(), report.Errors)),
+	}
+	err = a.print(result, func() { a.printOrder(install, report, why) })
 	a.noteWarnings(report.Warnings)
 	return cmp.Or(err, a.noteErrors(report.Errors))
 }
@@ -55,9 +59,10 @@ func (a *app) order(ctx context.Context, install *datadir.Install, why bool) err
 func (a *app) printOrder(install *datadir.Install, report *datadir.OrderReport, why bool) {
 	plugins := newTable("slot", "plugin", "flags", "new", "overrides", "masters", "notes")
 	for _, p := range report.Plugins {
-		plugins.add(idCell(p.Slot), p.Name, joined(p.Flags), p.NewRecords, p.Overrides, joined(p.Masters), pluginNotes(p, why))
+		notes := pluginNotes(p, why)
+		plugins.add(idCell(p.Slot), p.Name, joined(p.Flags), p.NewRecords, p.Overrides, joined(p.Masters), notes)
 	}
-	a.printTable(plugins)
+	a.printFitted(plugins, 1, 2)
 	a.linef("%s: %s, %d inactive", install.Game().Title(), text.Count(len(report.Plugins), "plugin"), len(report.Inactive))
 	if archives := install.FS().Archives(); why && len(archives) > 0 {
 		rows := newTable("archive (later ones win)", "reason")
@@ -65,7 +70,7 @@ func (a *app) printOrder(install *datadir.Install, report *datadir.OrderReport, 
 			rows.add(archive.Name, archive.Reason)
 		}
 		a.linef("")
-		a.printTable(rows)
+		a.printFitted(rows, 0, 1)
 	}
 }
 
@@ -73,6 +78,9 @@ func pluginNotes(p datadir.PluginInfo, why bool) string {
 	var notes []string
 	if why || p.Path == "" {
 		notes = append(notes, p.Reason)
+	}
+	if why && p.Mod != "" && !strings.HasSuffix(p.Reason, p.Mod) {
+		notes = append(notes, "from the mod "+p.Mod)
 	}
 	for _, name := range p.MissingMasters {
 		notes = append(notes, "missing master "+name)

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/byrokit/byrokit/datadir"
+	"github.com/byrokit/byrokit/internal/text"
 )
 
 func whichCommand(a *app) *cobra.Command {
@@ -18,7 +20,8 @@ func whichCommand(a *app) *cobra.Command {
 		Long: `List every source of a file, the winner first, with the reason.
 
 PATH is below the Data folder, in any letter case and with either slash. It can
-also be a name as a record or mesh holds it, without meshes/ or textures/.`,
+also be a name as a record or mesh holds it, without meshes/ or textures/.
+With --mod or --mo2, each source is shown with the mod that supplies it.`,
 		Example: "  byrokit which meshes/demo/crate.nif --data testdata/Data",
 		Args:    takes(1, 1),
 		RunE: func(_ *cobra.Command, args []string) error {
@@ -42,21 +45,35 @@ func (a *app) which(install *datadir.Install, name string) error {
 		if !found {
 			return
 		}
-		rows := newTable(path, "source", "size", "reason")
-		for i, source := range sources {
-			rows.add([]string{"wins", "hidden"}[min(i, 1)], source.File, byteSize(source.Size), source.Reason)
-		}
-		a.printTable(rows)
+		a.printSources(path, sources)
 		if files.Approximate() {
 			a.linef("approximate: how %s chooses among copies is not well established", install.Game().Title())
 		}
 	})
 	if !found {
-		message := fmt.Sprintf("%s is neither loose nor in a loaded archive (%d searched)", cmp.Or(path, "."), len(files.Archives()))
+		message := fmt.Sprintf("%s is neither loose nor in a loaded archive (%d searched)",
+			cmp.Or(path, "."), len(files.Archives()))
 		if hint := files.Hint(path); hint != "" {
 			message += "; " + hint
 		}
 		err = cmp.Or(err, errors.New(message))
 	}
 	return err
+}
+
+// printSources has a column for mods only if one supplies the file.
+func (a *app) printSources(path string, sources []datadir.Source) {
+	const modColumn = 1
+	rows := newTable(text.Escape(path), "mod", "source", "size", "reason")
+	for i, source := range sources {
+		outcome := "hidden"
+		if i == 0 {
+			outcome = "wins"
+		}
+		rows.add(outcome, cmp.Or(source.Mod, "(the game)"), source.File, byteSize(source.Size), source.Reason)
+	}
+	if !slices.ContainsFunc(sources, func(source datadir.Source) bool { return source.Mod != "" }) {
+		rows = rows.without(modColumn)
+	}
+	a.printTable(rows)
 }
