@@ -28,16 +28,21 @@ func TestEveryVersion(t *testing.T) {
 	for v := range uint32(23) {
 		lit, effect := parse(t, bgsmtest.Lighting(v, "a.dds")), parse(t, bgsmtest.Effect(v, "a.dds"))
 		for _, m := range []*bgsm.Material{lit, effect} {
-			if !m.TileU || m.TileV || m.UVScale[1] != 2 || m.Blend != (bgsm.Blend{Enabled: true, Source: 6, Destination: 7}) ||
-				m.AlphaTestRef != 100 || !m.TwoSided || m.Decal || m.Textures.Diffuse != "a.dds" || m.Textures.Normal != "normal.dds" {
+			if !m.TileU || m.TileV || m.UVScale[1] != 2 ||
+				m.Blend != (bgsm.Blend{Enabled: true, Source: 6, Destination: 7}) ||
+				m.AlphaTestRef != 100 || !m.TwoSided || m.Decal || m.Textures.Diffuse != "a.dds" ||
+				m.Textures.Normal != "normal.dds" {
 				t.Errorf("version %d: %+v", v, m)
 			}
 		}
-		if l := lit.Lighting; l.Smoothness != 0.625 || lit.Textures.Glow != "glow.dds" || lit.EmittanceColor != (bgsm.Color{1, 0.5, 0}) ||
-			l.EmittanceMult != 3 || !lit.Glowmap || l.GrayscaleToPaletteScale != 0.125 || l.PBR != (v > 2) || (l.Terrain.RotationAngle == 45) != (v > 2) {
+		if l := lit.Lighting; l.Smoothness != 0.625 || lit.Textures.Glow != "glow.dds" ||
+			lit.EmittanceColor != (bgsm.Color{1, 0.5, 0}) ||
+			l.EmittanceMult != 3 || !lit.Glowmap || l.GrayscaleToPaletteScale != 0.125 || l.PBR != (v > 2) ||
+			(l.Terrain.RotationAngle == 45) != (v > 2) {
 			t.Errorf("version %d: %+v", v, l)
 		}
-		if e := effect.Effect; e.BaseColor != (bgsm.Color{0, 0.5, 1}) || e.SoftDepth != 50 || effect.EnvironmentMaskScale != 0.75 ||
+		if e := effect.Effect; e.BaseColor != (bgsm.Color{0, 0.5, 1}) || e.SoftDepth != 50 ||
+			effect.EnvironmentMaskScale != 0.75 ||
 			(e.Glass.RefractionScale == 0.25) != (v >= 21) {
 			t.Errorf("version %d: %+v", v, e)
 		}
@@ -75,12 +80,15 @@ func TestDamage(t *testing.T) {
 
 const savedJSON = `
 {"bTileV": false, "bTwoSided": 1, "fRefractionFalloff": true, "eAlphaBlendMode": "Additive", "fAlphaTestRef": 37,
- "sDiffuseTexture": "a\/b.dds", "sNormalTexture": null, "cSpecularColor": "#FF0033", "bPBR": true, "bWriteMaskNormal": false, "sOther": 1}`
+ "sDiffuseTexture": "a\/b.dds", "sNormalTexture": null, "cSpecularColor": "#FF0033", "bPBR": true,
+	"bWriteMaskNormal": false, "sOther": 1}`
 
 func TestJSON(t *testing.T) {
 	m := parse(t, []byte(savedJSON))
-	if !m.JSON || !m.TileU || m.TileV || !m.TwoSided || !m.RefractionFalloff || m.Blend != (bgsm.Blend{Enabled: true, Source: 6}) ||
-		m.AlphaTestRef != 37 || m.Textures.Diffuse != "a/b.dds" || m.Lighting.SpecularColor != (bgsm.Color{1, 0, 0.2}) ||
+	if !m.JSON || !m.TileU || m.TileV || !m.TwoSided || !m.RefractionFalloff ||
+		m.Blend != (bgsm.Blend{Enabled: true, Source: 6}) ||
+		m.AlphaTestRef != 37 || m.Textures.Diffuse != "a/b.dds" ||
+		m.Lighting.SpecularColor != (bgsm.Color{1, 0, 0.2}) ||
 		!m.Lighting.PBR || m.WriteMask != 0x3D || m.Alpha != 1 {
 		t.Errorf("%+v", m)
 	}
@@ -90,7 +98,8 @@ func TestJSON(t *testing.T) {
 			t.Errorf("%.8q differs", saved)
 		}
 	}
-	if e := parse(t, []byte(`{"sBaseTexture": "fx.dds", "fAlphaTestRef": 0.5}`)); e.Effect == nil || e.Textures.Diffuse != "fx.dds" || e.AlphaTestRef != 128 {
+	if e := parse(t, []byte(`{"sBaseTexture": "fx.dds", "fAlphaTestRef": 0.5}`)); e.Effect == nil ||
+		e.Textures.Diffuse != "fx.dds" || e.AlphaTestRef != 128 {
 		t.Errorf("%+v", e)
 	}
 }
@@ -105,14 +114,17 @@ func TestFieldOffsets(t *testing.T) {
 func TestCorpusReadsToTheLastByte(t *testing.T) {
 	for _, name := range corpus.Files(t, "corpus/materials", ".bgsm", ".bgem") {
 		m, err := bgsm.ReadFile(name)
-		if err != nil || len(m.Warnings) > 0 || !strings.HasSuffix(strings.ToLower(m.Textures.Diffuse), ".dds") || m.Alpha <= 0 || m.Alpha > 1 {
+		if err != nil || len(m.Warnings) > 0 || !strings.HasSuffix(strings.ToLower(m.Textures.Diffuse), ".dds") ||
+			m.Alpha <= 0 || m.Alpha > 1 {
 			t.Errorf("%s: %+v, %v", name, m, err)
 		}
 	}
 }
 
 func FuzzParse(f *testing.F) {
-	for _, seed := range [][]byte{bgsmtest.Lighting(2, "a"), bgsmtest.Lighting(22, "a"), bgsmtest.Effect(22, "a"), []byte(savedJSON)} {
+	for _, seed := range [][]byte{
+		bgsmtest.Lighting(2, "a"), bgsmtest.Lighting(22, "a"), bgsmtest.Effect(22, "a"), []byte(savedJSON),
+	} {
 		f.Add(seed)
 	}
 	f.Add(jsonWith("a")[2])

@@ -30,10 +30,16 @@ func TestHashVectors(t *testing.T) {
 		path   string
 		want   bsa.Hash
 	}{
-		{bsa.BSA, "Textures/Architecture/Windhelm/Elder_Council_Amulet_n.DDS", bsa.Hash{Folder: 0xC1D97EBE741E6C6D, File: 0xDC531E2F6516DFEE}},
+		{
+			bsa.BSA, "Textures/Architecture/Windhelm/Elder_Council_Amulet_n.DDS",
+			bsa.Hash{Folder: 0xC1D97EBE741E6C6D, File: 0xDC531E2F6516DFEE},
+		},
 		{bsa.BSA, "Mar\xEDa_f.fuz", bsa.Hash{Folder: 0x2E01002E, File: 0x690E07826D075F66}},
 		{bsa.BSA, ".gitignore", bsa.Hash{Folder: 0x2E01002E}},
-		{bsa.BA2General, `Sound\Voice\Fallout4.esm\RobotMrHandy\` + "Mar\xEDa_M.fuz", bsa.Hash{Folder: 0x8A9C014E, File: 0x007A7566C9FB26F9}},
+		{
+			bsa.BA2General, `Sound\Voice\Fallout4.esm\RobotMrHandy\` + "Mar\xEDa_M.fuz",
+			bsa.Hash{Folder: 0x8A9C014E, File: 0x007A7566C9FB26F9},
+		},
 		{bsa.Morrowind, "misc/hello.txt", bsa.Hash{File: 0x63160131F6B33A8A}},
 	} {
 		if got := c.format.Hash(c.path); got != c.want {
@@ -52,7 +58,8 @@ func layouts() map[string]struct {
 	want diag.Code
 } {
 	size, prefix := uint32(len(content)), fields(byte(len(onePath)), onePath)
-	plain, zipped := rawFile{path: onePath, stored: content}, rawFile{path: onePath, stored: fields(size, deflated(content))}
+	plain, zipped := rawFile{path: onePath, stored: content},
+		rawFile{path: onePath, stored: fields(size, deflated(content))}
 	with := func(f rawFile, prefix []byte, sizeBits uint32) rawFile {
 		return rawFile{path: f.path, stored: slices.Concat(prefix, f.stored), sizeBits: sizeBits}
 	}
@@ -60,20 +67,26 @@ func layouts() map[string]struct {
 		data []byte
 		want diag.Code
 	}{
-		"morrowind":                 {rawMorrowind(plain), ""},
-		"flags that v103 ignores":   {rawBSA(103, named|bsa.FlagCompressed|bsa.FlagEmbeddedNames|bsa.FlagXMem, zipped), ""},
-		"bit 30 compresses":         {rawBSA(104, named, with(zipped, nil, 1<<30)), ""},
-		"bit 30 leaves plain":       {rawBSA(104, named|bsa.FlagCompressed, with(plain, nil, 1<<30)), ""},
-		"bit 31":                    {rawBSA(104, named, with(plain, nil, 1<<31)), bsa.WarnSizeBit31},
-		"embedded, compressed":      {rawBSA(104, named|bsa.FlagCompressed|bsa.FlagEmbeddedNames, with(zipped, prefix, 0)), ""},
-		"embedded name differs":     {rawBSA(105, named|bsa.FlagEmbeddedNames, with(plain, []byte("\x03a\\b"), 0)), ""},
-		"only embedded names":       {rawBSA(104, bsa.FlagEmbeddedNames, with(plain, prefix, 0)), ""},
-		"no names":                  {rawBSA(104, 0, plain), bsa.WarnNoNames},
-		"only file names":           {rawBSA(104, bsa.FlagFileNames, plain), bsa.WarnNoNames},
-		"only folder names":         {rawBSA(104, bsa.FlagFolderNames, plain), bsa.WarnNoNames},
-		"xbox":                      {rawBSA(104, named|bsa.FlagXbox, plain), ""},
-		"xbox without names":        {rawBSA(104, bsa.FlagXbox, plain), bsa.WarnNoNames},
-		"lz4 frame":                 {rawBSA(105, named|bsa.FlagCompressed, rawFile{path: onePath, stored: fields(size, framed(content))}), ""},
+		"morrowind": {rawMorrowind(plain), ""},
+		"flags that v103 ignores": {
+			rawBSA(103, named|bsa.FlagCompressed|bsa.FlagEmbeddedNames|bsa.FlagXMem, zipped), "",
+		},
+		"bit 30 compresses":   {rawBSA(104, named, with(zipped, nil, 1<<30)), ""},
+		"bit 30 leaves plain": {rawBSA(104, named|bsa.FlagCompressed, with(plain, nil, 1<<30)), ""},
+		"bit 31":              {rawBSA(104, named, with(plain, nil, 1<<31)), bsa.WarnSizeBit31},
+		"embedded, compressed": {
+			rawBSA(104, named|bsa.FlagCompressed|bsa.FlagEmbeddedNames, with(zipped, prefix, 0)), "",
+		},
+		"embedded name differs": {rawBSA(105, named|bsa.FlagEmbeddedNames, with(plain, []byte("\x03a\\b"), 0)), ""},
+		"only embedded names":   {rawBSA(104, bsa.FlagEmbeddedNames, with(plain, prefix, 0)), ""},
+		"no names":              {rawBSA(104, 0, plain), bsa.WarnNoNames},
+		"only file names":       {rawBSA(104, bsa.FlagFileNames, plain), bsa.WarnNoNames},
+		"only folder names":     {rawBSA(104, bsa.FlagFolderNames, plain), bsa.WarnNoNames},
+		"xbox":                  {rawBSA(104, named|bsa.FlagXbox, plain), ""},
+		"xbox without names":    {rawBSA(104, bsa.FlagXbox, plain), bsa.WarnNoNames},
+		"lz4 frame": {
+			rawBSA(105, named|bsa.FlagCompressed, rawFile{path: onePath, stored: fields(size, framed(content))}), "",
+		},
 		"wrong file count":          {patched(rawBSA(104, named, plain), 20, uint32(2)), bsa.WarnWrongTotal},
 		"wrong folder total":        {patched(rawBSA(104, named, plain), 24, uint32(1)), bsa.WarnWrongTotal},
 		"wrong block offset":        {patched(rawBSA(104, named, plain), 48, uint32(1)), bsa.WarnFolderOffset},
@@ -113,7 +126,8 @@ func TestLayouts(t *testing.T) {
 func TestFileSystem(t *testing.T) {
 	for _, g := range []game.Game{game.Skyrim, game.SkyrimSE, game.Starfield} {
 		for _, input := range []files{sampleFiles(), sampleTextures()} {
-			if err := fstest.TestFS(open(t, pack(t, input, bsa.PackOptions{Game: g})), slices.Collect(maps.Keys(input))...); err != nil {
+			if err := fstest.TestFS(open(t, pack(t, input, bsa.PackOptions{Game: g})),
+				slices.Collect(maps.Keys(input))...); err != nil {
 				t.Errorf("%s: %v", g, err)
 			}
 		}
@@ -134,7 +148,8 @@ func ba2Of(paths ...string) []byte {
 
 var unsafeNames = []string{
 	`..\out`, `a\..\..\out`, `\etc\out`, `\\host\share\out`, `C:\out`, `c:out`, `a\file:stream`, `a\.. \out`, "",
-	`NUL`, `a\con.txt`, `aux\a`, `a\COM1 .nif`, "a\\lpt\xB9", `CONOUT$`, "a\x00b", "a\x1b[2J", strings.Repeat(`a\`, 600) + "b",
+	`NUL`, `a\con.txt`, `aux\a`, `a\COM1 .nif`, "a\\lpt\xB9", `CONOUT$`, "a\x00b", "a\x1b[2J",
+	strings.Repeat(`a\`, 600) + "b",
 }
 
 func TestOddNames(t *testing.T) {
@@ -148,7 +163,9 @@ func TestOddNames(t *testing.T) {
 		}
 		return err
 	}))
-	if want := []string{"console/com10", "meshes/a.nif", "meshes/b.NIF", "täst", "tést", "x/y/z", "x.y"}; !slices.Equal(listed, want) {
+	if want := []string{
+		"console/com10", "meshes/a.nif", "meshes/b.NIF", "täst", "tést", "x/y/z", "x.y",
+	}; !slices.Equal(listed, want) {
 		t.Errorf("listed %q, want %q", listed, want)
 	}
 	if err := fstest.TestFS(a, listed...); err != nil {
@@ -274,7 +291,8 @@ func TestRefusals(t *testing.T) {
 	} {
 		err := readEverything(t, data)
 		unsupported := strings.HasPrefix(cause, "unsupported")
-		if err == nil || !strings.Contains(err.Error(), cause) || errors.Is(err, errors.ErrUnsupported) != unsupported || isCorrupt(err) == unsupported {
+		if err == nil || !strings.Contains(err.Error(), cause) ||
+			errors.Is(err, errors.ErrUnsupported) != unsupported || isCorrupt(err) == unsupported {
 			t.Errorf("%s: got %v", cause, err)
 		}
 	}
@@ -317,7 +335,9 @@ func TestDataPast2And4GiB(t *testing.T) {
 		3 << 30: func(f rawFile) []byte { return rawBSA(105, named, f) },
 		5 << 30: func(f rawFile) []byte { return rawBA2(2, f) },
 	} {
-		source := &sparse{head: build(rawFile{path: onePath, stored: content, offset: uint64(at)}), island: content, at: at}
+		source := &sparse{
+			head: build(rawFile{path: onePath, stored: content, offset: uint64(at)}), island: content, at: at,
+		}
 		wantContent(t, must(bsa.NewArchive(source, at+int64(len(content)), bsa.Options{})), files{onePath: content})
 		if source.bytesRead > 1<<20 {
 			t.Errorf("%d bytes were read for one small entry", source.bytesRead)
@@ -327,8 +347,10 @@ func TestDataPast2And4GiB(t *testing.T) {
 
 func TestABombIsStreamedAndNeverHeld(t *testing.T) {
 	const size = limit.WholeFile + 1
-	block := slices.Concat([]byte{0x1F, 0, 1, 0}, bytes.Repeat([]byte{255}, (size-25)/255), []byte{(size - 25) % 255, 0x50, 0, 0, 0, 0, 0})
-	data := patched(patched(rawBA2(3, rawFile{path: "bomb", stored: block}), 32, uint32(3)), 60, uint32(len(block)), uint32(size))
+	block := slices.Concat([]byte{0x1F, 0, 1, 0}, bytes.Repeat([]byte{255}, (size-25)/255),
+		[]byte{(size - 25) % 255, 0x50, 0, 0, 0, 0, 0})
+	data := patched(patched(rawBA2(3, rawFile{path: "bomb", stored: block}), 32, uint32(3)), 60, uint32(len(block)),
+		uint32(size))
 	e := open(t, data).Entry(0)
 	if _, err := e.ReadAll(nil); !errors.Is(err, errors.ErrUnsupported) {
 		t.Errorf("read whole: %v", err)
@@ -348,7 +370,8 @@ func TestABombIsStreamedAndNeverHeld(t *testing.T) {
 type heapWatcher struct{ unwatched, most int64 }
 
 func (w *heapWatcher) Write(p []byte) (int, error) {
-	if w.unwatched += int64(len(p)); w.unwatched >= 32<<20 {
+	w.unwatched += int64(len(p))
+	if w.unwatched >= 32<<20 {
 		w.unwatched, w.most = 0, max(w.most, liveHeap())
 	}
 	return len(p), nil
@@ -369,7 +392,8 @@ func TestSharingIsFineUntilItMakesABomb(t *testing.T) {
 		if err := a.CheckExpansion(); errors.Is(err, errors.ErrUnsupported) != bomb {
 			t.Errorf("%d copies: %v", copies, err)
 		}
-		if _, err := a.Extract(t.Context(), t.TempDir(), bsa.ExtractOptions{}); errors.Is(err, errors.ErrUnsupported) != bomb {
+		if _, err := a.Extract(t.Context(), t.TempDir(), bsa.ExtractOptions{}); errors.Is(err,
+			errors.ErrUnsupported) != bomb {
 			t.Errorf("extracting %d copies: %v", copies, err)
 		}
 	}
@@ -384,7 +408,8 @@ func TestStreamedDataIsVerified(t *testing.T) {
 			"shorter":  fields(uint32(len(big)+1), stream),
 			"cut":      fields(uint32(len(big)), stream[:len(stream)-5]),
 		} {
-			if err := readEverything(t, rawBSA(version, named|bsa.FlagCompressed, rawFile{path: onePath, stored: stored})); !isCorrupt(err) {
+			if err := readEverything(t,
+				rawBSA(version, named|bsa.FlagCompressed, rawFile{path: onePath, stored: stored})); !isCorrupt(err) {
 				t.Errorf("v%d, %s: %v", version, name, err)
 			}
 		}
@@ -394,7 +419,8 @@ func TestStreamedDataIsVerified(t *testing.T) {
 func TestSeeking(t *testing.T) {
 	want := texture(ddsheader.Header{Width: 1024, Height: 1024, Mips: 11, Format: ddsheader.BC1})
 	for _, uncompressed := range []bool{false, true} {
-		f := must(open(t, pack(t, files{"a.dds": want}, bsa.PackOptions{Game: game.Fallout4, Uncompressed: uncompressed})).Open("a.dds"))
+		f := must(open(t, pack(t, files{"a.dds": want},
+			bsa.PackOptions{Game: game.Fallout4, Uncompressed: uncompressed})).Open("a.dds"))
 		if err := iotest.TestReader(f, want); err != nil {
 			t.Errorf("uncompressed %v: %.200s", uncompressed, err)
 		}
@@ -428,7 +454,8 @@ func TestParallelReads(t *testing.T) {
 }
 
 func TestAnArchiveThatShrinksOrCloses(t *testing.T) {
-	name := filepath.Join(onDisk(t, files{"a.ba2": rawBA2(1, rawFile{path: onePath, stored: noise(1<<20, 1)})}), "a.ba2")
+	name := filepath.Join(onDisk(t, files{"a.ba2": rawBA2(1, rawFile{path: onePath, stored: noise(1<<20, 1)})}),
+		"a.ba2")
 	a := must(bsa.Open(name, bsa.Options{}))
 	must(0, os.Truncate(name, 600<<10))
 	_, err := a.Entry(0).ReadAll(nil)
@@ -445,7 +472,8 @@ func TestAnArchiveThatShrinksOrCloses(t *testing.T) {
 
 func TestCubemapHeader(t *testing.T) {
 	dds := must(open(t, pack(t, sampleTextures(), bsa.PackOptions{Game: game.Fallout4})).ReadFile("textures/cube.dds"))
-	caps, caps2, misc, arraySize := le.Uint32(dds[108:]), le.Uint32(dds[112:]), le.Uint32(dds[136:]), le.Uint32(dds[140:])
+	caps, caps2, misc, arraySize := le.Uint32(dds[108:]), le.Uint32(dds[112:]), le.Uint32(dds[136:]),
+		le.Uint32(dds[140:])
 	if caps&8 == 0 || caps2 != 0xFE00 || misc != 4 || arraySize != 1 {
 		t.Errorf("caps %X, caps2 %X, flags %X, array size %d", caps, caps2, misc, arraySize)
 	}

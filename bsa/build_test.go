@@ -70,13 +70,15 @@ func rawBSA(version uint32, flags bsa.Flags, entries ...rawFile) []byte {
 		for _, e := range entries {
 			slash, h := strings.LastIndex(e.path, `\`), bsa.BSA.Hash(e.path)
 			records = append(records, fields(hash(h.Folder), uint32(1))...)
-			if at := blocksAt + uint32(len(blocks)) + nameBytes; version == 105 {
+			at := blocksAt + uint32(len(blocks)) + nameBytes
+			if version == 105 {
 				records = append(records, fields(uint32(0), uint64(at))...)
 			} else {
 				records = le.AppendUint32(records, at)
 			}
 			if flags&bsa.FlagFolderNames != 0 {
-				blocks, folderBytes = append(blocks, fields(byte(slash+1), e.path[:slash], byte(0))...), folderBytes+uint32(slash+1)
+				blocks, folderBytes = append(blocks, fields(byte(slash+1), e.path[:slash], byte(0))...),
+					folderBytes+uint32(slash+1)
 			}
 			if flags&bsa.FlagFileNames != 0 {
 				names = append(names, e.path[slash+1:]+"\x00"...)
@@ -89,7 +91,8 @@ func rawBSA(version uint32, flags bsa.Flags, entries ...rawFile) []byte {
 		}
 		nameBytes, blocksAt = uint32(len(names)), uint32(36+len(records))
 		n := uint32(len(entries))
-		head = fields("BSA\x00", version, uint32(36), flags, n, n, folderBytes, nameBytes, uint32(0), records, blocks, names)
+		head = fields("BSA\x00", version, uint32(36), flags, n, n, folderBytes, nameBytes, uint32(0), records, blocks,
+			names)
 	}
 	return append(head, data...)
 }
@@ -108,7 +111,8 @@ func rawBA2(version uint32, entries ...rawFile) []byte {
 			e.offset = uint64(namesAt + len(names) + len(data))
 		}
 		h := bsa.BA2General.Hash(e.path)
-		out = append(out, fields(h.File, uint32(h.Folder), "\x00\x01\x10\x00", e.offset, uint32(0), uint32(len(e.stored)), uint32(0xBAADF00D))...)
+		out = append(out, fields(h.File, uint32(h.Folder), "\x00\x01\x10\x00", e.offset, uint32(0),
+			uint32(len(e.stored)), uint32(0xBAADF00D))...)
 		data = append(data, e.stored...)
 	}
 	return append(append(out, names...), data...)
@@ -123,7 +127,8 @@ func rawMorrowind(entries ...rawFile) []byte {
 		hashes = le.AppendUint64(hashes, bits.RotateLeft64(bsa.Morrowind.Hash(e.path).File, 32))
 		data = append(data, e.stored...)
 	}
-	return fields(uint32(256), uint32(12*len(entries)+len(names)), uint32(len(entries)), records, starts, names, hashes, data)
+	return fields(uint32(256), uint32(12*len(entries)+len(names)), uint32(len(entries)), records, starts, names, hashes,
+		data)
 }
 
 func patched(data []byte, at int, values ...any) []byte {

@@ -2,7 +2,9 @@ package bsa
 
 import "strings"
 
-var contentByFolder = map[string]Content{"meshes": ContentMeshes, "textures": ContentTextures, "sound": ContentSounds | ContentVoices}
+var contentByFolder = map[string]Content{
+	"meshes": ContentMeshes, "textures": ContentTextures, "sound": ContentSounds | ContentVoices,
+}
 
 var contentByExtension = map[string]Content{
 	".nif": ContentMeshes, ".kf": ContentMeshes, ".kfm": ContentMeshes, ".hkx": ContentMeshes,
@@ -11,7 +13,8 @@ var contentByExtension = map[string]Content{
 	".xml": ContentMenus | ContentMisc,
 	".wav": ContentSounds, ".xwm": ContentSounds, ".wem": ContentSounds, ".fuz": ContentSounds | ContentVoices,
 	".lip": ContentVoices, ".mp3": ContentVoices, ".ogg": ContentVoices,
-	".sdp": ContentShaders, ".txt": ContentShaders, ".htm": ContentShaders, ".bat": ContentShaders, ".scc": ContentShaders,
+	".sdp": ContentShaders, ".txt": ContentShaders, ".htm": ContentShaders, ".bat": ContentShaders,
+	".scc": ContentShaders,
 	".spt": ContentTrees,
 	".fnt": ContentFonts, ".tex": ContentFonts,
 }

@@ -89,7 +89,8 @@ func TestCorpusRejects(t *testing.T) {
 			err = errors.Join(err, a.Close())
 		}
 		_, corrupt := errors.AsType[*diag.CorruptError](err)
-		unsupported := strings.Contains(strings.ToLower(filepath.Base(name)), "version") || strings.Contains(name, "xmem")
+		unsupported := strings.Contains(strings.ToLower(filepath.Base(name)), "version") ||
+			strings.Contains(name, "xmem")
 		if corrupt == unsupported || errors.Is(err, errors.ErrUnsupported) != unsupported {
 			t.Errorf("%s: %v", name, err)
 		}

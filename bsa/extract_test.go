@@ -29,7 +29,8 @@ func TestExtractReturnsWhatWasPacked(t *testing.T) {
 
 func TestExtractRefusesUnsafeNames(t *testing.T) {
 	parent := t.TempDir()
-	result, err := open(t, ba2Of(append([]string{"safe"}, unsafeNames...)...)).Extract(t.Context(), filepath.Join(parent, "in"), bsa.ExtractOptions{})
+	result, err := open(t, ba2Of(append([]string{"safe"}, unsafeNames...)...)).Extract(t.Context(),
+		filepath.Join(parent, "in"), bsa.ExtractOptions{})
 	if !errors.Is(err, bsa.ErrUnsafeName) || len(result.Failures) != len(unsafeNames) {
 		t.Errorf("%d failures: %v", len(result.Failures), err)
 	}
@@ -40,8 +41,11 @@ func TestExtractUsesExistingSpellings(t *testing.T) {
 	old := []byte("old")
 	dir := onDisk(t, files{"Meshes/Armor/Helmet.NIF": old})
 	a := open(t, ba2Of("meshes/armor/helmet.nif", "MESHES/new/a", "meshes/NEW/b"))
-	want := files{"Meshes/Armor/Helmet.NIF": old, "Meshes/new/a": []byte("MESHES/new/a"), "Meshes/new/b": []byte("meshes/NEW/b")}
-	if result, err := a.Extract(t.Context(), dir, bsa.ExtractOptions{}); !errors.Is(err, fs.ErrExist) || result.Files != 2 {
+	want := files{
+		"Meshes/Armor/Helmet.NIF": old, "Meshes/new/a": []byte("MESHES/new/a"), "Meshes/new/b": []byte("meshes/NEW/b"),
+	}
+	if result, err := a.Extract(t.Context(), dir, bsa.ExtractOptions{}); !errors.Is(err, fs.ErrExist) ||
+		result.Files != 2 {
 		t.Errorf("%+v: %v", result, err)
 	}
 	wantTree(t, dir, want)
@@ -53,7 +57,8 @@ func TestExtractUsesExistingSpellings(t *testing.T) {
 func TestExtractReportsCollidingNames(t *testing.T) {
 	dir := t.TempDir()
 	result, err := open(t, ba2Of("A", "a", "b", "b/c")).Extract(t.Context(), dir, bsa.ExtractOptions{})
-	if err == nil || result.Failures[0].Entry.Path() != "b" || !slices.Equal(codes(result.Warnings), []diag.Code{bsa.WarnNameCollision}) {
+	if err == nil || result.Failures[0].Entry.Path() != "b" ||
+		!slices.Equal(codes(result.Warnings), []diag.Code{bsa.WarnNameCollision}) {
 		t.Errorf("%+v: %v", result, err)
 	}
 	wantTree(t, dir, files{"a": []byte("a"), "b/c": []byte("b/c")})
@@ -68,12 +73,15 @@ func TestExtractDoesNotFollowLinksOut(t *testing.T) {
 	symlink(t, "real", filepath.Join(dir, "inside"))
 	a := open(t, ba2Of("folder/kept", "folder/deep/new", "file", "dangling", "inside/y"))
 	for i, failures := range []int{4, 2} {
-		if result, _ := a.Extract(t.Context(), dir, bsa.ExtractOptions{Force: i == 1}); len(result.Failures) != failures {
+		if result, _ := a.Extract(t.Context(), dir,
+			bsa.ExtractOptions{Force: i == 1}); len(result.Failures) != failures {
 			t.Errorf("force %v: %v", i == 1, result.Failures)
 		}
 		wantTree(t, outside, kept)
 	}
-	wantTree(t, dir, files{"file": []byte("file"), "dangling": []byte("dangling"), "real/x": nil, "real/y": []byte("inside/y")})
+	wantTree(t, dir, files{
+		"file": []byte("file"), "dangling": []byte("dangling"), "real/x": nil, "real/y": []byte("inside/y"),
+	})
 }
 
 func TestExtractLeavesNoHalfWrittenFile(t *testing.T) {
@@ -81,7 +89,8 @@ func TestExtractLeavesNoHalfWrittenFile(t *testing.T) {
 	stream := deflated(big)
 	damaged := rawFile{path: onePath, stored: fields(uint32(len(big)), stream[:len(stream)-9])}
 	dir := onDisk(t, old)
-	if _, err := open(t, rawBSA(104, named|bsa.FlagCompressed, damaged)).Extract(t.Context(), dir, bsa.ExtractOptions{Force: true}); !isCorrupt(err) {
+	if _, err := open(t, rawBSA(104, named|bsa.FlagCompressed, damaged)).Extract(t.Context(), dir,
+		bsa.ExtractOptions{Force: true}); !isCorrupt(err) {
 		t.Errorf("damaged: %v", err)
 	}
 	wantTree(t, dir, old)
@@ -89,7 +98,8 @@ func TestExtractLeavesNoHalfWrittenFile(t *testing.T) {
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
 	opts := bsa.ExtractOptions{Force: true, Workers: 1, Progress: func(int64, int64) { interrupt() }}
-	if result, err := open(t, ba2Of("a", onePath)).Extract(ctx, dir, opts); !errors.Is(err, context.Canceled) || len(result.Failures) > 0 {
+	if result, err := open(t, ba2Of("a", onePath)).Extract(ctx, dir, opts); !errors.Is(err, context.Canceled) ||
+		len(result.Failures) > 0 {
 		t.Errorf("interrupted: %v, %v", result.Failures, err)
 	}
 	old["a"] = []byte("a")
@@ -99,9 +109,11 @@ func TestExtractLeavesNoHalfWrittenFile(t *testing.T) {
 func TestFilter(t *testing.T) {
 	const path = "Meshes/Armor [Old]/Iron/Épée.NIF"
 	for pattern, want := range map[string]bool{
-		"*.nif": true, "ÉPÉE.nif": true, "iron": true, "meshes/": true, `MESHES\**\*.nif`: true, "./meshes": true, "*": true,
-		"meshes/*": true, "*.{dds,nif}": true, path: true, "meshes/armor [old]": true, "**/iron/*": true, "*armor*": true,
-		"*.dds": false, "mesh": false, "iron/*.nif": false, "meshes/*.nif": false, "/iron": false,
+		"*.nif": true, "ÉPÉE.nif": true, "iron": true, "meshes/": true, `MESHES\**\*.nif`: true, "./meshes": true,
+		"*":        true,
+		"meshes/*": true, "*.{dds,nif}": true, path: true, "meshes/armor [old]": true, "**/iron/*": true,
+		"*armor*": true,
+		"*.dds":   false, "mesh": false, "iron/*.nif": false, "meshes/*.nif": false, "/iron": false,
 	} {
 		if got := must(bsa.NewFilter([]string{pattern}, nil)).Match(path); got != want {
 			t.Errorf("including %s: %v", pattern, got)
@@ -113,7 +125,8 @@ func TestFilter(t *testing.T) {
 	if _, err := bsa.NewFilter([]string{"[a"}, nil); err == nil {
 		t.Error("an open bracket was accepted")
 	}
-	entries, unmatched := open(t, ba2Of("a.nif", "b.nif", "c.dds")).Select(must(bsa.NewFilter([]string{"*.nif", "*.WAV", "a.*"}, []string{"a*"})))
+	entries, unmatched := open(t,
+		ba2Of("a.nif", "b.nif", "c.dds")).Select(must(bsa.NewFilter([]string{"*.nif", "*.WAV", "a.*"}, []string{"a*"})))
 	if len(entries) != 1 || entries[0].Path() != "b.nif" || !slices.Equal(unmatched, []string{"*.WAV"}) {
 		t.Errorf("%v, unmatched %q", entries, unmatched)
 	}

@@ -86,7 +86,8 @@ func (p *plan) chooseFormat() error {
 	if other < 0 && p.opts.Format != BA2General {
 		p.header = kinds.textures
 	} else if i := slices.IndexFunc(p.files, (*source).isTexture); i >= 0 {
-		p.found.Addf(WarnTextureInGeneral, diag.NoOffset, "%q is in a general archive; %s expects textures in an archive of their own",
+		p.found.Addf(WarnTextureInGeneral, diag.NoOffset,
+			"%q is in a general archive; %s expects textures in an archive of their own",
 			p.files[i].path, p.opts.Game.Title())
 	}
 	return nil
@@ -101,20 +102,28 @@ func (p *plan) order() error {
 	slices.SortFunc(p.files, compareSources)
 	var errs []error
 	for i := 1; i < len(p.files) && len(errs) < maxRefusals; i++ {
-		f, before := p.files[i], p.files[i-1]
-		switch {
-		case f.key == before.key:
-			errs = append(errs, fmt.Errorf("%q and %q collide: they are one name to the game, which ignores case", before.path, f.path))
-		case f.hash == before.hash:
-			errs = append(errs, fmt.Errorf("hash collision: the game could not tell %q from %q; rename one", before.path, f.path))
-		case p.header.Format == BSA && f.hash.Folder == before.hash.Folder && f.folder() != before.folder():
-			errs = append(errs, fmt.Errorf("hash collision: the game could not tell the folders of %q and %q apart; rename one", before.path, f.path))
+		if err := p.collision(p.files[i-1], p.files[i]); err != nil {
+			errs = append(errs, err)
 		}
 	}
 	if p.header.isBA2() {
 		p.files = byPath // any order will do, and this one keeps a folder's data together
 	}
 	return errors.Join(errs...)
+}
+
+// collision returns an error if the game could not tell apart two files that are neighbours in hash order.
+func (p *plan) collision(a, b *source) error {
+	switch {
+	case a.key == b.key:
+		return fmt.Errorf("%q and %q collide: they are one name to the game, which ignores case", a.path, b.path)
+	case a.hash == b.hash:
+		return fmt.Errorf("hash collision: the game could not tell %q from %q; rename one", a.path, b.path)
+	case p.header.Format == BSA && a.hash.Folder == b.hash.Folder && a.folder() != b.folder():
+		return fmt.Errorf("hash collision: the game could not tell the folders of %q and %q apart; rename one",
+			a.path, b.path)
+	}
+	return nil
 }
 
 // folder returns the name of a BSA's folder.
@@ -179,7 +188,8 @@ func (p *plan) divide(ctx context.Context) error {
 	err := p.forEach(ctx, p.files, func(i int, r io.Reader) error { return p.files[i].divideTexture(r) })
 	for _, f := range p.files {
 		if extra := f.size - f.skip - f.texture.header().DataSize(); err == nil && extra > 0 {
-			p.found.Addf(WarnTextureSize, diag.NoOffset, "%q has %d bytes after its pixels, which are left out", f.path, extra)
+			p.found.Addf(WarnTextureSize, diag.NoOffset, "%q has %d bytes after its pixels, which are left out",
+				f.path, extra)
 		}
 	}
 	return err
@@ -196,16 +206,21 @@ func (f *source) divideTexture(r io.Reader) error {
 	case err != nil:
 		return err
 	case h.Format == ddsheader.Unknown:
-		return diag.Unsupportedf("a texture archive holds only DXGI formats, and this one (%s) is not; convert it", describePixels(h.Pixels))
+		return diag.Unsupportedf("a texture archive holds only DXGI formats, and this one (%s) is not; convert it",
+			describePixels(h.Pixels))
 	case h.Format.Bits() == 0:
 		return diag.Unsupportedf("textures in %s", h.Format)
 	case h.Depth > 1 || h.ArraySize > 1 || h.Cube && h.Faces != 6:
 		return diag.Unsupportedf("a texture archive cannot hold a volume, an array or part of a cubemap")
 	case f.size-int64(h.Size) < h.DataSize():
-		return diag.Corruptf(f.size, "DDS pixels", "%d bytes of %d are there: %w", f.size-int64(h.Size), h.DataSize(), io.ErrUnexpectedEOF)
+		return diag.Corruptf(f.size, "DDS pixels", "%d bytes of %d are there: %w",
+			f.size-int64(h.Size), h.DataSize(), io.ErrUnexpectedEOF)
 	}
 	f.skip, f.chunks = int64(h.Size), textureChunks(h)
-	f.texture = textureRecord{height: uint16(h.Height), width: uint16(h.Width), mips: uint8(h.Mips), format: uint8(h.Format), tile: pcTileMode}
+	f.texture = textureRecord{
+		height: uint16(h.Height), width: uint16(h.Width), mips: uint8(h.Mips), format: uint8(h.Format),
+		tile: pcTileMode,
+	}
 	if h.Cube {
 		f.texture.flags = 1
 	}
@@ -246,7 +261,8 @@ func (p *plan) findTwins(ctx context.Context) error {
 	for _, f := range p.files {
 		sizes[f.size]++
 	}
-	candidates := slices.DeleteFunc(slices.Clone(p.files), func(f *source) bool { return sizes[f.size] < 2 || f.size == 0 })
+	hasNoTwin := func(f *source) bool { return sizes[f.size] < 2 || f.size == 0 }
+	candidates := slices.DeleteFunc(slices.Clone(p.files), hasNoTwin)
 	type identity struct {
 		sum      [sha256.Size]byte
 		compress bool

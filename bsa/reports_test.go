@@ -91,7 +91,9 @@ func TestTooManyEntriesAreUnsupported(t *testing.T) {
 func TestPackLeavesOutWhatDoesNotBelong(t *testing.T) {
 	kept := files{"sound/voice/Mod.esp/a.fuz": {1}, "meshes/a.nif": {2}, "mcm/config/settings.ini": {3}}
 	input := files{"FOMod/info.xml": nil, ".git/config": nil}
-	loose := []string{"Mod.ESP", "a.esm", "x/a.esl", "Old.bsa", "a.ba2", "SKSE/Plugins/a.dll", "meta.ini", "meshes/.DS_Store"}
+	loose := []string{
+		"Mod.ESP", "a.esm", "x/a.esl", "Old.bsa", "a.ba2", "SKSE/Plugins/a.dll", "meta.ini", "meshes/.DS_Store",
+	}
 	for _, name := range loose {
 		input[name] = nil
 	}
@@ -166,7 +168,8 @@ func TestExtractStopsInsideDataThatGivesNothing(t *testing.T) {
 	defer cancel()
 	source := &cancelling{Reader: bytes.NewReader(data), from: 1000, cancel: cancel}
 	a := must(bsa.NewArchive(source, int64(len(data)), bsa.Options{}))
-	if _, err := a.Extract(ctx, t.TempDir(), bsa.ExtractOptions{}); !errors.Is(err, context.Canceled) || source.reads > 1 {
+	if _, err := a.Extract(ctx, t.TempDir(), bsa.ExtractOptions{}); !errors.Is(err, context.Canceled) ||
+		source.reads > 1 {
 		t.Errorf("after %d reads: %v", source.reads, err)
 	}
 }

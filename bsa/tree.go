@@ -103,7 +103,9 @@ func cover(fields field.Seq, start, end int64) field.Seq {
 			}
 			if to-from != f.Size {
 				meaning := "part of " + cmp.Or(f.Meaning, f.Name)
-				f = field.Field{Name: f.Name, Key: f.Key, Offset: from, Size: to - from, Type: field.Bytes, Meaning: meaning}
+				f = field.Field{
+					Name: f.Name, Key: f.Key, Offset: from, Size: to - from, Type: field.Bytes, Meaning: meaning,
+				}
 			}
 			if !yield(f, nil) {
 				return

@@ -61,7 +61,8 @@ func (a *Archive) Verify(opts VerifyOptions) []diag.Warning {
 	unnamed := 0
 	for e := range a.Entries() {
 		if e.record().flags&sizeBit31 != 0 {
-			v.found.Addf(WarnSizeBit31, e.RecordOffset()+8, "the size of %q has bit 31 set, which is ignored", quoted(e))
+			v.found.Addf(WarnSizeBit31, e.RecordOffset()+8, "the size of %q has bit 31 set, which is ignored",
+				quoted(e))
 		}
 		if e.HasName() {
 			v.checkHash(e)
@@ -73,7 +74,8 @@ func (a *Archive) Verify(opts VerifyOptions) []diag.Warning {
 		v.checkTexture(e)
 	}
 	if unnamed > 0 {
-		v.found.Addf(WarnNoNames, diag.NoOffset, "%d of %d entries have no name and are listed by hash", unnamed, a.Len())
+		v.found.Addf(WarnNoNames, diag.NoOffset, "%d of %d entries have no name and are listed by hash",
+			unnamed, a.Len())
 	}
 	v.checkCollisions()
 	v.checkOverlaps()
@@ -89,14 +91,16 @@ func (v *verifier) checkFolders() {
 	for i, f := range v.folders {
 		name := v.text(f.name)
 		if i > 0 && v.header.sortKey(f.hash) <= v.header.sortKey(v.folders[i-1].hash) {
-			v.found.Addf(WarnHashOrder, int64(f.offset), "folder %q is out of hash order, so the game may not find its files", v.encoding.Decode(name))
+			v.found.Addf(WarnHashOrder, int64(f.offset),
+				"folder %q is out of hash order, so the game may not find its files", v.encoding.Decode(name))
 		}
 		want := folderHash(strings.Trim(gameSpelling(name), `\`))
 		// Packers differ on whether the root folder hashes as "." or as nothing. In a double-byte code page, a last
 		// character can end in the byte of a backslash.
 		excused := name == "" && f.hash == 0 || v.encoding.DoubleByte() && f.hash == folderHash(gameSpelling(name))
 		if v.header.Flags&FlagFolderNames != 0 && f.hash != want && !excused {
-			v.found.Addf(WarnHashMismatch, int64(f.offset), "folder %q has hash %016X, but its name hashes to %016X", v.encoding.Decode(name), f.hash, want)
+			v.found.Addf(WarnHashMismatch, int64(f.offset), "folder %q has hash %016X, but its name hashes to %016X",
+				v.encoding.Decode(name), f.hash, want)
 		}
 	}
 }
@@ -115,9 +119,11 @@ func (v *verifier) checkHash(e Entry) {
 		return
 	}
 	if got.File == want.File {
-		v.found.Addf(WarnHashMismatch, e.RecordOffset(), "%q has folder hash %X, but its folder hashes to %X", quoted(e), got.Folder, want.Folder)
+		v.found.Addf(WarnHashMismatch, e.RecordOffset(), "%q has folder hash %X, but its folder hashes to %X",
+			quoted(e), got.Folder, want.Folder)
 	} else {
-		v.found.Addf(WarnHashMismatch, e.RecordOffset(), "%q has hash %016X, but its name hashes to %016X", quoted(e), got.File, want.File)
+		v.found.Addf(WarnHashMismatch, e.RecordOffset(), "%q has hash %016X, but its name hashes to %016X",
+			quoted(e), got.File, want.File)
 	}
 }
 
@@ -135,9 +141,11 @@ func (v *verifier) checkName(e Entry) {
 
 func addHidden(w *limit.Warnings, hidden, by Entry) {
 	if hidden.cleanPath() == by.cleanPath() {
-		w.Addf(WarnNameCollision, hidden.RecordOffset(), "%q is stored more than once; the last copy is used", quoted(hidden))
+		w.Addf(WarnNameCollision, hidden.RecordOffset(), "%q is stored more than once; the last copy is used",
+			quoted(hidden))
 	} else {
-		w.Addf(WarnNameCollision, hidden.RecordOffset(), "%q differs only by case from %q, which is used in its place", quoted(hidden), quoted(by))
+		w.Addf(WarnNameCollision, hidden.RecordOffset(), "%q differs only by case from %q, which is used in its place",
+			quoted(hidden), quoted(by))
 	}
 }
 
@@ -160,7 +168,8 @@ func (v *verifier) checkTexture(e Entry) {
 		got += int64(c.size)
 	}
 	if want := h.DataSize(); want != 0 && got != want {
-		v.found.Addf(WarnTextureSize, e.RecordOffset(), "%q has %d bytes of pixels, but %d x %d %s with %d mip levels takes %d",
+		v.found.Addf(WarnTextureSize, e.RecordOffset(),
+			"%q has %d bytes of pixels, but %d x %d %s with %d mip levels takes %d",
 			quoted(e), got, h.Width, h.Height, h.Format, h.Mips, want)
 	}
 }
@@ -177,7 +186,8 @@ func (v *verifier) checkCollisions() {
 	})
 	for i := 1; i < len(order); i++ {
 		if e, before := entry(order[i]), entry(order[i-1]); e.Hash() == before.Hash() {
-			v.found.Addf(WarnHashCollision, e.RecordOffset(), "%q has the same hash as %q, so the game finds only one of them", quoted(e), quoted(before))
+			v.found.Addf(WarnHashCollision, e.RecordOffset(),
+				"%q has the same hash as %q, so the game finds only one of them", quoted(e), quoted(before))
 		}
 	}
 }

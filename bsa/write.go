@@ -170,7 +170,8 @@ func (w *packer) writeOldest() {
 	stored := w.pos - s.chunk.offset
 	s.chunk.stored = uint32(stored)
 	if stored >= 1<<32 || w.header.Format == BSA && stored > bsaSizeMask {
-		w.fail(fmt.Errorf("%q: %w: a BSA holds under 1 GiB for one file, and a BA2 under 4 GiB", s.file.path, ErrTooLarge))
+		w.fail(fmt.Errorf("%q: %w: a BSA holds under 1 GiB for one file, and a BA2 under 4 GiB",
+			s.file.path, ErrTooLarge))
 	}
 	w.done += int64(len(s.in))
 	if w.opts.Progress != nil {
@@ -232,7 +233,8 @@ func (p *plan) bsaDirectory() []byte {
 	blocksStart := bsaHeaderSize + int(h.Folders)*h.folderRecordSize()
 	for files := range p.folders {
 		out = le.AppendUint32(le.AppendUint64(out, files[0].hash.Folder), uint32(len(files)))
-		if offset := uint32(blocksStart+len(blocks)) + h.FileNameBytes; h.wideFolders() {
+		offset := uint32(blocksStart+len(blocks)) + h.FileNameBytes
+		if h.wideFolders() {
 			out = le.AppendUint64(le.AppendUint32(out, 0), uint64(offset))
 		} else {
 			out = le.AppendUint32(out, offset)
@@ -268,7 +270,8 @@ func (p *plan) ba2Directory() []byte {
 	for _, f := range p.files {
 		out = le.AppendUint32(le.AppendUint64(out, f.hash.File), uint32(f.hash.Folder))
 		out = le.AppendUint16(append(out, 0, byte(len(f.placed()))), uint16(h.recordSize()))
-		if t := f.texture; h.Format == BA2Texture {
+		if h.Format == BA2Texture {
+			t := f.texture
 			out = append(le.AppendUint16(le.AppendUint16(out, t.height), t.width), t.mips, t.format, t.flags, t.tile)
 		}
 		for _, c := range f.placed() {

@@ -138,7 +138,8 @@ func (w *Writer) encode(name string) (string, error) {
 		return "", err
 	}
 	if len(raw) >= gamePathLimit {
-		return "", fmt.Errorf("the path is too long: it has %d bytes, and the games allow %d", len(raw), gamePathLimit-1)
+		return "", fmt.Errorf("the path is too long: it has %d bytes, and the games allow %d",
+			len(raw), gamePathLimit-1)
 	}
 	if n := strings.LastIndexByte(raw, '/'); n > 254 && !games[w.opts.Game].general.isBA2() {
 		return "", fmt.Errorf("the folder's name is too long: it has %d bytes, and a BSA allows 254", n)
@@ -181,11 +182,13 @@ func PackFolder(ctx context.Context, name, dir string, opts PackOptions) (PackRe
 		return PackResult{}, err
 	}
 	if want := p.header.Format.extension(); !strings.EqualFold(filepath.Ext(name), want) {
-		p.found.Addf(WarnWrongExtension, diag.NoOffset, "%s loads only archives whose names end in %s", opts.Game.Title(), want)
+		p.found.Addf(WarnWrongExtension, diag.NoOffset, "%s loads only archives whose names end in %s",
+			opts.Game.Title(), want)
 	}
 	top := filepath.Base(dir)
 	if contentByFolder[text.Fold(top)] != 0 && !slices.ContainsFunc(p.files, (*source).inGameFolder) {
-		p.found.Addf(WarnWrongFolder, diag.NoOffset, "the paths in the archive lack %q, so the game will not find the files; pack the folder above it", top)
+		p.found.Addf(WarnWrongFolder, diag.NoOffset,
+			"the paths in the archive lack %q, so the game will not find the files; pack the folder above it", top)
 	}
 	var result PackResult
 	err = safefile.Write(ctx, name, opts.Force, func(f *os.File) (err error) {

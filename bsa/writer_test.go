@@ -168,8 +168,12 @@ func TestPackLargeFilesTheSameWithAnyWorkers(t *testing.T) {
 	// Runs of noise longer than a segment leave the LZ4 joiner with blocks that are nothing but literals.
 	pixels := slices.Concat(prose(mib/2, 1), noise(2*mib, 2), make([]byte, mib), noise(3*mib, 3), prose(3*mib/2, 4))
 	input := files{
-		"textures/big.dds":   append(ddsheader.Header{Width: 4096, Height: 2048, Mips: 1, Format: ddsheader.BC7}.Append(nil), pixels...),
-		"textures/noise.dds": append(ddsheader.Header{Width: 1025, Height: 2048, Mips: 1, Format: ddsheader.R8}.Append(nil), noise(1025*2048, 5)...),
+		"textures/big.dds": append(ddsheader.Header{
+			Width: 4096, Height: 2048, Mips: 1, Format: ddsheader.BC7,
+		}.Append(nil), pixels...),
+		"textures/noise.dds": append(ddsheader.Header{
+			Width: 1025, Height: 2048, Mips: 1, Format: ddsheader.R8,
+		}.Append(nil), noise(1025*2048, 5)...),
 	}
 	for _, g := range []game.Game{game.Skyrim, game.SkyrimSE, game.Starfield} {
 		one := pack(t, input, bsa.PackOptions{Game: g, Workers: 1})
@@ -200,7 +204,10 @@ func TestPackChoosesKindFlagsAndContent(t *testing.T) {
 		{game.Skyrim, "scripts/a.pex", "BSA v104", bsa.Zlib, packed | bsa.FlagRetainNames, bsa.ContentMisc},
 		{game.SkyrimSE, "scripts/a.pex", "BSA v105", bsa.LZ4Frame, packed | bsa.FlagRetainNames, 0},
 		{game.SkyrimSE, "textures/a.dds", "BSA v105", bsa.LZ4Frame, packed, bsa.ContentTextures},
-		{game.SkyrimSE, "sound/voice/a.fuz", "BSA v105", bsa.LZ4Frame, base | bsa.FlagRetainNames, bsa.ContentSounds | bsa.ContentVoices},
+		{
+			game.SkyrimSE, "sound/voice/a.fuz", "BSA v105", bsa.LZ4Frame, base | bsa.FlagRetainNames,
+			bsa.ContentSounds | bsa.ContentVoices,
+		},
 		{game.Fallout4, "meshes/a.nif", "general BA2 v1", bsa.Zlib, 0, 0},
 		{game.Fallout4, "textures/a.DDS", "texture BA2 v1", bsa.Zlib, 0, 0},
 		{game.Starfield, "meshes/a.nif", "general BA2 v2", bsa.Zlib, 0, 0},
@@ -273,11 +280,13 @@ func TestPackRefusals(t *testing.T) {
 		{"DDS pixels", game.Fallout4, files{"a.dds": dds[:len(dds)-1]}},
 		{"24-bit", game.Starfield, files{"a.dds": rgb24}},
 	} {
-		if _, _, err := tryPack(c.input, bsa.PackOptions{Game: c.game}); err == nil || !strings.Contains(err.Error(), c.cause) {
+		if _, _, err := tryPack(c.input, bsa.PackOptions{Game: c.game}); err == nil ||
+			!strings.Contains(err.Error(), c.cause) {
 			t.Errorf("%s: got %v", c.cause, err)
 		}
 	}
-	if _, _, err := tryPack(files{"a.nif": nil}, bsa.PackOptions{Game: game.Fallout4, Format: bsa.BA2Texture}); err == nil {
+	if _, _, err := tryPack(files{"a.nif": nil},
+		bsa.PackOptions{Game: game.Fallout4, Format: bsa.BA2Texture}); err == nil {
 		t.Error("a mesh went into a texture archive")
 	}
 	if _, err := bsa.NewWriter(bsa.PackOptions{}); err == nil {
@@ -320,7 +329,8 @@ func TestPackRefusesABSAOver2GiB(t *testing.T) {
 		}
 	}
 	var out memory
-	if _, err := w.Pack(t.Context(), &out); !errors.Is(err, bsa.ErrTooLarge) || !strings.Contains(err.Error(), "2 GiB") || len(out) > 0 {
+	if _, err := w.Pack(t.Context(), &out); !errors.Is(err, bsa.ErrTooLarge) ||
+		!strings.Contains(err.Error(), "2 GiB") || len(out) > 0 {
 		t.Errorf("%d bytes written: %v", len(out), err)
 	}
 }
@@ -328,7 +338,9 @@ func TestPackRefusesABSAOver2GiB(t *testing.T) {
 func TestPackNoticesAFileThatChangesSize(t *testing.T) {
 	for _, declared := range []int64{0, 4, 6} {
 		w := must(bsa.NewWriter(bsa.PackOptions{Game: game.SkyrimSE}))
-		err := w.Add("a/b", declared, func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader("12345")), nil })
+		err := w.Add("a/b", declared, func() (io.ReadCloser, error) {
+			return io.NopCloser(strings.NewReader("12345")), nil
+		})
 		if err == nil {
 			_, err = w.Pack(t.Context(), new(memory))
 		}
@@ -403,7 +415,8 @@ func TestPackFolderLosesNothingWhenItFails(t *testing.T) {
 	wantTree(t, out, old)
 
 	opts.Progress = func(int64, int64) { _ = os.Truncate(filepath.Join(input, "a", "b"), 10) }
-	if _, err := bsa.PackFolder(t.Context(), name, input, opts); err == nil || !strings.Contains(err.Error(), "changed size") {
+	if _, err := bsa.PackFolder(t.Context(), name, input, opts); err == nil ||
+		!strings.Contains(err.Error(), "changed size") {
 		t.Errorf("with a file that shrinks: %v", err)
 	}
 	wantTree(t, out, old)
@@ -436,7 +449,8 @@ func TestPackFolderFollowsLinksButNotCycles(t *testing.T) {
 	wantContent(t, open(t, must(os.ReadFile(name))), files{"meshes/a.nif": {1}})
 
 	symlink(t, dir, filepath.Join(dir, "meshes", "back"))
-	if _, err := bsa.PackFolder(t.Context(), name, dir, opts); err == nil || !strings.Contains(err.Error(), "contains it") {
+	if _, err := bsa.PackFolder(t.Context(), name, dir, opts); err == nil ||
+		!strings.Contains(err.Error(), "contains it") {
 		t.Errorf("with a cycle: %v", err)
 	}
 }
@@ -444,7 +458,8 @@ func TestPackFolderFollowsLinksButNotCycles(t *testing.T) {
 func TestPackFolderWarnsOfAFolderBelowData(t *testing.T) {
 	dir := onDisk(t, files{"Meshes/armor/a.nif": {1}, "sound/meshes/a.nif": {1}})
 	for folder, want := range map[string][]diag.Code{"Meshes": {bsa.WarnWrongFolder}, "sound": nil, ".": nil} {
-		result := must(bsa.PackFolder(t.Context(), filepath.Join(t.TempDir(), "a.bsa"), filepath.Join(dir, folder), bsa.PackOptions{Game: game.Skyrim}))
+		result := must(bsa.PackFolder(t.Context(), filepath.Join(t.TempDir(), "a.bsa"), filepath.Join(dir, folder),
+			bsa.PackOptions{Game: game.Skyrim}))
 		if !slices.Equal(codes(result.Warnings), want) {
 			t.Errorf("%s: %v", folder, result.Warnings)
 		}
@@ -452,9 +467,11 @@ func TestPackFolderWarnsOfAFolderBelowData(t *testing.T) {
 }
 
 func TestPackFolderMindsADeadLinkOnlyIfItIsChosen(t *testing.T) {
-	dir, name, opts := onDisk(t, files{"a.nif": {1}}), filepath.Join(t.TempDir(), "a.bsa"), bsa.PackOptions{Game: game.Skyrim}
+	dir, name, opts := onDisk(t, files{"a.nif": {1}}), filepath.Join(t.TempDir(), "a.bsa"),
+		bsa.PackOptions{Game: game.Skyrim}
 	symlink(t, "nowhere", filepath.Join(dir, "dead"))
-	if _, err := bsa.PackFolder(t.Context(), name, dir, opts); err == nil || !strings.Contains(err.Error(), `"dead": the link leads nowhere`) {
+	if _, err := bsa.PackFolder(t.Context(), name, dir, opts); err == nil ||
+		!strings.Contains(err.Error(), `"dead": the link leads nowhere`) {
 		t.Error(err)
 	}
 	opts.Filter = must(bsa.NewFilter([]string{"*.nif"}, nil))

@@ -66,7 +66,8 @@ func decodeColors(dst *block, src []byte, withAlpha bool) {
 	}
 	indices := binary.LittleEndian.Uint32(src[4:])
 	for i := 0; i < len(dst); i, indices = i+4, indices>>8 {
-		dst[i], dst[i+1], dst[i+2], dst[i+3] = palette[indices&3], palette[indices>>2&3], palette[indices>>4&3], palette[indices>>6&3]
+		dst[i], dst[i+1] = palette[indices&3], palette[indices>>2&3]
+		dst[i+2], dst[i+3] = palette[indices>>4&3], palette[indices>>6&3]
 	}
 }
 
@@ -79,7 +80,10 @@ func addRamp(dst *block, src []byte, signed bool, spread uint32) {
 	}
 	ramp := [8]uint32{v0, v1, (4*v0 + v1) / 5, (3*v0 + 2*v1) / 5, (2*v0 + 3*v1) / 5, (v0 + 4*v1) / 5, 0, 255}
 	if v0 > v1 {
-		ramp = [8]uint32{v0, v1, (6*v0 + v1) / 7, (5*v0 + 2*v1) / 7, (4*v0 + 3*v1) / 7, (3*v0 + 4*v1) / 7, (2*v0 + 5*v1) / 7, (v0 + 6*v1) / 7}
+		ramp = [8]uint32{
+			v0, v1, (6*v0 + v1) / 7, (5*v0 + 2*v1) / 7, (4*v0 + 3*v1) / 7, (3*v0 + 4*v1) / 7, (2*v0 + 5*v1) / 7,
+			(v0 + 6*v1) / 7,
+		}
 	}
 	word >>= 16
 	for i := range dst {

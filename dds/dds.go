@@ -1,5 +1,5 @@
-// Package dds decodes DirectDraw Surface textures: BC1 to BC5, BC7, palettes and the uncompressed formats, with
-// mips, cube faces, arrays and volumes. It does not decode BC6H, and it encodes nothing.
+// Package dds decodes DirectDraw Surface textures: BC1 to BC7, palettes and the uncompressed formats, with mips, cube
+// faces, arrays and volumes. It encodes nothing.
 //
 // Importing the package registers it with [image.Decode].
 //
@@ -130,7 +130,8 @@ func newTexture(raw ddsheader.Header, data []byte) *Texture {
 	t := &Texture{raw: raw, data: data}
 	if t.raw.CountCubes(int64(len(data))) {
 		t.warnf(WarnCubeArraySize, ddsheader.ArraySizeOffset,
-			"the array size, %d, counts faces; it should count cubes, and is read as %d", raw.ArraySize, t.raw.ArraySize)
+			"the array size, %d, counts faces; it should count cubes, and is read as %d", raw.ArraySize,
+			t.raw.ArraySize)
 	}
 	t.Header = newHeader(t.raw)
 	return t
@@ -162,7 +163,8 @@ func (t *Texture) measure() error {
 }
 
 func cutError(offset int, need, have int64) error {
-	return diag.Corruptf(int64(offset), "DDS pixels", "%w: %d bytes needed, %d present", io.ErrUnexpectedEOF, need, have)
+	return diag.Corruptf(int64(offset), "DDS pixels", "%w: %d bytes needed, %d present",
+		io.ErrUnexpectedEOF, need, have)
 }
 
 // wholeMips returns how many mips a short file holds, or 0 if it is cut. Some writers count mips that they do not

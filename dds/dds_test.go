@@ -98,31 +98,41 @@ func TestOnePixel(t *testing.T) {
 		file []byte
 		want color.NRGBA
 	}{
-		"BGRA8":         {pixel(ddsheader.BGRA8, 1, 2, 3, 4), color.NRGBA{3, 2, 1, 4}},
-		"BGRX8 sRGB":    {pixel(ddsheader.BGRX8SRGB, 1, 2, 3, 4), color.NRGBA{3, 2, 1, 255}},
-		"24 bits":       {masked([]byte{1, 2, 3}, 0x40, 0, 24, 0xFF0000, 0xFF00, 0xFF, 0xFF000000), color.NRGBA{3, 2, 1, 255}},
-		"565":           {pixel(ddsheader.B5G6R5, 0x10, 0xF8), color.NRGBA{255, 0, 132, 255}},
-		"5551":          {pixel(ddsheader.BGR5A1, 0xE0, 0x03), color.NRGBA{0, 255, 0, 0}},
-		"4444":          {pixel(ddsheader.BGRA4, 0x21, 0x43), color.NRGBA{51, 34, 17, 68}},
-		"luminance":     {pixel(ddsheader.R8, 9), color.NRGBA{9, 9, 9, 255}},
-		"grey, alpha":   {masked([]byte{9, 7}, 0x20001, 0, 16, 0xFF, 0, 0, 0xFF00), color.NRGBA{9, 9, 9, 7}},
-		"alpha":         {pixel(ddsheader.A8, 9), color.NRGBA{0, 0, 0, 9}},
-		"signed pair":   {pixel(ddsheader.RG8Signed, 0x7F, 0x80), color.NRGBA{255, 0, 128, 255}},
-		"ten bits":      {pixel(ddsheader.RGB10A2, 0xFF, 0x03, 0x08, 0x40), color.NRGBA{255, 128, 0, 85}},
-		"16 bits":       {pixel(ddsheader.RGBA16, 0, 0, 0x80, 0x80, 0xFF, 0xFF, 1, 1), color.NRGBA{0, 128, 255, 1}},
-		"halves":        {pixel(ddsheader.RGBA16Float, 0, 0x38, 0, 0x7E, 0, 0xBC, 0, 0x44), color.NRGBA{128, 0, 0, 255}},
-		"small floats":  {pixel(26, 0xC0, 0x03, 0, 0x70), color.NRGBA{255, 0, 128, 255}},
-		"float":         {pixel(ddsheader.R32Float, 0, 0, 0x80, 0x3E), color.NRGBA{64, 64, 64, 255}},
-		"signed BC4":    {pixel(ddsheader.BC4Signed, 0xC0, 0, 0, 0, 0, 0, 0, 0), color.NRGBA{64, 64, 64, 255}},
-		"premultiplied": {patch(pixel(ddsheader.BC3, halfGrey...), 84, '4'<<24|'T'<<16|'X'<<8|'D'), color.NRGBA{131, 129, 131, 128}},
-		"reserved BC7":  {pixel(ddsheader.BC7, make([]byte, 16)...), color.NRGBA{}},
+		"BGRA8":      {pixel(ddsheader.BGRA8, 1, 2, 3, 4), color.NRGBA{3, 2, 1, 4}},
+		"BGRX8 sRGB": {pixel(ddsheader.BGRX8SRGB, 1, 2, 3, 4), color.NRGBA{3, 2, 1, 255}},
+		"24 bits": {
+			masked([]byte{1, 2, 3}, 0x40, 0, 24, 0xFF0000, 0xFF00, 0xFF, 0xFF000000), color.NRGBA{3, 2, 1, 255},
+		},
+		"565":         {pixel(ddsheader.B5G6R5, 0x10, 0xF8), color.NRGBA{255, 0, 132, 255}},
+		"5551":        {pixel(ddsheader.BGR5A1, 0xE0, 0x03), color.NRGBA{0, 255, 0, 0}},
+		"4444":        {pixel(ddsheader.BGRA4, 0x21, 0x43), color.NRGBA{51, 34, 17, 68}},
+		"luminance":   {pixel(ddsheader.R8, 9), color.NRGBA{9, 9, 9, 255}},
+		"grey, alpha": {masked([]byte{9, 7}, 0x20001, 0, 16, 0xFF, 0, 0, 0xFF00), color.NRGBA{9, 9, 9, 7}},
+		"alpha":       {pixel(ddsheader.A8, 9), color.NRGBA{0, 0, 0, 9}},
+		"signed pair": {pixel(ddsheader.RG8Signed, 0x7F, 0x80), color.NRGBA{255, 0, 128, 255}},
+		"ten bits":    {pixel(ddsheader.RGB10A2, 0xFF, 0x03, 0x08, 0x40), color.NRGBA{255, 128, 0, 85}},
+		"16 bits":     {pixel(ddsheader.RGBA16, 0, 0, 0x80, 0x80, 0xFF, 0xFF, 1, 1), color.NRGBA{0, 128, 255, 1}},
+		"halves": {
+			pixel(ddsheader.RGBA16Float, 0, 0x38, 0, 0x7E, 0, 0xBC, 0, 0x44), color.NRGBA{128, 0, 0, 255},
+		},
+		"small floats": {pixel(26, 0xC0, 0x03, 0, 0x70), color.NRGBA{255, 0, 128, 255}},
+		"float":        {pixel(ddsheader.R32Float, 0, 0, 0x80, 0x3E), color.NRGBA{64, 64, 64, 255}},
+		"signed BC4":   {pixel(ddsheader.BC4Signed, 0xC0, 0, 0, 0, 0, 0, 0, 0), color.NRGBA{64, 64, 64, 255}},
+		"premultiplied": {
+			patch(pixel(ddsheader.BC3, halfGrey...), 84, '4'<<24|'T'<<16|'X'<<8|'D'), color.NRGBA{131, 129, 131, 128},
+		},
+		"BC6H": {
+			pixel(ddsheader.BC6H, append([]byte{0xE3, 0x7F}, make([]byte, 14)...)...), color.NRGBA{255, 0, 0, 255},
+		},
+		"reserved BC7": {pixel(ddsheader.BC7, make([]byte, 16)...), color.NRGBA{}},
 	} {
 		if got := decode(t, c.file, dds.ImageOptions{}).NRGBAAt(0, 0); got != c.want {
 			t.Errorf("%s: %v, want %v", name, got, c.want)
 		}
 	}
 	flat := pixel(ddsheader.BC5, 128, 0, 0, 0, 0, 0, 0, 0, 204, 0, 0, 0, 0, 0, 0, 0)
-	if got := decode(t, flat, dds.ImageOptions{NormalMap: true}).NRGBAAt(0, 0); got != (color.NRGBA{128, 204, 229, 255}) {
+	if got := decode(t, flat, dds.ImageOptions{NormalMap: true}).NRGBAAt(0,
+		0); got != (color.NRGBA{128, 204, 229, 255}) {
 		t.Errorf("normal map: %v", got)
 	}
 }
@@ -138,7 +148,8 @@ func counting(h ddsheader.Header, pixels int) []byte {
 
 func TestChoosingAnImage(t *testing.T) {
 	cube := counting(ddsheader.Header{Width: 4, Height: 4, Mips: 3, Cube: true, Format: ddsheader.R8}, 6*21)
-	volume := patch(patch(counting(ddsheader.Header{Width: 4, Height: 4, Mips: 2, Format: ddsheader.R8}, 64+8), 24, 4), 112, 0x200000)
+	volume := patch(patch(counting(ddsheader.Header{Width: 4, Height: 4, Mips: 2, Format: ddsheader.R8}, 64+8), 24, 4),
+		112, 0x200000)
 	array := patch(counting(ddsheader.Header{Width: 2, Height: 2, Mips: 2, Format: ddsheader.R8 + 1}, 3*5), 140, 3)
 	for _, c := range []struct {
 		file        []byte
@@ -160,7 +171,9 @@ func TestChoosingAnImage(t *testing.T) {
 			t.Errorf("%+v decodes", options)
 		}
 	}
-	if got := []int{texture.MipWithin(9), texture.MipWithin(3), texture.MipWithin(0)}; !slices.Equal(got, []int{0, 1, 2}) {
+	if got := []int{
+		texture.MipWithin(9), texture.MipWithin(3), texture.MipWithin(0),
+	}; !slices.Equal(got, []int{0, 1, 2}) {
 		t.Errorf("MipWithin gives %v", got)
 	}
 }
@@ -169,18 +182,19 @@ func TestShortFiles(t *testing.T) {
 	file := ddstest.BC1(image.NewNRGBA(image.Rect(0, 0, 16, 16))) // mips of 128, 32, 8, 8 and 8 bytes
 	for pixels, mips := range map[int]int{0: 0, 100: 0, 128: 1, 140: 0, 170: 3, 184: 5} {
 		texture, err := dds.Parse(file[:128+pixels])
-		if mips == 0 && !errors.Is(err, io.ErrUnexpectedEOF) || mips > 0 && (err != nil || texture.Mips != mips || (len(texture.Warnings) == 0) != (mips == 5)) {
+		if mips == 0 && !errors.Is(err, io.ErrUnexpectedEOF) ||
+			mips > 0 && (err != nil || texture.Mips != mips || (len(texture.Warnings) == 0) != (mips == 5)) {
 			t.Errorf("%d bytes of pixels: %+v, %v", pixels, texture, err)
 		}
 	}
-	if _, err := dds.Decode(bytes.NewReader(ddstest.Raw(ddsheader.BC1, 8192, 8192, nil))); !errors.Is(err, io.ErrUnexpectedEOF) {
+	if _, err := dds.Decode(bytes.NewReader(ddstest.Raw(ddsheader.BC1, 8192, 8192, nil))); !errors.Is(err,
+		io.ErrUnexpectedEOF) {
 		t.Errorf("a header alone: %v", err)
 	}
 }
 
 func TestUnsupported(t *testing.T) {
 	for _, file := range [][]byte{
-		ddstest.Raw(ddsheader.BC6H, 4, 4, make([]byte, 16)),
 		ddstest.Raw(67, 1, 1, make([]byte, 4)),
 		ddstest.Raw(200, 1, 1, nil),
 		ddstest.Raw(ddsheader.BC1, 65535, 65535, nil),
@@ -213,7 +227,10 @@ func TestCorpusDecodes(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, format := range []ddsheader.Format{ddsheader.BC1, ddsheader.BC3, ddsheader.BC5, ddsheader.BC7, ddsheader.B5G6R5, ddsheader.RGBA16Float, 26} {
+	for _, format := range []ddsheader.Format{
+		ddsheader.BC1, ddsheader.BC3, ddsheader.BC5, ddsheader.BC6HSigned, ddsheader.BC7, ddsheader.B5G6R5,
+		ddsheader.RGBA16Float, 26,
+	} {
 		h := ddsheader.Header{Width: 5, Height: 3, Mips: 2, Format: format}
 		f.Add(counting(h, int(h.DataSize())))
 	}
@@ -226,10 +243,13 @@ func FuzzParse(f *testing.F) {
 		if err != nil || texture.Decodable() != nil {
 			return
 		}
-		if first := decode(t, data, dds.ImageOptions{}); topErr != nil || !bytes.Equal(first.Pix, top.(*image.NRGBA).Pix) {
+		if first := decode(t, data, dds.ImageOptions{}); topErr != nil ||
+			!bytes.Equal(first.Pix, top.(*image.NRGBA).Pix) {
 			t.Fatalf("Decode and Image differ: %v", topErr)
 		}
-		decode(t, data, dds.ImageOptions{Mip: texture.Mips - 1, Face: texture.Faces - 1, Layer: texture.Layers - 1, NormalMap: true})
+		decode(t, data, dds.ImageOptions{
+			Mip: texture.Mips - 1, Face: texture.Faces - 1, Layer: texture.Layers - 1, NormalMap: true,
+		})
 	})
 }
 

@@ -16,7 +16,7 @@ type decoder struct {
 
 func (t *Texture) decoder() (decoder, error) {
 	layout, variant, _ := strings.Cut(t.raw.Format.String(), "_")
-	signed := variant == "SNORM" || variant == "SINT"
+	signed := variant == "SNORM" || variant == "SINT" || variant == "SF16"
 	switch layout {
 	case "BC1":
 		return decoder{decode: byBlocks(8, decodeBC1)}, nil
@@ -29,6 +29,8 @@ func (t *Texture) decoder() (decoder, error) {
 	case "BC5":
 		decode := byBlocks(16, func(dst *block, src []byte) { decodeBC5(dst, src, signed) })
 		return decoder{decode: decode, twoChannels: true}, nil
+	case "BC6H":
+		return decoder{decode: byBlocks(16, func(dst *block, src []byte) { decodeBC6(dst, src, signed) })}, nil
 	case "BC7":
 		return decoder{decode: byBlocks(16, decodeBC7)}, nil
 	}

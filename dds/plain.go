@@ -46,7 +46,8 @@ func maskLayout(p ddsheader.PixelFormat) (pixelLayout, bool) {
 	}
 	l := pixelLayout{size: int(p.Bits / 8), signed: p.Flags&ddsheader.FlagSigned != 0}
 	for c, mask := range masks {
-		if mask &= uint32(uint64(1)<<p.Bits - 1); mask != 0 {
+		mask &= uint32(uint64(1)<<p.Bits - 1)
+		if mask != 0 {
 			shift := bits.TrailingZeros32(mask)
 			l.channels[c] = channel{shift, bits.Len32(mask) - shift}
 		}

@@ -28,7 +28,8 @@ func TestTRI(t *testing.T) {
 	tri.Morph("SMILE").Apply(positions, 2)
 	tri.Morph("blink").Apply(positions, 0.5)
 	tri.Morph("blink").Apply(positions, float32(math.NaN()))
-	if want := [][3]float32{{2, -4, 0}, {1, 0, 0}, {0, 0.75, 1.5}}; !slices.Equal(positions, want) || tri.Morph("Frown") != nil || tri.Warnings != nil {
+	if want := [][3]float32{{2, -4, 0}, {1, 0, 0}, {0, 0.75, 1.5}}; !slices.Equal(positions, want) ||
+		tri.Morph("Frown") != nil || tri.Warnings != nil {
 		t.Errorf("%v, %v", positions, tri.Warnings)
 	}
 }
@@ -60,7 +61,9 @@ func TestEGT(t *testing.T) {
 		skin.Pix[i] = 160
 	}
 	must(facegen.ParseEGT(facegentest.EGT())).Apply(skin, []float32{1}, nil)
-	if want := []byte{180, 140, 160, 160, 200, 145, 110, 160, 240, 155, 10, 160, 255, 160, 0, 160}; !slices.Equal(skin.Pix, want) {
+	if want := []byte{
+		180, 140, 160, 160, 200, 145, 110, 160, 240, 155, 10, 160, 255, 160, 0, 160,
+	}; !slices.Equal(skin.Pix, want) {
 		t.Errorf("%v", skin.Pix)
 	}
 }
@@ -124,7 +127,8 @@ func FuzzParse(f *testing.F) {
 	f.Add(facegentest.EGT())
 	f.Fuzz(func(t *testing.T, data []byte) {
 		checkTree(t, data)
-		if _, err := use(data); err != nil && !errors.Is(err, errors.ErrUnsupported) && !errors.As(err, new(*diag.CorruptError)) {
+		if _, err := use(data); err != nil && !errors.Is(err, errors.ErrUnsupported) &&
+			!errors.As(err, new(*diag.CorruptError)) {
 			t.Fatalf("an error of no known kind: %v", err)
 		}
 	})

@@ -59,7 +59,8 @@ func TestCorpusSpecifiedStops(t *testing.T) {
 		stop := parse(t, spt.Specified, data).Stop
 		e, _ := parse(t, spt.Full, data).EntryAt(stop.Offset)
 		onTag, inFronds := e.Tag == 14007 && e.Offset == stop.Offset, e.Tag == 10004 && e.Offset < stop.Offset
-		if !onTag && !inFronds || !stop.Resyncs || onTag != (stop.Shift == 0) || inFronds && stop.Offset+int64(stop.Shift) != e.End() {
+		if !onTag && !inFronds || !stop.Resyncs || onTag != (stop.Shift == 0) ||
+			inFronds && stop.Offset+int64(stop.Shift) != e.End() {
 			t.Errorf("%s: %v", name, stop)
 		}
 	}

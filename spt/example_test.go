@@ -9,7 +9,8 @@ import (
 
 func ExampleParse() {
 	// The wood section with a seed of 7, and then a tag that nobody knows.
-	data := spt.Magic + "\xea\x03\x00\x00" + "\xd5\x07\x00\x00\x07\x00\x00\x00" + "\x39\x30\x00\x00" + "\xeb\x03\x00\x00"
+	data := spt.Magic + "\xea\x03\x00\x00" + "\xd5\x07\x00\x00\x07\x00\x00\x00" +
+		"\x39\x30\x00\x00" + "\xeb\x03\x00\x00"
 	tree, err := spt.Parse([]byte(data))
 	if err != nil {
 		log.Fatal(err)

@@ -96,7 +96,9 @@ func NewPlaceholder(tree *Tree, record Record) Placeholder {
 		SceneBound:    record.sceneBound(),
 		BillboardMode: 5,
 		WindResponse:  1,
-		Material:      Material{TwoSided: true, AlphaTest: true, AlphaThreshold: 0.5, AlphaFunction: 6, Roughness: 0.85},
+		Material: Material{
+			TwoSided: true, AlphaTest: true, AlphaThreshold: 0.5, AlphaFunction: 6, Roughness: 0.85,
+		},
 	}
 }
 
@@ -146,7 +148,9 @@ func (r Record) sceneBound() *Box {
 	if !finite(center[:]...) || !finite(half[:]...) {
 		return nil
 	}
-	return &Box{Center: [3]float32{center[0], center[2], 0 - center[1]}, HalfExtents: [3]float32{half[0], half[2], half[1]}}
+	return &Box{
+		Center: [3]float32{center[0], center[2], 0 - center[1]}, HalfExtents: [3]float32{half[0], half[2], half[1]},
+	}
 }
 
 func abs(v float32) float32 { return float32(math.Abs(float64(v))) }

@@ -16,11 +16,17 @@ func TestPlaceholderSize(t *testing.T) {
 		w, h   float32
 		source spt.Source
 	}{
-		"bounds first":    {spt.Record{Bounds: bounds, BillboardSize: size, BoundRadius: 9}, 100, 700, spt.SourceBounds},
-		"empty bounds":    {spt.Record{Bounds: &[2][3]float32{}, BillboardSize: size}, 16, 16, spt.SourceBounds},
-		"NaN bounds":      {spt.Record{Bounds: &[2][3]float32{{nan}}, BillboardSize: size}, 300, 400, spt.SourceBillboardSize},
-		"clamped":         {spt.Record{BillboardSize: &[2]float32{1, 1e6}}, 16, 8192, spt.SourceBillboardSize},
-		"infinite size":   {spt.Record{BillboardSize: &[2]float32{1, inf}, BoundRadius: 90}, 90, 180, spt.SourceBoundRadius},
+		"bounds first": {
+			spt.Record{Bounds: bounds, BillboardSize: size, BoundRadius: 9}, 100, 700, spt.SourceBounds,
+		},
+		"empty bounds": {spt.Record{Bounds: &[2][3]float32{}, BillboardSize: size}, 16, 16, spt.SourceBounds},
+		"NaN bounds": {
+			spt.Record{Bounds: &[2][3]float32{{nan}}, BillboardSize: size}, 300, 400, spt.SourceBillboardSize,
+		},
+		"clamped": {spt.Record{BillboardSize: &[2]float32{1, 1e6}}, 16, 8192, spt.SourceBillboardSize},
+		"infinite size": {
+			spt.Record{BillboardSize: &[2]float32{1, inf}, BoundRadius: 90}, 90, 180, spt.SourceBoundRadius,
+		},
 		"negative radius": {spt.Record{BoundRadius: -5}, 256, 512, spt.SourceNone},
 		"infinite radius": {spt.Record{BoundRadius: inf}, 256, 512, spt.SourceNone},
 	} {
@@ -45,7 +51,9 @@ func TestPlaceholderFacesItsNormal(t *testing.T) {
 }
 
 func TestPlaceholderTexture(t *testing.T) {
-	for first, want := range map[string]string{"a.dds": "a.dds", "a": "a", "": "", `\a.dds`: "", "/a.dds": "", `C:\a.tga`: ""} {
+	for first, want := range map[string]string{
+		"a.dds": "a.dds", "a": "a", "": "", `\a.dds`: "", "/a.dds": "", `C:\a.tga`: "",
+	} {
 		tree := parse(t, spt.Full, spttest.New().Text(4003, first).Text(4003, "second.dds"))
 		equal(t, first, spt.NewPlaceholder(tree, spt.Record{}).Texture, want)
 		equal(t, first, spt.NewPlaceholder(tree, spt.Record{Icon: "icon.dds"}).Texture, "icon.dds")

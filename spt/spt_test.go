@@ -40,7 +40,8 @@ func codes(tree *spt.Tree) []diag.Code {
 
 func TestValues(t *testing.T) {
 	data := spttest.New().Byte(2002, 200).Words(2005, 0xFFFFFFFF, 26008, 0xFFFFFFFF).Floats(4001, 1, 2, 3).
-		Text(2000, "\xb8\xf0.tga").Quads(10002, 2).Text(6000, "BezierSpline 2 -1.5e-005 3\r\n{ 1 0 1.25 1 0 0.5 }").Words(1001)
+		Text(2000, "\xb8\xf0.tga").Quads(10002, 2).Text(6000,
+		"BezierSpline 2 -1.5e-005 3\r\n{ 1 0 1.25 1 0 0.5 }").Words(1001)
 	tree := parse(t, spt.Full, data)
 	e := tree.Entries
 	equal(t, "integers", []int64{e[0].Int(), e[1].Int(), e[2].Int(), e[3].Int()}, []int64{200, 1<<32 - 1, -1, 0})
@@ -50,7 +51,9 @@ func TestValues(t *testing.T) {
 	equal(t, "quads", e[5].Quads(), []spt.Quad{whole, whole})
 	curve, err := e[6].Curve()
 	equal(t, "error", err, nil)
-	equal(t, "curve", curve, spt.Curve{Low: 2, High: -1.5e-5, Variance: 3, Points: []spt.CurvePoint{{Y: 1.25, TangentX: 1, TangentLength: 0.5}}})
+	equal(t, "curve", curve, spt.Curve{
+		Low: 2, High: -1.5e-5, Variance: 3, Points: []spt.CurvePoint{{Y: 1.25, TangentX: 1, TangentLength: 0.5}},
+	})
 	equal(t, "warnings", codes(tree), nil)
 }
 
@@ -87,12 +90,25 @@ func TestStops(t *testing.T) {
 		data spttest.File
 		want spt.Stop
 	}{
-		"bare tag":      {head.Words(1013).Raw(tail...), spt.Stop{Offset: 24, Word: 1013, After: 1002, Resyncs: true, Shift: 4}},
-		"string tag":    {head.Text(99000, "abc").Raw(tail...), spt.Stop{Offset: 24, Word: 99000, After: 1002, Resyncs: true, Shift: 11}},
-		"near the end":  {head.Words(5644, 1001), spt.Stop{Offset: 24, Word: 5644, After: 1002, Resyncs: true, Shift: 4}},
-		"short payload": {head.Byte(2005, 0).Raw(tail...), spt.Stop{Offset: 32, Word: 1004 << 8, After: 2005, Resyncs: true, Shift: 1}},
-		"long by one":   {head.Words(2005).Raw(0, 0, 0).Raw(tail...), spt.Stop{Offset: 32, Word: 0xEC000003, After: 2005, Resyncs: true, Shift: -1}},
-		"noise":         {head.Words(4096, 7, 7, 7), spt.Stop{Offset: 24, Word: 4096, After: 1002}},
+		"bare tag": {
+			head.Words(1013).Raw(tail...), spt.Stop{Offset: 24, Word: 1013, After: 1002, Resyncs: true, Shift: 4},
+		},
+		"string tag": {
+			head.Text(99000, "abc").Raw(tail...),
+			spt.Stop{Offset: 24, Word: 99000, After: 1002, Resyncs: true, Shift: 11},
+		},
+		"near the end": {
+			head.Words(5644, 1001), spt.Stop{Offset: 24, Word: 5644, After: 1002, Resyncs: true, Shift: 4},
+		},
+		"short payload": {
+			head.Byte(2005, 0).Raw(tail...),
+			spt.Stop{Offset: 32, Word: 1004 << 8, After: 2005, Resyncs: true, Shift: 1},
+		},
+		"long by one": {
+			head.Words(2005).Raw(0, 0, 0).Raw(tail...),
+			spt.Stop{Offset: 32, Word: 0xEC000003, After: 2005, Resyncs: true, Shift: -1},
+		},
+		"noise": {head.Words(4096, 7, 7, 7), spt.Stop{Offset: 24, Word: 4096, After: 1002}},
 	} {
 		tree := parse(t, spt.Full, c.data)
 		c.want.Reason = spt.StopUnknownTag
@@ -152,7 +168,8 @@ func TestNesting(t *testing.T) {
 func TestBadCurves(t *testing.T) {
 	for _, text := range []string{"", "Spline", "BezierSpline 0 nan 0 { 0 }", "BezierSpline 0 1 0 { 4000000000 }",
 		"BezierSpline 0 1 0 { 1 0.0 0.0 1.0 0.0 }", "BezierSpline 0 1 0 { 0 } x"} {
-		equal(t, text, codes(parse(t, spt.Full, spttest.New().Text(6000, text).Words(1001))), []diag.Code{spt.WarnCurve})
+		equal(t, text, codes(parse(t, spt.Full, spttest.New().Text(6000, text).Words(1001))),
+			[]diag.Code{spt.WarnCurve})
 	}
 }
 
@@ -191,7 +208,8 @@ func FuzzParse(f *testing.F) {
 				again = append(append(again, spttest.File{}.Words(uint32(e.Tag))...), e.Payload...)
 				_, _, _ = e.Int(), e.Floats(), e.Quads()
 			}
-			if !slices.Equal(again, data[:tree.Stop.Offset]) || (err != nil) != (tree.Stop.Reason == spt.StopCorrupt) || len(tree.Nodes()) == 0 {
+			if !slices.Equal(again, data[:tree.Stop.Offset]) || (err != nil) != (tree.Stop.Reason == spt.StopCorrupt) ||
+				len(tree.Nodes()) == 0 {
 				t.Fatalf("%v: the entries do not account for the bytes before %v", d, tree.Stop)
 			}
 		}

@@ -30,7 +30,8 @@ type selectionFlags struct {
 
 func (f *selectionFlags) register(command *cobra.Command) {
 	command.Flags().StringArrayVar(&f.include, "include", nil, "take only the paths that match `GLOB` (repeatable)")
-	command.Flags().StringArrayVarP(&f.exclude, "exclude", "x", nil, "leave out the paths that match `GLOB` (repeatable)")
+	command.Flags().StringArrayVarP(&f.exclude, "exclude", "x", nil,
+		"leave out the paths that match `GLOB` (repeatable)")
 	encodingFlag(command, &f.page)
 }
 
@@ -77,7 +78,8 @@ func (a *app) newArchiveRun(args []string, flags selectionFlags) (*archiveRun, e
 		}
 	}
 	r := &archiveRun{app: a, page: flags.page, Errors: []archiveFailure{}, Unmatched: []string{}}
-	if r.paths, r.absent = allExisting(archives); len(r.paths) == 0 {
+	r.paths, r.absent = allExisting(archives)
+	if len(r.paths) == 0 {
 		return nil, r.absent
 	}
 	var err error
@@ -109,17 +111,20 @@ func (r *archiveRun) archives(yield func(string, *bsa.Archive) bool) {
 }
 
 func (r *archiveRun) fail(path, entry string, err error) {
-	if r.listed++; r.listed <= maxMessages {
+	r.listed++
+	if r.listed <= maxMessages {
 		r.notef("%s: %v", path, err)
 	}
-	if r.Failed++; r.json && r.listed <= maxJSONFailures {
+	r.Failed++
+	if r.json && r.listed <= maxJSONFailures {
 		r.Errors = append(r.Errors, archiveFailure{path, entry, err.Error()})
 	}
 }
 
 // missed takes the globs that matched nothing in one archive.
 func (r *archiveRun) missed(globs []string) {
-	if r.opened++; r.opened == 1 {
+	r.opened++
+	if r.opened == 1 {
 		r.Unmatched = orEmpty(globs)
 	}
 	r.Unmatched = slices.DeleteFunc(r.Unmatched, func(glob string) bool { return !slices.Contains(globs, glob) })

@@ -26,7 +26,7 @@ func TestDumpAndCheckAssets(t *testing.T) {
 	}{
 		"odd.spt":   {spttest.New().Floats(2006, float32(math.NaN())).Text(2000, "\x1b[2J").Words(77), `"\x1b[2J"`, "spt-unknown-tag", 0, 0},
 		"cut.spt":   {oak[:30], "1002 wood", "offset 24: tag 2000", 1, 1},
-		"sky.dds":   {ddstest.Raw(ddsheader.BC6H, 4, 4, make([]byte, 16)), "148  mip 0: 4 x 4, 16 bytes", "unsupported: DDS pixel format BC6H_UF16", 0, 0},
+		"sky.dds":   {ddstest.Raw(67, 2, 2, make([]byte, 16)), "148  mip 0: 2 x 2, 16 bytes", "unsupported: DDS pixel format R9G9B9E5", 0, 0},
 		"cut.dds":   {ddstest.Raw(ddsheader.BC1, 8, 8, nil), "32 bytes needed", "32 bytes needed", 1, 1},
 		"wood.bgsm": {bgsmtest.Lighting(2, "caf\xe9.dds"), "63  sDiffuseTexture: café.dds", "bgsm", 0, 0},
 		"text.bgem": {[]byte(`{"sBaseTexture": "café.dds", "fAlpha": "NaN"}`), "sBaseTexture: café.dds", "bgsm", 0, 0},

@@ -16,7 +16,8 @@ import (
 
 // Bsaextract runs the bsaextract program, which is "byrokit extract" by itself, and returns its exit status.
 func Bsaextract(args []string, stdout, stderr io.Writer) int {
-	return runProgram(func(a *app) *cobra.Command { return newExtractCommand(a, "bsaextract", "bsaextract") }, args, stdout, stderr)
+	command := func(a *app) *cobra.Command { return newExtractCommand(a, "bsaextract", "bsaextract") }
+	return runProgram(command, args, stdout, stderr)
 }
 
 func extractCommand(a *app) *cobra.Command {
@@ -50,6 +51,11 @@ that are already there are used whatever their letter case.
 		Args: takes(1, -1),
 		RunE: func(command *cobra.Command, args []string) error {
 			if flags.list {
+				for _, ignored := range []string{"output", "force"} {
+					if command.Flags().Changed(ignored) {
+						a.notef("warning: --list writes no file, so --%s is ignored", ignored)
+					}
+				}
 				return a.list(command.Context(), args, flags.selectionFlags, false)
 			}
 			return a.extract(command.Context(), args, flags)
@@ -57,7 +63,8 @@ that are already there are used whatever their letter case.
 	}
 	flags.register(command)
 	jobsFlag(command, &flags.opts.Workers)
-	command.Flags().StringVarP(&flags.output, "output", "o", "", "write into the folder `DIR`, which is made if need be")
+	command.Flags().StringVarP(&flags.output, "output", "o", "",
+		"write into the folder `DIR`, which is made if need be")
 	command.Flags().BoolVar(&flags.opts.Force, "force", false, "replace files that are already there")
 	command.Flags().BoolVarP(&flags.list, "list", "l", false, "list the files instead of writing them")
 	command.Flags().BoolVarP(&flags.quiet, "quiet", "q", false, "print no summary")

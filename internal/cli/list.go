@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"iter"
 
 	"github.com/spf13/cobra"
 
@@ -20,7 +21,9 @@ func listCommand(a *app) *cobra.Command {
 		Example: `  byrokit list testdata/Data/Base.bsa
   byrokit list -l testdata/Data/Base.bsa '*.nif'`,
 		Args: takes(1, -1),
-		RunE: func(command *cobra.Command, args []string) error { return a.list(command.Context(), args, flags, long) },
+		RunE: func(command *cobra.Command, args []string) error {
+			return a.list(command.Context(), args, flags, long)
+		},
 	}
 	flags.register(command)
 	command.Flags().BoolVarP(&long, "long", "l", false, "show each file's size, and the bytes it takes in the archive")
@@ -44,16 +47,13 @@ func (a *app) list(ctx context.Context, args []string, flags selectionFlags, lon
 		return err
 	}
 	if a.json {
-		err = printJSONList(a, "entries", run.entries, run)
+		err = printJSONList(a, "entries", run.entries(ctx), run)
 		return cmp.Or(err, context.Cause(ctx), run.verdict())
 	}
 	if long {
 		a.linef("%12s %12s  %s", "size", "stored", "path")
 	}
-	for e := range run.entries {
-		if ctx.Err() != nil {
-			return context.Cause(ctx)
-		}
+	for e := range run.entries(ctx) {
 		if len(run.paths) > 1 {
 			e.Path = e.File + ": " + e.Path
 		}
@@ -63,24 +63,36 @@ func (a *app) list(ctx context.Context, args []string, flags selectionFlags, lon
 			a.linef("%s", e.Path)
 		}
 	}
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
 	return run.verdict()
 }
 
 // entries yields the chosen entries of each archive by path, and reports those whose data cannot be there.
-func (r *archiveRun) entries(yield func(listedEntry) bool) {
-	for file, archive := range r.archives {
-		chosen, unmatched := archive.Select(r.filter)
-		r.missed(unmatched)
-		for _, e := range chosen {
-			path := e.Path()
-			size, err := e.Size()
-			if err != nil {
-				r.fail(file, path, err)
-			}
-			if !yield(listedEntry{file, path, size, e.StoredSize(), e.Compressed(), e.HasName(), e.CheckName() == nil, textureOf(e)}) {
-				return
+// It stops when ctx ends.
+func (r *archiveRun) entries(ctx context.Context) iter.Seq[listedEntry] {
+	return func(yield func(listedEntry) bool) {
+		for file, archive := range r.archives {
+			chosen, unmatched := archive.Select(r.filter)
+			r.missed(unmatched)
+			for _, e := range chosen {
+				if ctx.Err() != nil || !yield(r.describe(file, e)) {
+					return
+				}
 			}
 		}
+	}
+}
+
+func (r *archiveRun) describe(file string, e bsa.Entry) listedEntry {
+	size, err := e.Size()
+	if err != nil {
+		r.fail(file, e.Path(), err)
+	}
+	return listedEntry{
+		File: file, Path: e.Path(), Size: size, StoredSize: e.StoredSize(), Compressed: e.Compressed(),
+		Named: e.HasName(), Safe: e.CheckName() == nil, Texture: textureOf(e),
 	}
 }
 

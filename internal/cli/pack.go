@@ -28,9 +28,12 @@ func packCommand(a *app) *cobra.Command {
 		Short: "Make an archive for a game from a folder",
 		Long: `Make an archive for a game from a folder, which stands for the game's Data folder.
 
-The game decides the format, and the files decide the flags. Sounds and voices stay
-uncompressed, and identical files are stored once. The same files always give the
-same bytes. An existing archive is replaced only by a finished one.
+The game decides the format, and the files decide the flags. Sounds, voices and string
+tables stay uncompressed, and identical files are stored once. The same files always
+give the same bytes. An existing archive is replaced only by a finished one.
+
+What the games do not look for in an archive is left out, with a warning: plugins,
+other archives, DLLs, meta.ini, fomod/ and names that begin with a dot.
 
 ` + patternHelp,
 		Example: "  byrokit pack testdata/Data -o Demo.bsa --game sse --include meshes --include textures",
@@ -48,7 +51,8 @@ same bytes. An existing archive is replaced only by a finished one.
 	gameFlag(command, &flags.opts.Game)
 	jobsFlag(command, &flags.opts.Workers)
 	command.Flags().StringVarP(&flags.output, "output", "o", "", "write the file `ARCHIVE`")
-	command.Flags().BoolVar(&flags.textures, "textures", false, "make a texture BA2 (implied when every file is a DDS; --textures=false forbids it)")
+	command.Flags().BoolVar(&flags.textures, "textures", false,
+		"make a texture BA2 (implied when every file is a DDS; --textures=false forbids it)")
 	command.Flags().BoolVar(&flags.opts.Uncompressed, "uncompressed", false, "store every file as it is")
 	command.Flags().BoolVar(&flags.opts.Force, "force", false, "replace ARCHIVE if it is already there")
 	command.Flags().BoolVarP(&flags.quiet, "quiet", "q", false, "print no summary")
@@ -63,6 +67,7 @@ type packed struct {
 	InputSize int64          `json:"input_size"`
 	Size      int64          `json:"size"`
 	Warnings  []diag.Warning `json:"warnings"`
+	LeftOut   []bsa.LeftOut  `json:"left_out"`
 }
 
 func (a *app) pack(ctx context.Context, dir string, flags packFlags) (err error) {
@@ -71,12 +76,15 @@ func (a *app) pack(ctx context.Context, dir string, flags packFlags) (err error)
 	} else if flags.opts.Game == game.Unknown {
 		return usagef("name the game with --game, which decides the archive's format")
 	}
-	if dir, err = existing(dir); err != nil {
+	dir, err = existing(dir)
+	if err != nil {
 		return err
-	} else if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+	}
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
 		return usagef("%s is not a folder", dir)
 	}
-	if flags.opts.Filter, err = flags.filter(); err != nil {
+	flags.opts.Filter, err = flags.filter()
+	if err != nil {
 		return err
 	}
 	var clearBar func()
@@ -84,16 +92,21 @@ func (a *app) pack(ctx context.Context, dir string, flags packFlags) (err error)
 	flags.opts.Progress, clearBar = a.progress("packing")
 	output := casepath.Find(flags.output)
 	result, err := bsa.PackFolder(ctx, output, dir, flags.opts)
-	if clearBar(); err != nil {
+	clearBar()
+	if err != nil {
 		return a.allButLast(err)
 	}
 	for _, warning := range result.Warnings {
 		a.notef("%s: warning: %s", output, warning)
 	}
-	return a.print(packed{output, flags.opts.Game, describeHeader(result.Header), result.Shared, result.InputSize, result.Size, result.Warnings}, func() {
+	summary := packed{
+		File: output, Game: flags.opts.Game, archiveHeader: describeHeader(result.Header), Shared: result.Shared,
+		InputSize: result.InputSize, Size: result.Size, Warnings: result.Warnings, LeftOut: orEmpty(result.LeftOut),
+	}
+	return a.print(summary, func() {
 		if !flags.quiet {
-			a.linef("packed %s (%s) into %s, a %s of %s", text.Count(int(result.Header.Files), "file"), byteSize(result.InputSize),
-				output, result.Header, byteSize(result.Size))
+			a.linef("packed %s (%s) into %s, a %s of %s", text.Count(int(result.Header.Files), "file"),
+				byteSize(result.InputSize), output, result.Header, byteSize(result.Size))
 		}
 	})
 }

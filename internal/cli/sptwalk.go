@@ -6,15 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/byrokit/byrokit/bsa"
 	"github.com/byrokit/byrokit/codepage"
+	"github.com/byrokit/byrokit/format"
 	"github.com/byrokit/byrokit/internal/text"
 	"github.com/byrokit/byrokit/oracle"
 	"github.com/byrokit/byrokit/spt"
@@ -71,7 +70,8 @@ func (w *treeWalk) run(ctx context.Context, args []string) error {
 	}
 	err := cmp.Or(ctx.Err(), w.print(w.result, func() {
 		if r := w.result; r.Files != 1 {
-			w.linef("%s: %d read to the last byte, %d stopped early, %d failed", text.Count(r.Files, "tree"), r.Whole, r.Files-r.Whole-r.Errors, r.Errors)
+			w.linef("%s: %d read to the last byte, %d stopped early, %d failed",
+				text.Count(r.Files, "tree"), r.Whole, r.Files-r.Whole-r.Errors, r.Errors)
 		}
 	}), w.wrongCall)
 	if err == nil && w.result.Errors > 0 {
@@ -106,16 +106,16 @@ func (w *treeWalk) walkPath(ctx context.Context, typed string, following []strin
 func isTreeName(name string) bool { return strings.HasSuffix(text.Fold(name), ".spt") }
 
 func (w *treeWalk) walkFolder(ctx context.Context, dir string) {
-	// The walk ends with an error only when ctx does, which run reports.
-	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		path := filepath.Join(dir, filepath.FromSlash(name))
-		if err != nil {
-			w.fail(&input{path: path}, err)
-		} else if !entry.IsDir() && isTreeName(name) {
-			w.walkPath(ctx, path, nil)
+	for _, found := range format.Walk(dir) {
+		switch {
+		case ctx.Err() != nil:
+			return
+		case found.Err != nil:
+			w.fail(&input{path: found.Path}, fmt.Errorf("%s: %w", found.Path, found.Err))
+		case isTreeName(found.Name):
+			w.walkPath(ctx, found.Path, nil)
 		}
-		return ctx.Err()
-	})
+	}
 }
 
 func (w *treeWalk) walkArchive(ctx context.Context, in *input, following []string) (taken int) {

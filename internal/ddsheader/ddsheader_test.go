@@ -10,7 +10,10 @@ func TestEveryFormatRoundTrips(t *testing.T) {
 		for faces, cube := range map[int]bool{1: false, 6: true} {
 			data := Header{Width: 20, Height: 12, Mips: 3, Format: format, Cube: cube}.Append(nil)
 			got, err := Parse(data)
-			want := Header{Width: 20, Height: 12, Depth: 1, Mips: 3, ArraySize: 1, Faces: faces, Cube: cube, Format: format, Pixels: got.Pixels, Size: len(data)}
+			want := Header{
+				Width: 20, Height: 12, Depth: 1, Mips: 3, ArraySize: 1, Faces: faces, Cube: cube, Format: format,
+				Pixels: got.Pixels, Size: len(data),
+			}
 			if err != nil || got != want {
 				t.Errorf("%s: %+v, %v", format, got, err)
 			}
