@@ -15,6 +15,7 @@ import (
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/format"
 	"github.com/byrokit/byrokit/game"
+	"github.com/byrokit/byrokit/internal/limit"
 	"github.com/byrokit/byrokit/internal/parallel"
 	"github.com/byrokit/byrokit/internal/sweep"
 	"github.com/byrokit/byrokit/internal/text"
@@ -107,6 +108,13 @@ func (c checker) archive(ctx context.Context, f *sweep.File) []Finding {
 			}
 		}
 	})
+	var ofData limit.Warnings
+	for _, entry := range entries {
+		ofData.Add(entry.Warnings()...)
+	}
+	for _, w := range ofData.List() {
+		found = append(found, warning(f, w))
+	}
 	for _, severity := range []Severity{SeverityWarning, SeverityError} {
 		if more := counts[severity] - maxArchiveFindings; more > 0 {
 			found = append(found, warning(f, diag.Warnf(CodeUnlisted, diag.NoOffset,
