@@ -14,8 +14,8 @@ import (
 	"github.com/byrokit/byrokit/dds"
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/export"
+	"github.com/byrokit/byrokit/format"
 	"github.com/byrokit/byrokit/nif"
-	"github.com/byrokit/byrokit/oracle"
 	"github.com/byrokit/byrokit/scene"
 	"github.com/byrokit/byrokit/spt"
 )
@@ -71,11 +71,11 @@ func (a *app) exportFile(ctx context.Context, args []string, flags *exportFlags)
 	if err := flags.out.check(asNIF); err != nil {
 		return err
 	}
-	in, err := openInput(args, flags.install.opts.CodePage)
+	in, closer, err := openFile(args, format.Options{CodePage: flags.install.opts.CodePage})
 	if err != nil {
 		return err
 	}
-	defer in.Close()
+	defer closer.Close()
 	result, err := a.convert(ctx, in, flags)
 	if err != nil {
 		return fmt.Errorf("%s: %w", in, err)
@@ -84,39 +84,39 @@ func (a *app) exportFile(ctx context.Context, args []string, flags *exportFlags)
 		File  string `json:"file"`
 		Entry string `json:"entry,omitempty"`
 		*exported
-	}{in.path, in.entry, result}, func() { a.printExport(result) })
+	}{in.Path, in.Entry, result}, func() { a.printExport(result) })
 }
 
-func (a *app) convert(ctx context.Context, in *input, flags *exportFlags) (*exported, error) {
+func (a *app) convert(ctx context.Context, in *format.File, flags *exportFlags) (*exported, error) {
 	to := flags.out.format()
-	switch in.format {
-	case oracle.FormatMesh:
-	case oracle.FormatTree:
+	switch in.Format {
+	case format.Mesh:
+	case format.Tree:
 		if to == asNIF {
 			return nil, usagef("a tree becomes a .glb or a .png")
 		}
-	case oracle.FormatTexture:
+	case format.Texture:
 		if to != asPNG {
 			return nil, usagef("a texture becomes a .png")
 		}
-	case oracle.FormatArchive:
+	case format.Archive:
 		return nil, usagef("name the entry to export after the archive; 'byrokit list' shows them")
-	case oracle.FormatPlugin:
+	case format.Plugin:
 		return nil, usagef("a plugin is not a mesh; 'byrokit cell ID -o OUT' exports one of its cells")
-	case oracle.FormatMaterial, oracle.FormatFaceGen, oracle.FormatStrings:
+	case format.Material, format.FaceGen, format.Strings:
 		return nil, diag.Unsupportedf("only a mesh, a tree or a texture can be exported")
 	default:
-		return nil, unread(in.format)
+		return nil, diag.Unsupportedf("%s", in.Format.Title())
 	}
-	if flags.pose.given() && (in.format != oracle.FormatMesh || flags.out.format() == asNIF) {
+	if flags.pose.given() && (in.Format != format.Mesh || flags.out.format() == asNIF) {
 		return nil, usagef(
 			"--skeleton, --anim, --sequence, --morphs and --time apply to a mesh that becomes a .glb or a .png")
 	}
-	data, err := in.bytes()
+	data, err := in.Bytes()
 	switch {
 	case err != nil:
 		return nil, err
-	case in.format == oracle.FormatTexture:
+	case in.Format == format.Texture:
 		return exportTexture(ctx, data, flags)
 	case flags.out.format() == asNIF:
 		return rewriteMesh(ctx, data, &flags.out)
@@ -124,7 +124,7 @@ func (a *app) convert(ctx context.Context, in *input, flags *exportFlags) (*expo
 	var result *exported
 	err = a.withAssets(in, &flags.install, func(files *datadir.FS) error {
 		model, err := modelOf(in, data, scene.ModelOptions{
-			Name: path.Base(filepath.ToSlash(in.name())), Files: files, CodePage: flags.install.opts.CodePage,
+			Name: path.Base(filepath.ToSlash(in.Name())), Files: files, CodePage: flags.install.opts.CodePage,
 		})
 		if err == nil {
 			model, err = a.posedMesh(model, in, flags, files)
@@ -180,8 +180,8 @@ func rewriteMesh(ctx context.Context, data []byte, out *outputFlags) (*exported,
 	return result, err
 }
 
-func modelOf(in *input, data []byte, options scene.ModelOptions) (*scene.Model, error) {
-	if in.format == oracle.FormatTree {
+func modelOf(in *format.File, data []byte, options scene.ModelOptions) (*scene.Model, error) {
+	if in.Format == format.Tree {
 		tree, err := spt.Parse(data)
 		if err != nil {
 			return nil, err
@@ -210,11 +210,11 @@ func onlyHidden(model *scene.Model) (found bool) {
 }
 
 // withAssets calls use with the files that belong with an input, above those of the install if the flags choose one.
-func (a *app) withAssets(in *input, flags *installFlags, use func(*datadir.FS) error) error {
+func (a *app) withAssets(in *format.File, flags *installFlags, use func(*datadir.FS) error) error {
 	f := *flags
-	home := datadir.FolderOf(in.path)
-	if in.entry != "" {
-		f.opts.Archives = append(datadir.Companions(in.path), f.opts.Archives...)
+	home := datadir.FolderOf(in.Path)
+	if in.Entry != "" {
+		f.opts.Archives = append(datadir.Companions(in.Path), f.opts.Archives...)
 	}
 	if f.chosen() {
 		f.opts.Overlays = []string{home}

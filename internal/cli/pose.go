@@ -18,6 +18,8 @@ import (
 	"github.com/byrokit/byrokit/datadir"
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/facegen"
+	"github.com/byrokit/byrokit/format"
+	"github.com/byrokit/byrokit/internal/limit"
 	"github.com/byrokit/byrokit/internal/text"
 	"github.com/byrokit/byrokit/nif"
 	"github.com/byrokit/byrokit/scene"
@@ -61,11 +63,11 @@ func (f *poseFlags) given() bool { return *f != poseFlags{} }
 
 // withAsset calls use with the bytes of a file on disk or, failing that, in the Data folder. Errors name the file.
 func withAsset(name string, files *datadir.FS, use func(data []byte) error) error {
-	in, err := openInput([]string{name}, codepage.Windows1252)
+	in, closer, err := openFile([]string{name}, format.Options{})
 	var data []byte
 	if err == nil {
-		defer in.Close()
-		data, err = in.bytes()
+		defer closer.Close()
+		data, err = in.Bytes()
 	} else if inData, found := files.Mesh(name); found {
 		data, err = readAsset(files, inData)
 	} else {
@@ -81,14 +83,14 @@ func withAsset(name string, files *datadir.FS, use func(data []byte) error) erro
 }
 
 func readAsset(files fs.FS, name string) ([]byte, error) {
-	if info, err := fs.Stat(files, name); err == nil && info.Size() > maxInput {
-		return nil, diag.Unsupportedf("a file of more than %d MiB", maxInput>>20)
+	if info, err := fs.Stat(files, name); err == nil && info.Size() > limit.WholeFile {
+		return nil, diag.Unsupportedf("a file of more than %d MiB", limit.WholeFile>>20)
 	}
 	return fs.ReadFile(files, name)
 }
 
 // rigged returns a mesh with its morphs, on the skeleton that the flags name.
-func (a *app) rigged(model *scene.Model, in *input, flags *exportFlags, files *datadir.FS) (*scene.Model, error) {
+func (a *app) rigged(model *scene.Model, in *format.File, flags *exportFlags, files *datadir.FS) (*scene.Model, error) {
 	f, page := &flags.pose, flags.install.opts.CodePage
 	addMorphs := func(data []byte) error {
 		tri, err := facegen.ParseTRI(data)
@@ -146,9 +148,9 @@ func onlyClips(model *scene.Model) bool {
 }
 
 // triBeside returns the name of the .tri file that has the input's name, if there is one.
-func triBeside(in *input, files *datadir.FS) string {
-	name := strings.TrimSuffix(in.name(), path.Ext(in.name())) + ".tri"
-	if in.entry == "" {
+func triBeside(in *format.File, files *datadir.FS) string {
+	name := strings.TrimSuffix(in.Name(), path.Ext(in.Name())) + ".tri"
+	if in.Entry == "" {
 		if found, err := existing(name); err == nil {
 			return found
 		}
@@ -198,7 +200,9 @@ func (f *poseFlags) animated(
 }
 
 // posedMesh applies the flags of export to its input.
-func (a *app) posedMesh(model *scene.Model, in *input, flags *exportFlags, files *datadir.FS) (*scene.Model, error) {
+func (a *app) posedMesh(
+	model *scene.Model, in *format.File, flags *exportFlags, files *datadir.FS,
+) (*scene.Model, error) {
 	picture := flags.out.format() == asPNG
 	if picture && onlyClips(model) {
 		flags.pose.time = cmp.Or(flags.pose.time, new(time.Duration))
