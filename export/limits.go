@@ -9,6 +9,8 @@ const (
 	// A picture draws every instance of a mesh, and keeps its own copy of each one that is skinned or morphed.
 	maxDrawnTriangles   = 32 << 20
 	maxDeformedVertices = 4 << 20
+	// maxCutShapes bounds an interior that is cut open, which takes several trial pictures of twice as many shapes.
+	maxCutShapes = 1 << 16
 	// largePicture is the number of pixels from which a picture is a large share of the memory.
 	largePicture = 16 << 20
 	// maxGeometryBytes bounds the vertices and indices of a glTF file, where instances are shared.

@@ -139,7 +139,7 @@ type stage struct {
 
 func (st *stage) draw(ctx context.Context, options Options) (*image.RGBA, error) {
 	set := st.arrange(options)
-	if options.Interior {
+	if options.Interior && len(set.Objects) <= maxCutShapes {
 		if err := st.cutAway(ctx, set, options.Workers); err != nil {
 			return nil, err
 		}

@@ -66,6 +66,7 @@ func newPass(
 	ctx context.Context, objects []Object, camera Camera, width, height int, samples pattern, workers int,
 ) (*pass, error) {
 	p := &pass{camera: camera, width: width, height: height, pattern: samples, workers: workers}
+	p.instances = make([]instance, 0, len(objects))
 	projection := camera.projection(width, height)
 	varies := map[*Surface]bool{}
 	for i := range objects {
