@@ -70,7 +70,7 @@ type NPC struct {
 // Face holds the FaceGen coefficients of the games up to New Vegas.
 type Face struct{ Symmetric, Asymmetric, Texture []float32 }
 
-func (f *Face) decode(x *field) {
+func (f *Face) decode(x *reading) {
 	switch x.Type {
 	case "FGGS":
 		f.Symmetric = x.floats()
@@ -103,7 +103,7 @@ func (n *NPC) PrebuiltFace() (mesh, texture string) {
 	return `actors\character\facegendata\facegeom\` + name + ".nif", `actors\character\` + texture
 }
 
-func (n *NPC) decode(x *field) {
+func (n *NPC) decode(x *reading) {
 	switch x.Type {
 	case "ACBS":
 		n.decodeBasics(x)
@@ -130,7 +130,7 @@ func (n *NPC) decode(x *field) {
 	}
 }
 
-func (n *NPC) decodeBasics(x *field) {
+func (n *NPC) decodeBasics(x *reading) {
 	at := [...]struct{ level, template int }{
 		layoutOblivion: {10, 0}, layoutFallout3: {8, 22}, layoutSkyrim: {8, 18}, layoutFallout4: {6, 14}, layoutStarfield: {6, 14},
 	}[x.layout]
@@ -145,7 +145,7 @@ func (n *NPC) decodeBasics(x *field) {
 	}
 }
 
-func (n *NPC) decodeCreature(x *field) {
+func (n *NPC) decodeCreature(x *reading) {
 	switch x.Type {
 	case "BNAM":
 		n.decodeHeight(x)
@@ -159,13 +159,13 @@ func (n *NPC) decodeCreature(x *field) {
 }
 
 // decodeHeight leaves the height at 1 where the editor wrote 0 for "unchanged".
-func (n *NPC) decodeHeight(x *field) {
+func (n *NPC) decodeHeight(x *reading) {
 	if x.f32(0) != 0 {
 		n.Height = x.f32(0)
 	}
 }
 
-func (n *NPC) decodePerson(x *field) {
+func (n *NPC) decodePerson(x *reading) {
 	switch early := x.layout < layoutSkyrim; {
 	case x.Type == "RNAM":
 		n.Race = x.id()
@@ -223,7 +223,7 @@ type RacePart struct {
 	Model, Texture string
 }
 
-func (r *Race) decode(x *field) {
+func (r *Race) decode(x *reading) {
 	const oblivionTail = 4 // its model comes before any index
 	x.slots(&r.Slots)
 	switch late := x.layout >= layoutSkyrim; x.Type {
@@ -255,7 +255,7 @@ func (r *Race) decode(x *field) {
 	}
 }
 
-func (r *Race) decodeData(x *field) {
+func (r *Race) decodeData(x *reading) {
 	heights, flags := 16, 32
 	if x.layout >= layoutFallout4 {
 		if heights = 0; x.record.Version < 109 {
@@ -269,7 +269,7 @@ func (r *Race) decodeData(x *field) {
 	}
 }
 
-func (r *Race) decodePart(x *field) {
+func (r *Race) decodePart(x *reading) {
 	const mostParts = 64
 	if x.layout >= layoutSkyrim || x.section == "" {
 		return
@@ -322,7 +322,7 @@ type HeadPart struct {
 	Races                                    FormID // an FLST
 }
 
-func (h *HeadPart) decode(x *field) {
+func (h *HeadPart) decode(x *reading) {
 	switch x.Type {
 	case "DATA":
 		flags := x.u8(0)

@@ -62,7 +62,7 @@ var slotNames = [...][]string{
 }
 
 // slots reads the subrecord into s if it is one of those that give biped slots.
-func (x *field) slots(s *BipedSlots) {
+func (x *reading) slots(s *BipedSlots) {
 	switch {
 	case x.Type == "BMDT" && x.layout == layoutOblivion:
 		*s = BipedSlots(x.u16(0))
@@ -81,7 +81,7 @@ type Worn struct {
 }
 
 // worn reads the subrecord into w if it belongs to a worn model.
-func (x *field) worn(w *BySex[Worn]) {
+func (x *reading) worn(w *BySex[Worn]) {
 	male, maleSwaps := Type("MOD2"), Type("MO2S")
 	if x.layout < layoutSkyrim {
 		male, maleSwaps = "MODL", "MODS"
@@ -111,7 +111,7 @@ type Armor struct {
 	Keywords                    []FormID
 }
 
-func (a *Armor) decode(x *field) {
+func (a *Armor) decode(x *reading) {
 	x.slots(&a.Slots)
 	if x.layout < layoutSkyrim {
 		x.worn(&a.Worn)
@@ -134,7 +134,7 @@ func (a *Armor) decode(x *field) {
 	}
 }
 
-func (a *Armor) decodeFigures(x *field) {
+func (a *Armor) decodeFigures(x *reading) {
 	switch l := x.layout; {
 	case x.Type == "DATA" && l == layoutOblivion && a.Type == "ARMO":
 		a.Rating, a.Value, a.Weight = float32(x.u16(0))/100, x.i32(2), x.f32(10)
@@ -168,7 +168,7 @@ type ArmorAddon struct {
 	SkinTexture  BySex[FormID]
 }
 
-func (a *ArmorAddon) decode(x *field) {
+func (a *ArmorAddon) decode(x *reading) {
 	x.slots(&a.Slots)
 	if x.worn(&a.Worn); x.layout < layoutSkyrim {
 		return
@@ -197,7 +197,7 @@ type Outfit struct {
 	Items []FormID // armour and levelled lists
 }
 
-func (o *Outfit) decode(x *field) {
+func (o *Outfit) decode(x *reading) {
 	if x.Type == "INAM" {
 		x.ids(&o.Items)
 	}
@@ -226,7 +226,7 @@ type LevelledEntry struct {
 	ChanceNone float32 // in percent, from Fallout 4 on
 }
 
-func (l *LevelledList) decode(x *field) {
+func (l *LevelledList) decode(x *reading) {
 	switch x.Type {
 	case "LVLD", "LVCV":
 		switch chance := x.u8(0); {
@@ -252,7 +252,7 @@ func (l *LevelledList) decode(x *field) {
 	}
 }
 
-func (l *LevelledList) addEntry(x *field) {
+func (l *LevelledList) addEntry(x *reading) {
 	if len(x.Data) == 4 && x.plugin.order.game == game.Fallout76 {
 		add(x, &l.Entries, LevelledEntry{Item: x.id(), Count: 1})
 		return
@@ -274,7 +274,7 @@ func (l *LevelledList) addEntry(x *field) {
 }
 
 // decodeFallout76 takes the numbers that follow an entry, each a float in a subrecord of its own.
-func (e *LevelledEntry) decodeFallout76(x *field) {
+func (e *LevelledEntry) decodeFallout76(x *reading) {
 	switch v := x.f32(0); {
 	case !(v >= 0 && v < 1<<24):
 	case x.Type == "LVLV":

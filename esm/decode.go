@@ -22,7 +22,7 @@ type Decoded interface {
 	// Common returns the fields that every record has.
 	Common() *Summary
 	// decode takes in one subrecord.
-	decode(*field)
+	decode(*reading)
 }
 
 func newDecoded(t Type) Decoded {
@@ -134,7 +134,7 @@ func (f Form) decodeInto(into Decoded, reader *formReader) error {
 		return err
 	}
 	x := &reader.field
-	*x = field{record: record, plugin: source.Plugin, layout: layoutOf(f.Plugin.order.game)}
+	*x = reading{record: record, plugin: source.Plugin, layout: layoutOf(f.Plugin.order.game)}
 	var closer Type // of the nested part that the subrecords are in
 	for x.Subrecord = range record.Subrecords() {
 		switch {
@@ -160,7 +160,7 @@ func (f Form) decodeInto(into Decoded, reader *formReader) error {
 }
 
 // closes reports whether a STOP follows the subrecord. One ends an object template, whose parts have names of their own.
-func closes(record Record, x *field) bool {
+func closes(record Record, x *reading) bool {
 	if x.noStop {
 		return false
 	}

@@ -142,7 +142,7 @@ type formReader struct {
 	plugin *Plugin
 	ahead  int
 	shared bool  // it is one of several, and refuses records over maxSharedRecord
-	field  field // scratch space for decoding
+	field  reading // scratch space for decoding
 }
 
 func (r *formReader) read(f Form) (Record, error) {

@@ -49,10 +49,7 @@ func ReadHeader(r io.ReaderAt, size int64) (*Header, error) {
 	case size > maxFileSize:
 		return nil, diag.Unsupportedf("a plugin of %d bytes; the limit is 4 GiB", size)
 	}
-	h := &Header{headerSize: longHeader}
-	if string(start[shortHeader:]) == "HEDR" {
-		h.headerSize = shortHeader
-	}
+	h := &Header{headerSize: headerSizeOf(start)}
 	if n := le.Uint32(start[4:]); n > maxHeaderSize {
 		return nil, diag.Corruptf(4, "plugin header", "its size, %d bytes, is over the limit of %d", n, maxHeaderSize)
 	}
@@ -65,6 +62,14 @@ func ReadHeader(r io.ReaderAt, size int64) (*Header, error) {
 		return nil, err
 	}
 	return h, nil
+}
+
+// headerSizeOf tells Oblivion's records from later ones by where the first subrecord begins.
+func headerSizeOf(start []byte) int {
+	if string(start[shortHeader:longHeader]) == "HEDR" {
+		return shortHeader
+	}
+	return longHeader
 }
 
 func (h *Header) parse(r Record) error {

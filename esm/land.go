@@ -41,7 +41,7 @@ type LandLayer struct {
 	Opacity *[QuadrantSide][QuadrantSide]float32
 }
 
-func (l *Land) decode(x *field) {
+func (l *Land) decode(x *reading) {
 	const vertices = LandSide * LandSide
 	switch {
 	case x.Type == "VHGT" && x.has(4+vertices):
@@ -64,7 +64,7 @@ func (l *Land) decode(x *field) {
 }
 
 // heights sums the steps: a row's first is from the row before, and each other from the vertex to its west.
-func (x *field) heights() *[LandSide][LandSide]float32 {
+func (x *reading) heights() *[LandSide][LandSide]float32 {
 	var heights [LandSide][LandSide]float32
 	offset, first := x.f32(0), 0
 	for y := range heights {
@@ -79,7 +79,7 @@ func (x *field) heights() *[LandSide][LandSide]float32 {
 	return &heights
 }
 
-func (l *Land) addLayer(x *field) {
+func (l *Land) addLayer(x *reading) {
 	layer := LandLayer{Texture: x.id(), Quadrant: Quadrant(x.u8(4)), Index: -1}
 	switch {
 	case layer.Quadrant > NorthEast:
@@ -92,7 +92,7 @@ func (l *Land) addLayer(x *field) {
 	l.Layers = append(l.Layers, layer)
 }
 
-func (x *field) opacities(into *[QuadrantSide][QuadrantSide]float32) {
+func (x *reading) opacities(into *[QuadrantSide][QuadrantSide]float32) {
 	for at := 0; at+8 <= len(x.Data) && into != nil; at += 8 {
 		vertex := int(x.u16(at))
 		if vertex >= QuadrantSide*QuadrantSide {
@@ -112,7 +112,7 @@ type LandTexture struct {
 	Grasses    []FormID
 }
 
-func (t *LandTexture) decode(x *field) {
+func (t *LandTexture) decode(x *reading) {
 	switch x.Type {
 	case "ICON":
 		t.Texture = x.plain()
@@ -136,7 +136,7 @@ type TextureSet struct {
 	ModelSpaceNormals bool
 }
 
-func (t *TextureSet) decode(x *field) {
+func (t *TextureSet) decode(x *reading) {
 	switch name := x.Type; {
 	case name == "MNAM":
 		t.Material = x.plain()

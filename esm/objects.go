@@ -18,7 +18,7 @@ type Static struct {
 	DistantModels [4]string
 }
 
-func (s *Static) decode(x *field) {
+func (s *Static) decode(x *reading) {
 	const pathSize = 260
 	switch {
 	case x.layout < layoutSkyrim:
@@ -48,7 +48,7 @@ type Light struct {
 	CanBeCarried, Negative, OffByDefault, Spot bool
 }
 
-func (l *Light) decode(x *field) {
+func (l *Light) decode(x *reading) {
 	switch {
 	case x.Type == "FNAM":
 		x.float(&l.Fade)
@@ -68,7 +68,7 @@ func (l *Light) decode(x *field) {
 	}
 }
 
-func (l *Light) decodeShared(x *field) {
+func (l *Light) decodeShared(x *reading) {
 	l.Seconds, l.Color, l.CanBeCarried, l.Falloff, l.FOV = x.i32(0), x.color(8), x.u8(12)&2 != 0, x.f32(16), x.f32(20)
 }
 
@@ -83,7 +83,7 @@ type Weapon struct {
 	Keywords                     []FormID
 }
 
-func (w *Weapon) decode(x *field) {
+func (w *Weapon) decode(x *reading) {
 	switch l := x.layout; {
 	case x.Type == "EITM", x.Type == "ENAM" && l == layoutOblivion:
 		w.Enchantment = x.id()
@@ -108,7 +108,7 @@ func (w *Weapon) decode(x *field) {
 	}
 }
 
-func (w *Weapon) decodeData(x *field) {
+func (w *Weapon) decodeData(x *reading) {
 	switch x.layout {
 	case layoutOblivion:
 		w.Animation, w.Speed, w.Reach = x.i32(0), x.f32(4), x.f32(8)
@@ -120,7 +120,7 @@ func (w *Weapon) decodeData(x *field) {
 	}
 }
 
-func (w *Weapon) decodeFallout4(x *field) {
+func (w *Weapon) decodeFallout4(x *reading) {
 	// Fallout 76 put fields in the middle, each from some form version on.
 	since := func(version uint16, size int) int {
 		if x.plugin.order.game == game.Fallout76 && x.record.Version >= version {
@@ -143,7 +143,7 @@ type AddonNode struct {
 	ParticleCap  int
 }
 
-func (a *AddonNode) decode(x *field) {
+func (a *AddonNode) decode(x *reading) {
 	switch x.Type {
 	case "DATA":
 		a.Index = x.i32(0)
@@ -168,7 +168,7 @@ type Tree struct {
 	Harvest    FormID
 }
 
-func (t *Tree) decode(x *field) {
+func (t *Tree) decode(x *reading) {
 	const shadowRadius = 5 // the one integer
 	switch x.Type {
 	case "ICON":
@@ -241,7 +241,7 @@ type FormList struct {
 	Items []FormID
 }
 
-func (l *FormList) decode(x *field) {
+func (l *FormList) decode(x *reading) {
 	if x.Type == "LNAM" {
 		x.ids(&l.Items)
 	}

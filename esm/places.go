@@ -44,7 +44,7 @@ const (
 	LightingDirectionalFade
 )
 
-func (x *field) lighting() *Lighting {
+func (x *reading) lighting() *Lighting {
 	if !x.has(20) {
 		return nil
 	}
@@ -55,7 +55,7 @@ func (x *field) lighting() *Lighting {
 	return l
 }
 
-func (c *Cell) decode(x *field) {
+func (c *Cell) decode(x *reading) {
 	switch x.Type {
 	case "DATA":
 		c.Interior, c.HasWater = x.u8(0)&1 != 0, x.u8(0)&2 != 0
@@ -99,7 +99,7 @@ type LightingTemplate struct {
 	Lighting *Lighting
 }
 
-func (t *LightingTemplate) decode(x *field) {
+func (t *LightingTemplate) decode(x *reading) {
 	if x.Type == "DATA" {
 		t.Lighting = x.lighting()
 	}
@@ -118,7 +118,7 @@ type World struct {
 	Min, Max [2]float32
 }
 
-func (w *World) decode(x *field) {
+func (w *World) decode(x *reading) {
 	switch x.Type {
 	case "WNAM":
 		w.Parent = x.id()
@@ -165,7 +165,7 @@ type Reference struct {
 	Radius float32
 }
 
-func (r *Reference) decode(x *field) {
+func (r *Reference) decode(x *reading) {
 	switch x.Type {
 	case "NAME":
 		r.Base = x.id()

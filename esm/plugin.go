@@ -3,6 +3,7 @@ package esm
 import (
 	"fmt"
 	"iter"
+	"sync"
 
 	"github.com/byrokit/byrokit/codepage"
 	"github.com/byrokit/byrokit/game"
@@ -26,6 +27,9 @@ type Plugin struct {
 	damage     error
 	chunks     []*chunk
 	tables     [3]lazyTable
+
+	decoderOnce sync.Once
+	decoder     *Decoder
 }
 
 // StandIn reports whether the plugin is an empty stand-in for an absent one.

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/byrokit/byrokit/diag"
+	"github.com/byrokit/byrokit/esm/internal/subrecord"
 	"github.com/byrokit/byrokit/internal/text"
 )
 
@@ -26,10 +27,7 @@ func (t Type) IsReference() bool { return t == "REFR" || t == "ACHR" || t == "AC
 // typeCode is a Type as a little-endian number.
 type typeCode uint32
 
-const (
-	codeGRUP typeCode = 'G' | 'R'<<8 | 'U'<<16 | 'P'<<24
-	codeXXXX typeCode = 'X' | 'X'<<8 | 'X'<<16 | 'X'<<24
-)
+const codeGRUP typeCode = 'G' | 'R'<<8 | 'U'<<16 | 'P'<<24
 
 func (t Type) code() typeCode {
 	var b [4]byte
@@ -101,13 +99,13 @@ func (s Subrecord) Text() string {
 	return string(before)
 }
 
-const subrecordHeader = 6
+const subrecordHeader = subrecord.HeaderSize
 
 // Subrecords returns the subrecords in order. An XXXX is not one: it only gives the size of the next.
 func (r Record) Subrecords() iter.Seq[Subrecord] {
 	return func(yield func(Subrecord) bool) {
 		for at := 0; at < len(r.Data); {
-			start, end := frameSubrecord(r.Data, at)
+			start, end := subrecord.Bounds(r.Data, at)
 			if end < 0 {
 				return
 			}
@@ -130,29 +128,10 @@ func (r Record) Subrecord(t Type) (Subrecord, bool) {
 	return Subrecord{}, false
 }
 
-// frameSubrecord returns the bounds of the data of the subrecord at data[at:]. The end is -1 if it does not fit.
-func frameSubrecord(data []byte, at int) (start, end int) {
-	start = at + subrecordHeader
-	if start > len(data) {
-		return start, -1
-	}
-	size := int64(le.Uint16(data[at+4:]))
-	if typeCode(le.Uint32(data[at:])) == codeXXXX {
-		if size != 4 || start+4+subrecordHeader > len(data) {
-			return start, -1
-		}
-		size, start = int64(le.Uint32(data[start:])), start+4+subrecordHeader
-	}
-	if size > int64(len(data)-start) {
-		return start, -1
-	}
-	return start, start + int(size)
-}
-
 // frame counts the subrecords, and fails unless they fill the data exactly.
 func (r *Record) frame() (count int, err error) {
 	for at := 0; at < len(r.Data); count++ {
-		start, end := frameSubrecord(r.Data, at)
+		start, end := subrecord.Bounds(r.Data, at)
 		if end < 0 {
 			return 0, r.overrun(at, start)
 		}

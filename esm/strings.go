@@ -80,11 +80,12 @@ func ParseStringTable(data []byte, kind TableKind) (*StringTable, error) {
 		return nil, diag.Unsupportedf("a string table of more than %d bytes", maxStringTableSize)
 	}
 	r := wire.NewReader(data, 0, "string table")
-	declared, size := r.U32(), r.U32()
-	count := r.Count(declared, 8)
-	r.Bytes(8 * count)
+	count := readTableHeader(r)
+	r.Bytes(directoryEntry * count)
 	base := int(r.Offset())
-	r.Count(size, 1)
+	if r.Err() == nil {
+		r.Count(le.Uint32(data[4:]), 1)
+	}
 	if r.Err() != nil {
 		return nil, r.Err()
 	}
@@ -97,7 +98,7 @@ func ParseStringTable(data []byte, kind TableKind) (*StringTable, error) {
 			fits = start+4 <= int64(len(data)) && start+4+int64(le.Uint32(data[start:])) <= int64(len(data))
 		}
 		if !fits {
-			return nil, diag.Corruptf(int64(8+8*i), fmt.Sprintf("string %08X", id),
+			return nil, diag.Corruptf(int64(tableHeader+directoryEntry*i), fmt.Sprintf("string %08X", id),
 				"%w: its text at offset %d runs past the end of the file", io.ErrUnexpectedEOF, start)
 		}
 		t.byID[i] = newKeyed(id, position(i))
@@ -106,8 +107,21 @@ func ParseStringTable(data []byte, kind TableKind) (*StringTable, error) {
 	return t, nil
 }
 
+// The sizes of a table's header, and of an ID with the offset of its text.
+const (
+	tableHeader    = 8
+	directoryEntry = 8
+)
+
+// readTableHeader returns the number of entries, which the file has room for.
+func readTableHeader(r *wire.Reader) int {
+	declared := r.Framing("count").U32()
+	r.Framing("texts_size").U32()
+	return r.Count(declared, directoryEntry)
+}
+
 func (t *StringTable) directory(i int) (id uint32, start int64) {
-	b := t.data[8+8*i:]
+	b := t.data[tableHeader+directoryEntry*i:]
 	return le.Uint32(b), int64(t.base) + int64(le.Uint32(b[4:]))
 }
 
@@ -220,18 +234,23 @@ func (p *Plugin) Text(s Subrecord, kind TableKind) string {
 	if !p.Localized || len(s.Data) != 4 {
 		return p.CodePage().Decode(s.Text())
 	}
-	id := le.Uint32(s.Data)
+	text, _ := p.lookUp(kind, le.Uint32(s.Data))
+	return text
+}
+
+// lookUp returns the text with an ID in one of the plugin's tables, and logs why if there is none.
+func (p *Plugin) lookUp(kind TableKind, id uint32) (text string, found bool) {
 	if id == 0 {
-		return ""
+		return "", true
 	}
 	table, err := p.StringTable(kind)
 	if err != nil {
 		p.order.log.warnf(WarnStringsMissing, tableUnread, p.Name, err)
-		return ""
+		return "", false
 	}
-	entry, ok := table.Lookup(id)
-	if !ok {
+	entry, found := table.Lookup(id)
+	if !found {
 		p.order.log.warnf(WarnStringsMissing, "%s: its %s table lacks string %08X", p.Name, kind, id)
 	}
-	return p.tablePage(table).Decode(string(entry.Text[:min(len(entry.Text), maxTextSize)]))
+	return p.tablePage(table).Decode(string(entry.Text[:min(len(entry.Text), maxTextSize)])), found
 }

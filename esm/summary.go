@@ -32,7 +32,7 @@ type Summary struct {
 // Common returns s.
 func (s *Summary) Common() *Summary { return s }
 
-func (s *Summary) decode(*field) {}
+func (s *Summary) decode(*reading) {}
 
 // modelFields returns the subrecords that can hold a record's model, the best last.
 func modelFields(t Type, l layout) []Type {
@@ -49,7 +49,7 @@ func modelFields(t Type, l layout) []Type {
 	return []Type{"MODL"}
 }
 
-func (s *Summary) take(x *field) {
+func (s *Summary) take(x *reading) {
 	switch x.Type {
 	case "EDID":
 		if s.EditorID == "" {
@@ -83,7 +83,7 @@ func (s *Summary) take(x *field) {
 }
 
 // takeComponent takes a subrecord of one of Starfield's components, which use the record's own subrecord types.
-func (x *field) takeComponent() {
+func (x *reading) takeComponent() {
 	switch {
 	case x.Type == "FULL" && x.otherName == "":
 		x.otherName = x.shown()
@@ -92,7 +92,7 @@ func (x *field) takeComponent() {
 	}
 }
 
-func (x *field) bounds() *Bounds {
+func (x *reading) bounds() *Bounds {
 	switch {
 	case x.layout == layoutStarfield && len(x.Data) >= 24:
 		return &Bounds{x.vec3(0), x.vec3(12)}
@@ -107,7 +107,7 @@ func (x *field) bounds() *Bounds {
 }
 
 // swaps reads a MODS subrecord, or one like it.
-func (x *field) swaps() (list []AlternateTexture, materialSwap FormID) {
+func (x *reading) swaps() (list []AlternateTexture, materialSwap FormID) {
 	if x.layout >= layoutFallout4 {
 		return nil, x.idAt(0)
 	}

@@ -3,7 +3,6 @@ package esm
 import (
 	"errors"
 	"fmt"
-	"io"
 
 	"github.com/byrokit/byrokit/diag"
 )
@@ -62,6 +61,24 @@ func (g Group) String() string {
 
 func (g Group) end() int64 { return g.Offset + int64(g.Size) }
 
+func parseGroup(head []byte, offset int64) Group {
+	size, label, groupType := le.Uint32(head[4:]), le.Uint32(head[8:]), GroupType(le.Uint32(head[12:]))
+	return Group{Size: size, Label: label, Type: groupType, Offset: offset}
+}
+
+// check returns an error unless the group fits in the bytes that are left, inside a number of other groups.
+func (g Group) check(headerSize, left int64, depth int) error {
+	switch {
+	case int64(g.Size) < headerSize:
+		return diag.Corruptf(g.Offset, "group "+g.String(), "its size, %d bytes, is less than its header", g.Size)
+	case int64(g.Size) > left:
+		return overrun(g.Offset, "group "+g.String(), int64(g.Size), left, depth)
+	case depth == maxDepth:
+		return diag.Unsupportedf("groups that are nested more than %d deep, at offset %d", maxDepth, g.Offset)
+	}
+	return nil
+}
+
 // Walker goes through the groups and records that follow a plugin's header, in file order.
 // It reads a record's data only if asked, and holds one record at a time.
 type Walker struct {
@@ -109,8 +126,9 @@ func (w *Walker) Next() bool {
 // step reads the next header, where the enclosing group or the file has left bytes.
 func (w *Walker) step(left int64) error {
 	size := w.reader.headerSize
+	depth := len(w.parents)
 	if left < int64(size) {
-		return w.overrun("record header", int64(size), left)
+		return overrun(w.next, "record header", int64(size), left, depth)
 	}
 	b, err := w.reader.bytes(w.next, size, w.ahead, "record header")
 	if err != nil {
@@ -120,31 +138,18 @@ func (w *Walker) step(left int64) error {
 		w.header.parse(b, w.next)
 		total := int64(size) + int64(w.header.Size)
 		if total > left {
-			return w.overrun(w.header.what(), total, left)
+			return overrun(w.next, w.header.what(), total, left, depth)
 		}
 		w.next += total
 		return nil
 	}
-	g := Group{Size: le.Uint32(b[4:]), Label: le.Uint32(b[8:]), Type: GroupType(le.Uint32(b[12:])), Offset: w.next}
-	switch {
-	case int64(g.Size) < int64(size):
-		return diag.Corruptf(w.next, "group "+g.String(), "its size, %d bytes, is less than its header", g.Size)
-	case int64(g.Size) > left:
-		return w.overrun("group "+g.String(), int64(g.Size), left)
-	case len(w.parents) == maxDepth:
-		return diag.Corruptf(w.next, "group "+g.String(), "groups are nested more than %d deep", maxDepth)
+	g := parseGroup(b, w.next)
+	if err := g.check(int64(size), left, depth); err != nil {
+		return err
 	}
 	w.group, w.inGroup = g, true
 	w.next += int64(size)
 	return nil
-}
-
-func (w *Walker) overrun(what string, size, left int64) error {
-	within := "the file"
-	if len(w.parents) > 0 {
-		within = "its group"
-	}
-	return diag.Corruptf(w.next, what, "%w: %d bytes needed, %d left in %s", io.ErrUnexpectedEOF, size, left, within)
 }
 
 // Err returns the error that ended the walk, or nil.

@@ -23,7 +23,8 @@ type Field struct {
 	// Data holds the leaf's bytes as stored. It is borrowed and must not be changed. It is nil for a payload that
 	// has not been read, such as a file in an archive.
 	Data []byte
-	// Text is the decoded value of a leaf of type [Text].
+	// Text is the decoded value of a leaf of type [Text]. An [Indirect] number has one too if only a part of its
+	// Meaning counts, as with flags of which one says how the content is stored.
 	Text string
 	// Meaning says what the value stands for: flag names, a form key, a string from a table. A field with parts may
 	// have a summary here, such as an editor ID.

@@ -1,6 +1,7 @@
 package field
 
 import (
+	"cmp"
 	"encoding/hex"
 	"fmt"
 	"math"
@@ -136,7 +137,7 @@ func (f Field) Number(i int) Number {
 func (f Field) Value() string {
 	switch {
 	case f.Is(Indirect):
-		return f.Meaning
+		return cmp.Or(f.Text, f.Meaning)
 	case f.Type == Text:
 		return f.Text
 	case f.Type.Width() == 0:
