@@ -11,6 +11,7 @@ import (
 
 	"github.com/byrokit/byrokit/codepage"
 	"github.com/byrokit/byrokit/diag"
+	"github.com/byrokit/byrokit/esm/schema"
 	"github.com/byrokit/byrokit/internal/text"
 )
 
@@ -117,28 +118,14 @@ func (t *textFit) merge(other textFit) {
 }
 
 // addRecord takes in the texts of a record that the game shows.
-func (t *textFit) addRecord(r *Record) {
-	// Of the many references only map markers have names, and those are persistent.
-	if t.page == codepage.Default || r.Type == "REFR" && r.Flags&FlagPersistent == 0 {
+func (t *textFit) addRecord(decoded *schema.Record, offset int64) {
+	if t.page == codepage.Default {
 		return
 	}
-	for s := range r.Subrecords() {
-		if isShown(r.Type, s.Type) && bytes.IndexByte(s.Data, 0) == len(s.Data)-1 {
-			t.add(bytes.TrimSuffix(s.Data, []byte{0}), r.Offset)
-		}
+	for text := range decoded.Prose() {
+		stored, _, _ := bytes.Cut(text.Bytes(), []byte{0})
+		t.add(stored, offset)
 	}
-}
-
-func isShown(record, subrecord Type) bool {
-	switch subrecord {
-	case "FULL", "DESC", "SHRT", "ITXT":
-		return true
-	case "NAM1", "RNAM":
-		return record == "INFO"
-	case "CNAM", "NNAM":
-		return record == "QUST"
-	}
-	return false
 }
 
 func (t *textFit) add(raw []byte, offset int64) {

@@ -128,7 +128,7 @@ func TestDamage(t *testing.T) {
 		"offset 90: unexpected EOF: subrecord":   patch(0, body+4, uint16(11)),
 		"too few for a subrecord":                patch(0, body+4, uint16(9)),
 		"an XXXX must":                           patch(0, body, "XXXX"),
-		"over the limit":                         patch(et.Compressed, body, -1),
+		"cannot inflate":                         patch(et.Compressed, body, -1),
 		"cannot inflate to the stated":           patch(et.Compressed, body, 1<<20),
 		"offset 66: compressed data":             patch(et.Compressed, body, 6),
 	} {

@@ -141,7 +141,7 @@ type formReader struct {
 	recordReader
 	plugin *Plugin
 	ahead  int
-	shared bool  // it is one of several, and refuses records over maxSharedRecord
+	shared bool    // it is one of several, and refuses records over maxSharedRecord
 	field  reading // scratch space for decoding
 }
 

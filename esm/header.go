@@ -50,8 +50,8 @@ func ReadHeader(r io.ReaderAt, size int64) (*Header, error) {
 		return nil, diag.Unsupportedf("a plugin of %d bytes; the limit is 4 GiB", size)
 	}
 	h := &Header{headerSize: headerSizeOf(start)}
-	if n := le.Uint32(start[4:]); n > maxHeaderSize {
-		return nil, diag.Corruptf(4, "plugin header", "its size, %d bytes, is over the limit of %d", n, maxHeaderSize)
+	if n := int64(le.Uint32(start[4:])); n > maxHeaderSize && n > size {
+		return nil, diag.Corruptf(4, "plugin header", "its size, %d bytes, is more than the file has", n)
 	}
 	reader := recordReader{window: w, headerSize: h.headerSize, maxSize: maxHeaderSize}
 	record, err := reader.at(0, 0)
@@ -88,7 +88,7 @@ func (h *Header) parse(r Record) error {
 			h.Description = s.Text()
 		case "MAST":
 			if len(h.Masters) == maxMasters {
-				return r.corruptf(s.Offset, "there are more than %d masters", maxMasters)
+				return diag.Unsupportedf("a plugin with more than %d masters", maxMasters)
 			}
 			h.Masters = append(h.Masters, s.Text())
 		}

@@ -108,7 +108,8 @@ func (r *recordReader) load(record *Record, ahead int) (err error) {
 }
 
 func (r *recordReader) tooLarge(record *Record, size uint32) error {
-	return diag.Corruptf(record.Offset, record.what(), "its size, %d bytes, is over the limit of %d", size, r.maxSize)
+	return diag.Unsupportedf("%s at offset %d has %d bytes; the limit is %d MiB",
+		record.what(), record.Offset, size, r.maxSize>>20)
 }
 
 func (r *recordReader) inflate(record *Record) error {
@@ -117,10 +118,10 @@ func (r *recordReader) inflate(record *Record) error {
 	}
 	size, packed := le.Uint32(record.Data), record.Data[4:]
 	switch {
-	case size > r.maxSize:
-		return r.tooLarge(record, size)
 	case int64(size) > inflate.MaxSize(int64(len(packed))):
 		return diag.Corruptf(record.Offset, record.what(), "%d bytes cannot inflate to the stated %d", len(packed), size)
+	case size > r.maxSize:
+		return r.tooLarge(record, size)
 	case len(packed) == 0:
 		record.Data = nil
 		return nil

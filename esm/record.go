@@ -136,7 +136,7 @@ func (r *Record) frame() (count int, err error) {
 			return 0, r.overrun(at, start)
 		}
 		if count == maxSubrecords {
-			return 0, r.corruptf(at, "there are more than %d subrecords", maxSubrecords)
+			return 0, diag.Unsupportedf("%s at offset %d has more than %d subrecords", r.what(), r.Offset, maxSubrecords)
 		}
 		at = end
 	}
@@ -155,10 +155,16 @@ func (r *Record) overrun(at, start int) error {
 		io.ErrUnexpectedEOF, kind, len(r.Data)-start)
 }
 
+// locate returns the offset in the file that stands for Data[at], and words for that place.
+func (r *Record) locate(at int) (offset int64, what string) {
+	if r.Flags&FlagCompressed != 0 {
+		return r.Offset, fmt.Sprintf("inflated byte %d of %s", at, r.what())
+	}
+	return r.DataOffset + int64(at), r.what()
+}
+
 // corruptf describes a fault at Data[at].
 func (r *Record) corruptf(at int, format string, args ...any) error {
-	if r.Flags&FlagCompressed != 0 {
-		return diag.Corruptf(r.Offset, fmt.Sprintf("inflated byte %d of %s", at, r.what()), format, args...)
-	}
-	return diag.Corruptf(r.DataOffset+int64(at), r.what(), format, args...)
+	offset, what := r.locate(at)
+	return diag.Corruptf(offset, what, format, args...)
 }

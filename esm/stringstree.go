@@ -25,11 +25,11 @@ func StringTableTree(data []byte, kind TableKind, page codepage.CodePage) field.
 		t := &tableTree{StringTable{kind: kind, data: data, base: tableHeader + directoryEntry*count}, count, page}
 		_, err := ParseStringTable(data, kind)
 		r.Tree.Add(field.Field{
-			Name: "directory", Offset: tableHeader, Size: int64(t.base - tableHeader),
+			Name: "directory", Offset: tableHeader, Size: int64(t.table.base - tableHeader),
 			Traits: field.List, Parts: t.entries,
 		})
 		r.Tree.Add(field.Field{
-			Name: "texts", Offset: int64(t.base), Size: int64(len(data) - t.base),
+			Name: "texts", Offset: int64(t.table.base), Size: int64(len(data) - t.table.base),
 			Traits: field.List | field.Framing, Parts: t.texts,
 		})
 		r.Tree.Fields(err)(yield)

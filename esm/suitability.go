@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/byrokit/byrokit/diag"
+	"github.com/byrokit/byrokit/esm/schema"
 )
 
 // Check returns what is odd about the plugin in its load order, beyond what [File.Verify] finds in the file alone:
@@ -62,6 +63,7 @@ func (p *Plugin) checkLowIDs(ctx context.Context) ([]diag.Warning, error) {
 			p.Name, h.what(), verb, FormKey{owner.Name, uint32(raw) & 0xFFFFFF}, p.header().Version, since))
 	}
 	followLinks := slices.ContainsFunc(p.Masters, func(master *Plugin) bool { return master.ownsLowIDs })
+	var decoded schema.Record
 	w := p.File.Walk()
 	for len(warnings) < maxWarnings && ctx.Err() == nil && w.Next() {
 		h, isRecord := w.Header()
@@ -71,7 +73,7 @@ func (p *Plugin) checkLowIDs(ctx context.Context) ([]diag.Warning, error) {
 			warn(h, "is", h.FormID)
 		case followLinks:
 			record, _ := w.Record() // File.Verify reports a damaged record
-			if link := p.lowLink(record); link != 0 {
+			if link := p.lowLink(record, &decoded); link != 0 {
 				warn(h, "names", link)
 			}
 		}
@@ -82,19 +84,13 @@ func (p *Plugin) checkLowIDs(ctx context.Context) ([]diag.Warning, error) {
 // isLowID reports whether an ID in a file has an object below 0x800 and is not plainly a built-in form.
 func isLowID(raw FormID) bool { return raw >= firstObject && raw&0xFFFFFF < firstObject }
 
-// lowLink returns the first number in a record that is the ID of a low object which a master really holds, or 0.
-// Subrecords that are bulk data, or mostly flags and small numbers, are passed over.
-func (p *Plugin) lowLink(r Record) FormID {
-	const longestWithLinks = 64
-	for s := range r.Subrecords() {
-		if s.Type == "DATA" || s.Type == "DNAM" || len(s.Data) > longestWithLinks && s.Type != "KWDA" {
-			continue
-		}
-		for at := 0; at+4 <= len(s.Data); at += 4 {
-			raw := FormID(le.Uint32(s.Data[at:]))
-			if isLowID(raw) && p.masterHolds(raw) {
-				return raw
-			}
+// lowLink returns the first link of a record to a low object which a master really holds, or 0.
+func (p *Plugin) lowLink(r Record, decoded *schema.Record) FormID {
+	p.Decoder().Decode(r, decoded)
+	for link := range decoded.Root().Links() {
+		raw := FormID(link.Int())
+		if isLowID(raw) && p.masterHolds(raw) {
+			return raw
 		}
 	}
 	return 0

@@ -14,10 +14,11 @@ import (
 	"github.com/byrokit/byrokit/internal/wire"
 )
 
-// Tree returns a plugin as a tree of fields: its "header" record, and its "groups". A record is named by its type and
-// has its form key as Key. It is read and decoded only when its parts are asked for. If the game cannot be told, the
-// data of subrecords is left undecoded, and the header's meaning says so.
-func Tree(r io.ReaderAt, size int64, options DecodeOptions) field.Seq {
+// FieldTree returns a plugin as a tree of fields: its "header" record, and its "groups". A record is named by its
+// type, has its form key as Key, and has the parts "record_header" and "fields". It is read and decoded only when its
+// parts are asked for. If the game cannot be told, the data of subrecords is left undecoded, and the header's meaning
+// says so.
+func FieldTree(r io.ReaderAt, size int64, options DecodeOptions) field.Seq {
 	f, damage := NewFile(r, size)
 	if damage != nil {
 		return damagedHeader(r, size, options, damage)
@@ -57,21 +58,23 @@ func damagedHeader(r io.ReaderAt, size int64, options DecodeOptions, damage erro
 	return field.Of([]field.Field{header}, damage)
 }
 
-// RecordField returns the record whose header is at an offset of the file, as it stands in [Tree].
+// RecordField returns the record whose header is at an offset of the file, as it stands in [FieldTree].
 func (d *Decoder) RecordField(f *File, offset int64) (field.Field, error) {
 	reader := f.reader()
-	return pluginTree{file: f, decoder: d}.item(&reader, offset, offset+int64(reader.headerSize), 0)
+	return pluginTree{file: f, decoder: d}.item(&reader, offset, f.size, 0)
 }
 
 type pluginTree struct {
 	file    *File
 	decoder *Decoder
+	ahead   int // how many bytes to read at once
 }
 
 // items returns the groups and records between two offsets as a list. If cut is not nil, it follows them.
 func (t pluginTree) items(name string, start, end int64, depth int, cut error) field.Field {
 	parts := func(yield func(field.Field, error) bool) {
-		reader := t.file.reader()
+		t, reader := t, t.file.reader()
+		t.ahead = int(min(end-start, largeRead))
 		for at := start; at < end; {
 			item, err := t.item(&reader, at, end, depth)
 			if !yield(item, err) || err != nil {
@@ -81,7 +84,7 @@ func (t pluginTree) items(name string, start, end int64, depth int, cut error) f
 		}
 		field.Of(nil, cut)(yield)
 	}
-	return field.Field{Name: name, Offset: start, Size: end - start, Traits: field.List, Parts: parts}
+	return field.Field{Name: name, Offset: start, Size: end - start, Traits: field.List | field.Container, Parts: parts}
 }
 
 // item returns the group or record at an offset. One that runs past the end of its parent is cut there, and its parts
@@ -91,7 +94,7 @@ func (t pluginTree) item(reader *recordReader, at, end int64, depth int) (field.
 	if left < size {
 		return field.Field{}, overrun(at, "record header", size, left, depth)
 	}
-	head, err := reader.bytes(at, int(size), int(min(max(left, smallRead), largeRead)), "record header")
+	head, err := reader.bytes(at, int(size), t.ahead, "record header")
 	if err != nil {
 		return field.Field{}, err
 	}
@@ -101,12 +104,9 @@ func (t pluginTree) item(reader *recordReader, at, end int64, depth int) (field.
 	}
 	var h RecordHeader
 	h.parse(head, at)
-	if left == size && depth == 0 { // asked for by its offset alone
-		left = t.file.size - at
-	}
 	f := field.Field{Name: string(h.Type), Offset: at, Size: min(size+int64(h.Size), left)}
 	f.Key = t.decoder.Key(h.FormID).String()
-	f.Meaning = strings.TrimSpace(f.Key + " " + t.peekEditorID(reader, h, f.End()))
+	f.Meaning = t.peekEditorID(reader, h, f.End())
 	f.Parts = func(yield func(field.Field, error) bool) {
 		if yield(t.recordHeader(head, h), nil) {
 			t.recordBody(h, f.Size-size, overrun(at, h.what(), size+int64(h.Size), left, depth))(yield)
@@ -119,7 +119,7 @@ func (t pluginTree) item(reader *recordReader, at, end int64, depth int) (field.
 func (t pluginTree) peekEditorID(reader *recordReader, h RecordHeader, end int64) string {
 	const longest = 256
 	start := h.Offset + int64(reader.headerSize)
-	data, err := reader.bytes(start, int(min(end-start, longest)), largeRead/16, "record")
+	data, err := reader.bytes(start, int(min(end-start, longest)), t.ahead, "record")
 	if err != nil || h.Flags&FlagCompressed != 0 || len(data) < subrecord.HeaderSize || string(data[:4]) != "EDID" {
 		return ""
 	}
@@ -137,18 +137,17 @@ func (t pluginTree) group(head []byte, at, end int64, depth int) (field.Field, e
 	cut := overrun(at, "group "+g.String(), int64(g.Size), end-at, depth)
 	items := t.items("items", at+size, min(g.end(), end), depth+1, cut)
 	parts := field.Of([]field.Field{t.groupHeader(head, g), items}, nil)
-	return field.Field{Name: "group", Offset: at, Size: items.End() - at, Meaning: t.groupTitle(g), Parts: parts}, nil
+	f := field.Field{Name: "group", Offset: at, Size: items.End() - at, Traits: field.Container, Parts: parts}
+	f.Meaning = g.String()
+	if g.Type.HasParent() {
+		f.Meaning = g.Type.String() + " of " + t.decoder.Key(FormID(g.Label)).String()
+		f.Key = f.Meaning
+	}
+	return f, nil
 }
 
 // HasParent reports whether the label of such a group is the FormID of the record whose children it holds.
 func (t GroupType) HasParent() bool { return t == GroupWorldChildren || t >= GroupCellChildren }
-
-func (t pluginTree) groupTitle(g Group) string {
-	if g.Type.HasParent() {
-		return g.Type.String() + " of " + t.decoder.Key(FormID(g.Label)).String()
-	}
-	return g.String()
-}
 
 // headerFields records the fields of a header of a record or a group.
 func headerFields(name string, head []byte, offset int64, read func(*wire.Reader)) field.Field {
@@ -205,7 +204,6 @@ func (t pluginTree) recordHeader(head []byte, h RecordHeader) field.Field {
 		return cmp.Or(strings.Join(flags.Names(t.decoder.Game(), h.Type), ", "), "none")
 	}
 	return headerFields("record_header", head, h.Offset, func(r *wire.Reader) {
-		r.Last().Meaning = "bytes"
 		r.Field("flags").U32()
 		flags := r.Last()
 		flags.Meaning, flags.Text = spell(h.Flags), spell(h.Flags&^FlagCompressed)
@@ -234,13 +232,14 @@ func (t pluginTree) recordBody(h RecordHeader, present int64, cut error) field.S
 	}
 	record.Data = stored
 	if h.Flags&FlagCompressed == 0 || h.Size == 0 {
-		return t.subrecords(record, record.DataOffset, cut)
+		parts := t.subrecords(record, record.DataOffset, cut)
+		return field.Of([]field.Field{{Name: "fields", Offset: record.DataOffset, Size: present, Parts: parts}}, nil)
 	}
 	r := wire.NewReader(stored, record.DataOffset, h.what())
 	r.Tree = wire.NewRecorder()
 	r.Framing("inflated_size").U32()
 	if r.Len() > 0 {
-		r.Field("compressed").Bytes(r.Len())
+		r.Field("fields").Bytes(r.Len())
 		r.Last().Type = field.Zlib
 		r.Last().Inner = t.inflated(record, cut)
 	}

@@ -64,6 +64,9 @@ const (
 	// Wrapper marks a field that is only framing around its last part, such as a subrecord that holds one number.
 	// A path may pass through it without naming that part.
 	Wrapper
+	// Container marks a field that only files keyed fields, such as a plugin's group. They are the same wherever they
+	// lie below it, and its other parts are framing.
+	Container
 )
 
 // Asset is the kind of file that a path names.

@@ -3,6 +3,7 @@ package schema
 import (
 	"encoding/binary"
 	"fmt"
+	"iter"
 
 	"github.com/byrokit/byrokit/codepage"
 	"github.com/byrokit/byrokit/esm/internal/subrecord"
@@ -181,6 +182,17 @@ func (r *Record) Root() Value { return r.value(0) }
 
 // Problems returns the first few things that the layout cannot explain. The slice is valid until the next Decode.
 func (r *Record) Problems() []Problem { return r.problems }
+
+// Prose yields the texts in the player's language that the record holds itself, and not in a string table.
+func (r *Record) Prose() iter.Seq[Value] {
+	return func(yield func(Value) bool) {
+		for i := range r.items {
+			if r.items[i].node.translated && !yield(r.value(int32(i))) {
+				return
+			}
+		}
+	}
+}
 
 // Undecoded returns how many bytes of the subrecords' data are not understood.
 func (r *Record) Undecoded() int { return r.undecoded }

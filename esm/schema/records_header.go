@@ -2,7 +2,7 @@ package schema
 
 var _ = define("TES4", "plugin header", all, func() members {
 	return members{
-		subOf("HEDR", "summary", f32("version"), u32("record_count"), u32("next_object")),
+		subOf("HEDR", "summary", f32("version"), u32("record_count").derived(), u32("next_object").derived()),
 		sub("OFST", opaque("offsets", rest)),
 		sub("DELE", opaque("deletions", rest)),
 		sub("CNAM", text("author")),
@@ -19,7 +19,7 @@ var _ = define("TES4", "plugin header", all, func() members {
 		)).in(since(fo4)),
 		sub("BNAM", text("branch")).in(starfield),
 		sub("INTV", u32("internal_version")).in(since(skyrim)),
-		sub("INCC", u32("interior_cell_count")).in(since(skyrim)),
+		sub("INCC", u32("interior_cell_count").derived()).in(since(skyrim)),
 		sub("CHGL", opaque("change_list", rest)).in(starfield),
 	}
 })

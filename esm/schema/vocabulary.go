@@ -117,6 +117,12 @@ func (n *node) counts(path string) *node {
 	return n
 }
 
+// derived marks a value that follows from the rest of the plugin, so that a comparison passes over it.
+func (n *node) derived() *node {
+	n.traits |= field.Framing
+	return n
+}
+
 // Text.
 
 // text ends with a NUL. If it is all that a subrecord holds, it takes the whole subrecord.
