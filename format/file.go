@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -13,6 +14,7 @@ import (
 	"github.com/byrokit/byrokit/bsa"
 	"github.com/byrokit/byrokit/codepage"
 	"github.com/byrokit/byrokit/diag"
+	"github.com/byrokit/byrokit/esm"
 	"github.com/byrokit/byrokit/field"
 	"github.com/byrokit/byrokit/game"
 	"github.com/byrokit/byrokit/internal/source"
@@ -25,6 +27,11 @@ type Options struct {
 	CodePage codepage.CodePage
 	// Game, if known, is the game that the file is meant for.
 	Game game.Game
+	// Language, if known, is that of a plugin's texts.
+	Language esm.Language
+	// OwnName, if not empty, is the name that the file has in a game. A plugin's records are known by it, so a copy
+	// such as Mod.esp.bak needs the name Mod.esp to be compared with the original.
+	OwnName string
 }
 
 // File is an open file of any format: a loose one, or an entry of an archive. It is for one goroutine at a time.
@@ -142,6 +149,12 @@ func (f *File) Name() string {
 	return f.Entry
 }
 
+// ownName returns the name by which other files know this one.
+func (f *File) ownName() string {
+	name := cmp.Or(f.opts.OwnName, f.Name())
+	return name[strings.LastIndexAny(name, `/\`)+1:]
+}
+
 // String names the file, and its archive, in a message.
 func (f *File) String() string {
 	if f.Entry == "" {
@@ -156,7 +169,7 @@ func (f *File) Size() int64 { return f.content.Size }
 // ReadAt implements [io.ReaderAt].
 func (f *File) ReadAt(p []byte, offset int64) (int, error) { return f.content.ReadAt(p, offset) }
 
-// Bytes returns the whole content, which must not be changed. A file over 512 MiB is unsupported.
+// Bytes returns the whole content, which must not be changed. A file over 1 GiB is unsupported.
 func (f *File) Bytes() ([]byte, error) { return f.content.Bytes() }
 
 // Verify decodes the whole file, and returns what is odd in it even beside an error. Of an archive it verifies the

@@ -3,10 +3,17 @@ package format
 import (
 	"context"
 
+	"github.com/byrokit/byrokit/bgsm"
+	"github.com/byrokit/byrokit/bsa"
+	"github.com/byrokit/byrokit/codepage"
+	"github.com/byrokit/byrokit/dds"
 	"github.com/byrokit/byrokit/diag"
+	"github.com/byrokit/byrokit/facegen"
 	"github.com/byrokit/byrokit/field"
 	"github.com/byrokit/byrokit/internal/describe"
 	"github.com/byrokit/byrokit/internal/source"
+	"github.com/byrokit/byrokit/pex"
+	"github.com/byrokit/byrokit/spt"
 )
 
 // row is all that the commands know of one format.
@@ -36,10 +43,12 @@ var table = []row{{
 	format: Texture, title: "a texture", extensions: []string{".dds"},
 	signatures: []signature{{"DDS ", smallVersion}},
 	verify:     whole(verifyTexture),
+	fields:     wholeTree(textureFields),
 }, {
 	format: Archive, title: "an archive", extensions: []string{".bsa", ".ba2"},
 	signatures: []signature{{"BSA\x00", nil}, {"BTDX", smallVersion}, {"\x00\x01\x00\x00", morrowindTablesFit}},
 	verify:     verifyArchive,
+	fields:     archiveFields,
 	facts:      describe.Archive,
 }, {
 	format: Plugin, title: "a plugin", extensions: []string{".esm", ".esp", ".esl"},
@@ -53,21 +62,24 @@ var table = []row{{
 	format: Tree, title: "a SpeedTree file", extensions: []string{".spt"},
 	signatures: []signature{{"\xe8\x03\x00\x00\x0c\x00\x00\x00__IdvSpt_02_", nil}},
 	verify:     whole(verifyTree),
+	fields:     wholeTree(spt.FieldTree),
 	facts:      describe.Tree,
 }, {
 	format: Material, title: "a material", extensions: []string{".bgsm", ".bgem"},
 	signatures: []signature{{"BGSM", smallVersion}, {"BGEM", smallVersion}},
 	unsigned:   startsAsJSON,
 	verify:     whole(verifyMaterial),
+	fields:     wholeTree(bgsm.Tree),
 }, {
 	format: FaceGen, title: "a FaceGen file", extensions: []string{".tri", ".egm", ".egt"},
 	signatures: []signature{{"FRTRI0", nil}, {"FREGM0", nil}, {"FREGT0", nil}},
 	verify:     whole(verifyFaceGen),
+	fields:     wholeTree(facegen.Tree),
 }, {
 	format: Script, title: "a compiled script", extensions: []string{".pex"},
 	signatures: []signature{{"\xfa\x57\xc0\xde", nil}, {"\xde\xc0\x57\xfa", nil}},
 	verify:     whole(verifyScript),
-	fields:     scriptFields,
+	fields:     wholeTree(pex.Tree),
 	facts:      describe.Script,
 }, {
 	format: Havok, title: "a Havok file (.hkx)", extensions: []string{".hkx"},
@@ -92,4 +104,21 @@ func whole(verify func([]byte) ([]diag.Warning, error)) func(context.Context, *F
 		}
 		return verify(data)
 	}
+}
+
+// wholeTree makes a row's fields from a function that takes the whole content.
+func wholeTree(tree func([]byte, codepage.CodePage) field.Seq) func(*File) field.Seq {
+	return func(f *File) field.Seq {
+		data, err := f.Bytes()
+		if err != nil {
+			return field.Of(nil, err)
+		}
+		return tree(data, f.opts.CodePage)
+	}
+}
+
+func textureFields(data []byte, _ codepage.CodePage) field.Seq { return dds.Tree(data) }
+
+func archiveFields(f *File) field.Seq {
+	return bsa.Tree(f.content, f.Size(), bsa.Options{CodePage: f.opts.CodePage})
 }

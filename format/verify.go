@@ -9,6 +9,7 @@ import (
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/esm"
 	"github.com/byrokit/byrokit/facegen"
+	"github.com/byrokit/byrokit/pex"
 	"github.com/byrokit/byrokit/spt"
 )
 
@@ -84,4 +85,12 @@ func verifyFaceGen(data []byte) ([]diag.Warning, error) {
 		return nil, err
 	}
 	return parsed.Warnings(), nil
+}
+
+func verifyScript(data []byte) ([]diag.Warning, error) {
+	file, err := pex.Parse(data)
+	if err != nil {
+		return nil, err
+	}
+	return file.Warnings, nil
 }

@@ -63,7 +63,7 @@ func (a *app) dumpMesh(_ context.Context, in *input, flags dumpFlags) error {
 		return err
 	}
 	if flags.block != nil {
-		return a.dumpBlock(in, f, *flags.block, flags.page)
+		return a.dumpBlockJSON(in, f, *flags.block, flags.page)
 	}
 	view, err := viewMesh(headOf(in), f, flags.page)
 	if err != nil {
@@ -195,9 +195,6 @@ func (a *app) printMesh(view meshView) {
 		a.linef("warning: %v", w)
 	}
 }
-
-// indentFor stops growing at a depth that only hostile files and long chains of controllers reach.
-func indentFor(depth int) string { return strings.Repeat("  ", min(depth, 40)) }
 
 func (a *app) printBlockTree(blocks []blockView, top int, shown []bool) {
 	type visit struct{ index, depth int }

@@ -22,20 +22,16 @@ import (
 // maxJSONBlock bounds a block whose fields are given as JSON. A shape of 65,535 vertices has about 3 MiB.
 const maxJSONBlock = 8 << 20
 
-// fieldPrinter shows the fields of one block.
-type fieldPrinter struct {
-	*app
-	file *nif.File
-	page codepage.CodePage
-	base int64 // the block's offset
-}
+// blockEncoder writes the values of one block as a JSON object, by the names of the block's Go struct.
+type blockEncoder struct{ page codepage.CodePage }
 
-func (a *app) dumpBlock(in *input, f *nif.File, index int, page codepage.CodePage) error {
+func (a *app) dumpBlockJSON(in *input, f *nif.File, index int, page codepage.CodePage) error {
 	if f.Block(index) == nil {
-		return usagef("there is no block %d: the file has %s, numbered from 0", index, text.Count(len(f.Blocks), "block"))
+		return noSuchBlock(index, len(f.Blocks))
 	}
-	if span := f.Spans[index]; a.json && span.Size > maxJSONBlock {
-		return diag.Unsupportedf("block %d at offset %d has %d bytes; the limit with --json is %d MiB", index, span.Offset, span.Size, maxJSONBlock>>20)
+	if span := f.Spans[index]; span.Size > maxJSONBlock {
+		return diag.Unsupportedf("block %d at offset %d has %d bytes; without --fields, the limit of --json is %d MiB",
+			index, span.Offset, span.Size, maxJSONBlock>>20)
 	}
 	view, err := viewBlock(f, index, page)
 	if err != nil {
@@ -45,71 +41,15 @@ func (a *app) dumpBlock(in *input, f *nif.File, index int, page codepage.CodePag
 	if err != nil {
 		return err
 	}
-	p := fieldPrinter{a, f, page, view.Offset}
-	if !a.json {
-		a.linef("block %s", view.line())
-		a.linef("%10s  %s", "offset", "field")
-		p.printFields(slices.Values(fields), 0)
-		return f.Damage()
-	}
-	head := headOf(in)
-	head.Warnings = orEmpty(f.Warnings)
+	values := blockEncoder{page}.appendObject(nil, slices.Values(fields))
 	return cmp.Or(a.printJSON(struct {
 		assetHead
 		Block  blockView       `json:"block"`
 		Fields json.RawMessage `json:"fields"`
-	}{head, view, p.appendObject(nil, slices.Values(fields))}), f.Damage())
+	}{headOf(in, f.Warnings...), view, values}), f.Damage())
 }
 
-func (p fieldPrinter) printFields(fields iter.Seq[block.Field], depth int) {
-	for f := range fields {
-		offset, label := p.base+int64(f.Offset), indentFor(depth)+f.Name
-		switch f.Kind() {
-		case block.FieldList:
-			if flags, ok := f.Value().([]block.ShaderFlag); ok {
-				p.linef("%10d  %s: %v", offset, label, flags)
-				continue
-			}
-			p.linef("%10d  %s (%d)", offset, label, f.Len())
-		case block.FieldStruct:
-			p.linef("%10d  %s", offset, label)
-		default:
-			p.printValue(offset, label, f.Value(), depth)
-		}
-		p.printFields(f.Parts(), depth+1)
-	}
-}
-
-func (p fieldPrinter) printValue(offset int64, label string, value any, depth int) {
-	const bytesPerLine = 32
-	switch v := value.(type) {
-	case []byte:
-		p.linef("%10d  %s (%s)", offset, label, text.Count(len(v), "byte"))
-		for at := 0; at < len(v); at += bytesPerLine {
-			p.linef("%10d  %s% x", offset+int64(at), indentFor(depth+1), v[at:min(at+bytesPerLine, len(v))])
-		}
-	case string:
-		p.linef(`%10d  %s: "%s"`, offset, label, p.page.Decode(v))
-	case interface{ Index() int }:
-		target := ""
-		if b := p.file.Block(v.Index()); b != nil {
-			if target = " " + block.TypeOf(b); block.Name(b) != "" {
-				target += ` "` + clip(block.Name(b)) + `"`
-			}
-		}
-		p.linef("%10d  %s: %v%s", offset, label, v, p.page.Decode(target))
-	case fmt.Stringer:
-		if r := reflect.ValueOf(v); r.CanUint() {
-			p.linef("%10d  %s: %d (%v)", offset, label, r.Uint(), v)
-			return
-		}
-		p.linef("%10d  %s: %v", offset, label, v)
-	default:
-		p.linef("%10d  %s: %v", offset, label, v)
-	}
-}
-
-func (p fieldPrinter) appendObject(out []byte, fields iter.Seq[block.Field]) []byte {
+func (p blockEncoder) appendObject(out []byte, fields iter.Seq[block.Field]) []byte {
 	out = append(out, '{')
 	for f := range fields {
 		out = p.appendField(fmt.Appendf(separate(out), "%q:", snakeCase(f.Name)), f)
@@ -125,7 +65,7 @@ func separate(out []byte) []byte {
 	return out
 }
 
-func (p fieldPrinter) appendField(out []byte, f block.Field) []byte {
+func (p blockEncoder) appendField(out []byte, f block.Field) []byte {
 	switch f.Kind() {
 	case block.FieldStruct:
 		return p.appendObject(out, f.Parts())
@@ -144,7 +84,7 @@ func (p fieldPrinter) appendField(out []byte, f block.Field) []byte {
 	return append(out, ']')
 }
 
-func (p fieldPrinter) appendValue(out []byte, v reflect.Value) []byte {
+func (p blockEncoder) appendValue(out []byte, v reflect.Value) []byte {
 	var value any
 	switch {
 	case v.Kind() == reflect.Array:

@@ -67,7 +67,11 @@ func openInput(args []string, page codepage.CodePage) (*input, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &input{Closer: closer, file: f, path: f.Path, entry: f.Entry, format: f.Format, r: f, size: f.Size()}, nil
+	return newInput(f, closer), nil
+}
+
+func newInput(f *format.File, closer io.Closer) *input {
+	return &input{Closer: closer, file: f, path: f.Path, entry: f.Entry, format: f.Format, r: f, size: f.Size()}
 }
 
 // maxInput bounds a file that a command reads into memory.

@@ -32,6 +32,7 @@ corrupt or unsupported, or a comparison differs; 2 when the call itself is wrong
 	addGroup(root, "Files:",
 		checkCommand(a),
 		dumpCommand(a),
+		diffCommand(a),
 		exportCommand(a),
 	)
 	addGroup(root, "Archives:",
