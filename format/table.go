@@ -12,6 +12,7 @@ import (
 	"github.com/byrokit/byrokit/field"
 	"github.com/byrokit/byrokit/internal/describe"
 	"github.com/byrokit/byrokit/internal/source"
+	"github.com/byrokit/byrokit/nif"
 	"github.com/byrokit/byrokit/pex"
 	"github.com/byrokit/byrokit/spt"
 )
@@ -38,6 +39,7 @@ var table = []row{{
 	format: Mesh, title: "a mesh", extensions: []string{".nif", ".kf", ".btr", ".bto"},
 	signatures: []signature{{"Gamebryo File Format, Version ", nil}, {"NetImmerse File Format, Version ", nil}},
 	verify:     verifyMesh,
+	fields:     wholeTree(nif.Tree),
 	facts:      describe.Mesh,
 }, {
 	format: Texture, title: "a texture", extensions: []string{".dds"},
