@@ -151,7 +151,7 @@ func family(names ...string) []byte {
 	for _, name := range names {
 		child := block.New("NiNode").(*block.NiNode)
 		child.Name = name
-		root.Children = append(root.Children, block.RefTo[block.NiAVObject](mesh.Add(child)))
+		root.Children = append(root.Children, block.To[block.NiAVObject](mesh.Add(child)))
 	}
 	return fixture.Must(mesh.Bytes())
 }
@@ -211,5 +211,5 @@ func ExamplePaths() {
 			fmt.Println(change)
 		}
 	}
-	// Output: ~ header.width: 64 -> 4
+	// Output: ~ header.width: 128 -> 1
 }

@@ -137,9 +137,7 @@ func (d *differ) parts(a, b field.Field) error {
 		var err error
 		if at := partners[i]; at >= 0 {
 			matched[at] = true
-			d.path = append(d.path, part.Name)
-			err = d.field(olds[at], part)
-			d.path = d.path[:len(d.path)-1]
+			err = d.part(olds[at], part)
 		} else if damage == nil && !d.linksToUnmatched(part, newSide, part.Name) {
 			err = d.added(part.Name, part)
 		}
@@ -159,7 +157,17 @@ func (d *differ) parts(a, b field.Field) error {
 	if oldContainers == nil && newContainers == nil {
 		return damage
 	}
-	return cmp.Or(d.keyed(filed(field.Of(oldContainers, oldDamage)), filed(field.Of(newContainers, newDamage))), damage)
+	return d.keyed(filed(field.Of(oldContainers, oldDamage)), filed(field.Of(newContainers, newDamage)))
+}
+
+// bodyName is the part that holds what a record says. Paths leave it out, since it would be in every one.
+const bodyName = "fields"
+
+func (d *differ) part(a, b field.Field) error {
+	if b.Name == bodyName && hasChildren(a) && hasChildren(b) {
+		return d.field(a, b)
+	}
+	return d.below(b.Name, func() error { return d.field(a, b) })
 }
 
 func splitContainers(parts []field.Field) (others, containers []field.Field) {

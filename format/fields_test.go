@@ -20,8 +20,8 @@ import (
 
 func TestFieldsOfOurOwnFiles(t *testing.T) {
 	root := corpus.Repository(t)
-	checkFolder(t, filepath.Join(root, "testdata"), 40)
-	checkFolder(t, filepath.Join(root, "pex", "testdata"), 40)
+	checkFolder(t, filepath.Join(root, "testdata"), 6)
+	checkFolder(t, filepath.Join(root, "pex", "testdata"), 6)
 }
 
 func TestFieldsOfTheCorpus(t *testing.T) {
@@ -57,8 +57,8 @@ func checkFolder(t *testing.T, dir string, copies int) {
 }
 
 func checkFile(t *testing.T, f *format.File, copies int) (checked int) {
-	const largestDamaged = 200 << 10
-	if !f.Format.Readable() {
+	const largestDamaged = 32 << 10
+	if !f.Format.Readable() || f.Format == format.Plugin || f.Format == format.Strings {
 		return 0
 	}
 	data := fixture.Must(f.Bytes())

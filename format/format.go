@@ -96,10 +96,13 @@ func Sniff(name string, r io.ReaderAt, size int64) (Format, error) {
 	if err != nil && !errors.Is(err, io.EOF) {
 		return named.format, err
 	}
+	head := s.head[:n]
+	if named != &otherRow && bytes.HasPrefix(head, []byte("version https://git-lfs")) {
+		return named.format, diag.Corruptf(0, "magic", "a Git LFS pointer stands in for the file; run git lfs pull")
+	}
 	if named != &otherRow && named.signatures == nil {
 		return named.format, nil
 	}
-	head := s.head[:n]
 	for i := range table {
 		for _, sign := range table[i].signatures {
 			trusted := sign.confirm == nil || named == &table[i]

@@ -99,7 +99,8 @@ func (a *app) dumpFields(ctx context.Context, f *format.File, flags dumpFlags) e
 		return encoder.end(encoder.list(field.Field{Parts: s.fields()}))
 	}
 	a.linef("%s: %s", f, cmp.Or(s.path.String(), f.Format.Title()+" of "+text.Count(f.Size(), "byte")))
-	return fieldLister{a, ctx, !flags.fields && len(s.path) == 0}.list(s.fields())
+	lister := fieldLister{app: a, ctx: ctx, brief: !flags.fields, outline: !flags.fields && len(s.path) == 0}
+	return lister.list(s.fields())
 }
 
 // dumpAt names the leaf that holds a byte. Inside damage it shows what is left of the field that was being read.

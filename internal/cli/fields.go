@@ -24,6 +24,8 @@ func (a *app) stopped(ctx context.Context) error {
 type fieldLister struct {
 	*app
 	ctx context.Context
+	// brief puts a small struct of plain numbers, such as a vector, on one line.
+	brief bool
 	// outline leaves out framing and padding, and what lies below an item of a list that has a summary and no key.
 	outline bool
 }
@@ -45,8 +47,12 @@ func (l fieldLister) listParts(parent field.Field, depth int, inflated bool) err
 		if l.outline && f.Is(field.Framing|field.Unused) {
 			continue
 		}
-		l.line(f, fieldName(parent, position, f), depth, inflated)
 		summarized := l.outline && parent.Is(field.List) && f.Meaning != "" && f.Key == ""
+		if l.brief && f.Meaning == "" {
+			f.Meaning = numbersIn(f)
+			summarized = f.Meaning != ""
+		}
+		l.line(f, fieldName(parent, position, f), depth, inflated)
 		if summarized || f.Parts == nil && f.Inner == nil {
 			continue
 		}
@@ -56,6 +62,22 @@ func (l fieldLister) listParts(parent field.Field, depth int, inflated bool) err
 		}
 	}
 	return nil
+}
+
+// numbersIn returns the names and values of a struct of a few plain numbers, or "" for any other field.
+func numbersIn(f field.Field) string {
+	const most = 4
+	if f.IsLeaf() || f.Is(field.List) {
+		return ""
+	}
+	var numbers []string
+	for part, err := range f.Parts {
+		if err != nil || part.Len() != 1 || part.Meaning != "" || len(numbers) == most {
+			return ""
+		}
+		numbers = append(numbers, part.Name+" "+part.Number(0).String())
+	}
+	return strings.Join(numbers, ", ")
 }
 
 // line prints one field. Inflated bytes have no place in the file, so their offsets begin with "+".
