@@ -19,6 +19,7 @@ import (
 	"github.com/byrokit/byrokit/internal/parallel"
 	"github.com/byrokit/byrokit/internal/sweep"
 	"github.com/byrokit/byrokit/internal/text"
+	"github.com/byrokit/byrokit/nif"
 )
 
 // Options holds the settings that every job over many files shares. The zero value is ready to use.
@@ -31,6 +32,9 @@ type Options struct {
 	Game game.Game
 	// Install, if not nil, adds its load order to the files of which facts are gathered or a census is taken.
 	Install *datadir.Install
+	// Encodings, if not nil, gives the code page that each plugin's text should fit. By default that is CodePage, or
+	// else the English one, unless the plugin is marked with another.
+	Encodings *datadir.Encodings
 	// Progress, if not nil, is told how many bytes of the input are done. Calls may come from several goroutines.
 	Progress func(done, total int64)
 }
@@ -38,29 +42,49 @@ type Options struct {
 // Files reads every file at and below paths, and every entry of the archives among them, to its last byte.
 // A bad file is a finding and the rest are still read; the error is only ever that of ctx.
 func Files(ctx context.Context, paths []string, opts Options) (*Report, error) {
-	report := &Report{Findings: []Finding{}}
-	c := make(checker, parallel.Workers(opts.Workers))
-	visit := func(f *sweep.File) []Finding { return c.file(ctx, f) }
-	err := sweep.Files(ctx, format.Walk(paths...), sweep.Options(opts), visit, func(found []Finding) error {
-		report.Findings = append(report.Findings, found...)
-		return nil
-	})
-	if err != nil {
+	c := newChecker(opts)
+	if err := c.read(ctx, format.Walk(paths...)); err != nil {
 		return nil, err
 	}
-	var all tally
-	for i := range c {
-		all.merge(&c[i])
-	}
-	all.fill(report)
-	return report, nil
+	return c.report(), nil
 }
 
-// checker holds a tally for each worker.
-type checker []tally
+// checker gathers the findings about files.
+type checker struct {
+	opts     Options
+	tallies  []tally // one for each worker
+	findings []Finding
+	// sawMesh, if not nil, is shown each mesh that parses. Calls may come from several goroutines.
+	sawMesh func(*sweep.File, *nif.File)
+}
 
-func (c checker) file(ctx context.Context, f *sweep.File) []Finding {
-	counts := &c[f.Worker()]
+func newChecker(opts Options) *checker {
+	if opts.Encodings == nil {
+		opts.Encodings = datadir.NewEncodings(datadir.Options{Game: opts.Game, CodePage: opts.CodePage})
+	}
+	return &checker{opts: opts, tallies: make([]tally, parallel.Workers(opts.Workers)), findings: []Finding{}}
+}
+
+func (c *checker) read(ctx context.Context, files []format.Found) error {
+	visit := func(f *sweep.File) []Finding { return c.file(ctx, f) }
+	return sweep.Files(ctx, files, sweep.Options(c.opts), visit, func(found []Finding) error {
+		c.findings = append(c.findings, found...)
+		return nil
+	})
+}
+
+func (c *checker) report() *Report {
+	report := &Report{Findings: c.findings}
+	var all tally
+	for i := range c.tallies {
+		all.merge(&c.tallies[i])
+	}
+	all.fill(report)
+	return report
+}
+
+func (c *checker) file(ctx context.Context, f *sweep.File) []Finding {
+	counts := &c.tallies[f.Worker()]
 	// No game opens an archive inside an archive, so such a one is passed over.
 	nested := f.Format == format.Archive && f.Entry != ""
 	switch {
@@ -71,12 +95,18 @@ func (c checker) file(ctx context.Context, f *sweep.File) []Finding {
 		return nil
 	case f.Format == format.Archive:
 		return c.archive(ctx, f)
+	case f.Format == format.Plugin && f.Entry == "":
+		warnings, err := c.plugin(ctx, f)
+		return counts.conclude(f, warnings, err)
 	case f.Format == format.Mesh:
 		mesh, err := f.Mesh()
 		if err != nil {
 			return counts.conclude(f, nil, err)
 		}
 		counts.blocks.count(mesh)
+		if c.sawMesh != nil {
+			c.sawMesh(f, mesh)
+		}
 	}
 	warnings, err := f.Verify(ctx)
 	return counts.conclude(f, warnings, err)
@@ -91,12 +121,12 @@ func kindOf(f *sweep.File) string {
 }
 
 // archive verifies the directory, then unpacks and checks each entry.
-func (c checker) archive(ctx context.Context, f *sweep.File) []Finding {
+func (c *checker) archive(ctx context.Context, f *sweep.File) []Finding {
 	archive, err := f.Archive()
 	if err != nil {
-		return c[f.Worker()].conclude(f, nil, err)
+		return c.tallies[f.Worker()].conclude(f, nil, err)
 	}
-	found := c[f.Worker()].conclude(f, archive.Verify(bsa.VerifyOptions{Game: f.Game()}), nil)
+	found := c.tallies[f.Worker()].conclude(f, archive.Verify(bsa.VerifyOptions{Game: f.Game()}), nil)
 	counts := map[Severity]int{}
 	entries := slices.AppendSeq(make([]bsa.Entry, 0, archive.Len()), archive.Entries())
 	visit := func(entry *sweep.File) []Finding { return c.file(ctx, entry) }

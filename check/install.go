@@ -11,16 +11,21 @@ import (
 	"github.com/byrokit/byrokit/esm"
 	"github.com/byrokit/byrokit/format"
 	"github.com/byrokit/byrokit/game"
-	"github.com/byrokit/byrokit/internal/sweep"
+	"github.com/byrokit/byrokit/internal/text"
 )
 
-// The codes of findings about an install, besides those of package datadir.
+// The codes of errors about an install.
 const (
-	CodeMissingMaster diag.Code = "missing-master" // an error
-	CodeLateMaster    diag.Code = "late-master"    // an error
-	CodeLoadOrder     diag.Code = "load-order"     // an error: too many plugins, or one of another game
-	CodeMissingFile   diag.Code = "missing-file"   // a warning: a record, mesh or material names a file that is not there
-	CodeLinksUnread   diag.Code = "links-unread"   // a warning: a record does not decode, so its links are not followed
+	CodeMissingMaster diag.Code = "missing-master"
+	CodeLateMaster    diag.Code = "late-master"
+	CodeLoadOrder     diag.Code = "load-order" // too many plugins, or one of another game
+)
+
+// The codes of warnings about an install, besides those of packages datadir and esm.
+const (
+	CodeMissingFile  diag.Code = "missing-file"  // a record, mesh or material names a file that is not there
+	CodeLinksUnread  diag.Code = "links-unread"  // a record does not decode, so its links are not followed
+	CodeOldMaterials diag.Code = "old-materials" // Starfield's own meshes name material files that it does not ship
 )
 
 // InstallReport is what [Install] found. Findings about the load order and about links follow those about
@@ -33,60 +38,93 @@ type InstallReport struct {
 	// Links counts the distinct files that are named, whether they exist or not.
 	Links   int           `json:"links"`
 	Missing []MissingFile `json:"missing"` // sorted by path
+	// OldMaterials counts the absent .bgsm and .bgem files that only Starfield's own meshes name. They are not in
+	// Missing.
+	OldMaterials int `json:"old_materials,omitempty"`
 }
 
 // Install is [Files] on an install's files and on any further paths. It also checks the load order, and follows
 // the links from the winning records to meshes, trees, materials and textures.
 func Install(ctx context.Context, install *datadir.Install, paths []string, opts Options) (*InstallReport, error) {
-	report := &InstallReport{Game: install.Game(), Data: install.Dir(), Assumed: install.Assumptions(), Missing: []MissingFile{}}
-	found, linked := report.checkOrder(ctx, install, opts.Workers)
-	opts.Game = install.Game()
-	files, err := Files(ctx, sweep.Outermost(slices.Concat(install.Paths(), paths, linked)), opts)
-	if err != nil {
+	opts.Install, opts.Game, opts.Encodings = install, install.Game(), install.Encodings()
+	r := &InstallReport{Game: install.Game(), Data: install.Dir(), Assumed: install.Assumptions()}
+	order := r.checkOrder(ctx, install)
+	l := newLinks(ctx, install, order.merged)
+	c := newChecker(opts)
+	if err := l.follow(ctx, c, slices.Concat(install.Paths(), paths)); err != nil {
 		return nil, err
 	}
-	report.Report = *files
-	report.addOrder(found)
-	return report, nil
+	r.Report = *c.report()
+	r.Links = len(l.all)
+	r.Missing, r.OldMaterials = l.missing()
+	r.addOrder(slices.Concat(order.errors, l.unread, r.warnings(install, order.warnings), r.missingFindings()))
+	return r, nil
 }
 
-// checkOrder returns the findings about the load order and its links, and the loose files that are linked.
-func (r *InstallReport) checkOrder(ctx context.Context, install *datadir.Install, workers int) (found []Finding, loose []string) {
-	var warnings []diag.Warning
-	if slices.Contains(install.Paths(), install.Dir()) {
-		warnings = install.FS().CaseClashes()
-	}
-	if install.Game() != game.Unknown {
-		var l *links
-		order, err := install.Inspect(ctx)
-		if err == nil {
-			warnings, found = append(warnings, order.Warnings...), r.orderFindings(order.Errors)
-			l, err = followLinks(ctx, order.Order, install.FS(), workers)
-		}
-		if err == nil {
-			r.Links, r.Missing, loose, found = len(l.all), l.missing(), l.loose(), append(found, l.records...)
-		} else {
-			found = append(found, r.orderError(err))
-		}
-	}
+// checkedOrder is a load order, and what is wrong with it.
+type checkedOrder struct {
+	merged   *esm.LoadOrder // nil if there is none
+	errors   []Finding
+	warnings []diag.Warning
+}
+
+func (r *InstallReport) checkOrder(ctx context.Context, install *datadir.Install) (order checkedOrder) {
 	for _, err := range install.Errors() {
 		// Checking the file reports any other cause.
-		if fault, ok := errors.AsType[*fs.PathError](err); ok && errors.Is(err, datadir.ErrOtherGame) {
-			found = append(found, r.orderError(fault))
+		if errors.Is(err, datadir.ErrOtherGame) {
+			order.errors = append(order.errors, r.orderError(err))
 		}
 	}
-	for _, w := range install.Warnings() {
-		if w.Code != esm.WarnChecksum && !slices.Contains(warnings, w) { // checking the plugin finds a wrong checksum
-			warnings = append(warnings, w)
+	if install.Game() == game.Unknown {
+		return order
+	}
+	inspected, err := install.Inspect(ctx)
+	if err != nil {
+		order.errors = append(order.errors, r.orderError(err))
+		return order
+	}
+	order.merged, order.warnings = inspected.Order, inspected.Warnings
+	order.errors = append(r.orderFindings(inspected.Errors), order.errors...)
+	for _, plugin := range order.merged.Plugins() {
+		warnings, _ := plugin.Check(ctx) // it fails only when ctx ends, and then so does the sweep
+		order.warnings = append(order.warnings, warnings...)
+	}
+	return order
+}
+
+// warnings returns each warning about the install once.
+func (r *InstallReport) warnings(install *datadir.Install, aboutOrder []diag.Warning) []Finding {
+	var clashes []diag.Warning
+	if slices.Contains(install.Paths(), install.Dir()) {
+		clashes = install.FS().CaseClashes()
+	}
+	var found []Finding
+	seen := map[string]bool{}
+	for _, w := range slices.Concat(clashes, aboutOrder, install.Warnings()) {
+		if w.Code != esm.WarnChecksum && !seen[w.Message] { // checking the plugin finds a wrong checksum
+			seen[w.Message] = true
+			found = append(found, general(r.Data, SeverityWarning, w.Code, w.Message))
 		}
 	}
-	for _, w := range warnings {
-		found = append(found, Finding{File: r.Data, Severity: SeverityWarning, Code: w.Code, Offset: diag.NoOffset, Message: w.Message})
-	}
+	return found
+}
+
+func (r *InstallReport) missingFindings() []Finding {
+	var found []Finding
 	for _, missing := range r.Missing {
 		found = append(found, missing.finding())
 	}
-	return found, loose
+	if r.OldMaterials > 0 {
+		message := "Starfield's own meshes name " + text.Count(r.OldMaterials, ".bgsm or .bgem file") +
+			" that the game does not ship; that is normal"
+		found = append(found, general(r.Data, SeverityWarning, CodeOldMaterials, message))
+	}
+	return found
+}
+
+// general returns a finding that has no offset.
+func general(file string, severity Severity, code diag.Code, message string) Finding {
+	return Finding{File: file, Severity: severity, Code: code, Offset: diag.NoOffset, Message: message}
 }
 
 // orderFindings leaves out damaged plugins, which the check of their files reports.
@@ -94,7 +132,7 @@ func (r *InstallReport) orderFindings(faults []error) []Finding {
 	var found []Finding
 	for _, err := range faults {
 		if fault, ok := errors.AsType[*esm.MasterError](err); ok {
-			finding := Finding{File: fault.Plugin, Severity: SeverityError, Code: CodeMissingMaster, Offset: diag.NoOffset, Message: err.Error()}
+			finding := general(fault.Plugin, SeverityError, CodeMissingMaster, err.Error())
 			if fault.Late {
 				finding.Code = CodeLateMaster
 			}
@@ -107,7 +145,7 @@ func (r *InstallReport) orderFindings(faults []error) []Finding {
 }
 
 func (r *InstallReport) orderError(err error) Finding {
-	return Finding{File: r.Data, Severity: SeverityError, Code: CodeLoadOrder, Offset: diag.NoOffset, Message: err.Error()}
+	return general(r.Data, SeverityError, CodeLoadOrder, err.Error())
 }
 
 func (r *InstallReport) addOrder(found []Finding) {

@@ -52,7 +52,8 @@ func TestCheckInstallFollowsLinks(t *testing.T) {
 			got = append(got, fmt.Sprint(missing.Path, missing.WantedBy))
 		}
 		want := []string{
-			"meshes/NEW.nif[STAT Twin in A.esm STAT Replaced in B.esp]", "textures/trees/leaves/leaf.dds[TREE Oak in A.esm]",
+			"materials/template/wood.bgsm[STAT Wall in A.esm > meshes/wall.nif > Materials/Wall.BGSM]",
+		"meshes/NEW.nif[STAT Twin in A.esm STAT Replaced in B.esp]", "textures/trees/leaves/leaf.dds[TREE Oak in A.esm]",
 			"textures/wall_d.dds[STAT Wall in A.esm > meshes/wall.nif > Materials/Wall.BGSM]", "trees/oak.spt[TREE Oak in A.esm]",
 		}
 		if !slices.Equal(got, want) || report.Errors != wantErrors {

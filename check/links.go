@@ -4,21 +4,20 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/byrokit/byrokit/bgsm"
 	"github.com/byrokit/byrokit/datadir"
-	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/esm"
 	"github.com/byrokit/byrokit/format"
 	"github.com/byrokit/byrokit/game"
 	"github.com/byrokit/byrokit/internal/parallel"
-	"github.com/byrokit/byrokit/internal/source"
+	"github.com/byrokit/byrokit/internal/sweep"
 	"github.com/byrokit/byrokit/internal/text"
 	"github.com/byrokit/byrokit/nif"
-	"github.com/byrokit/byrokit/nif/block"
 )
 
 // MissingFile is a file that is named and is neither loose nor in a loaded archive.
@@ -42,7 +41,8 @@ type Asker struct {
 
 // String returns the chain from the record on.
 func (a Asker) String() string {
-	return strings.Join(append([]string{fmt.Sprintf("%s %s in %s", a.Type, cmp.Or(a.EditorID, a.ID.String()), a.Plugin)}, a.Through...), " > ")
+	record := fmt.Sprintf("%s %s in %s", a.Type, cmp.Or(a.EditorID, a.ID.String()), a.Plugin)
+	return strings.Join(append([]string{record}, a.Through...), " > ")
 }
 
 func (m MissingFile) finding() Finding {
@@ -50,293 +50,205 @@ func (m MissingFile) finding() Finding {
 	if m.Wanted > 1 {
 		message += fmt.Sprintf(" and %d more", m.Wanted-1)
 	}
-	return Finding{File: m.Path, Severity: SeverityWarning, Code: CodeMissingFile, Offset: diag.NoOffset, Message: message}
+	return general(m.Path, SeverityWarning, CodeMissingFile, message)
 }
+
+// location is where a file is: on disk, or in an archive there.
+type location struct{ onDisk, entry string }
 
 // linked is a file that something names.
 type linked struct {
 	MissingFile
-	found bool
+	location // zero if it is missing
+	// wantedByMod is set once anything but one of the game's own meshes names it.
+	wantedByMod bool
 }
-
-// resolver is one of the methods of [datadir.FS] that turn a name into a path.
-type resolver func(name string) (path string, found bool)
 
 // links is the files that an install's records lead to.
 type links struct {
-	order  *esm.LoadOrder
-	files  *datadir.FS
-	races  map[esm.FormID]*esm.Race // those met so far; nil for one that is missing
-	byPath map[string]*linked
-	all    []*linked // in the order met
-	// records holds the faults of records that cannot be decoded, which are left out.
-	records []Finding
-	large   sync.Mutex // held while a large file is in memory
+	install *datadir.Install
+	order   *esm.LoadOrder
+	files   *datadir.FS
+	races   map[esm.FormID]*esm.Race // those met so far; nil for one that is missing
+	byPath  map[string]*linked
+	all     []*linked // in the order met
+	// unread holds the faults of records that cannot be decoded, which are left out.
+	unread []Finding
+
+	mutex sync.Mutex
+	// inMeshes has a key for each mesh that a record names, and its value once the mesh has been parsed.
+	inMeshes map[location]*assetNames
 }
 
-// followLinks goes from the winning records to meshes, and from those to materials and textures.
-func followLinks(ctx context.Context, order *esm.LoadOrder, files *datadir.FS, workers int) (*links, error) {
-	l := &links{order: order, files: files, races: map[esm.FormID]*esm.Race{}, byPath: map[string]*linked{}}
-	l.fromRecords(ctx)
-	parsers := make([]nif.Parser, parallel.Workers(workers))
+// newLinks gathers the files that the winning records name. A nil order names none.
+func newLinks(ctx context.Context, install *datadir.Install, order *esm.LoadOrder) *links {
+	l := &links{
+		install: install, order: order, files: install.FS(),
+		races: map[esm.FormID]*esm.Race{}, byPath: map[string]*linked{}, inMeshes: map[location]*assetNames{},
+	}
+	if order != nil {
+		l.fromRecords(ctx)
+	}
+	for _, file := range l.all {
+		if file.onDisk != "" && format.ByName(file.Path) == format.Mesh {
+			l.inMeshes[file.location] = nil
+		}
+	}
+	return l
+}
+
+// follow has c read the files at and below paths, and every linked file that lies elsewhere. Meanwhile it goes from
+// meshes to materials and textures. It learns what a mesh names when c parses it, so none is parsed twice.
+func (l *links) follow(ctx context.Context, c *checker, paths []string) error {
+	c.sawMesh = l.sawMesh
+	paths = sweep.Outermost(append(paths, l.loose()...))
+	if err := c.read(ctx, sweep.Visible(l.install, paths)); err != nil {
+		return err
+	}
 	for done := 0; done < len(l.all); {
 		round := l.all[done:]
 		done = len(l.all)
-		err := parallel.Ordered(ctx, workers, len(round), func(worker, job int) []link {
-			return l.inFile(&parsers[worker], round[job].Path, round[job].found)
-		}, func(job int, named []link) error {
-			asker := round[job].WantedBy[0]
-			asker.Through = append(slices.Clone(asker.Through), round[job].Path)
-			l.add(named, asker)
+		read := func(_, job int) []link { return l.inFile(round[job]) }
+		err := parallel.Ordered(ctx, c.opts.Workers, len(round), read, func(job int, named []link) error {
+			l.addThrough(round[job], named)
 			return nil
 		})
 		if err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return l, context.Cause(ctx)
+	c.opts.Progress = nil
+	further := sweep.Outermost(append(paths, l.loose()...))[len(paths):]
+	return cmp.Or(c.read(ctx, format.Walk(further...)), context.Cause(ctx))
 }
 
-// link is a resolved name.
-type link struct {
-	path  string
-	found bool
+func (l *links) sawMesh(f *sweep.File, mesh *nif.File) {
+	at := location{f.Disk.Path, f.Entry}
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if _, wanted := l.inMeshes[at]; wanted {
+		l.inMeshes[at] = namedByMesh(mesh)
+	}
 }
 
-// resolve appends the links for names. Editors leave stray bytes in unused slots, so a name needs an extension.
-// Starfield's materials are in a database and not files.
-func resolve(to []link, rule resolver, names ...string) []link {
+// inFile returns what a mesh or material names. One that cannot be read names nothing; checking it says why.
+func (l *links) inFile(file *linked) []link {
+	if file.onDisk == "" {
+		return nil
+	}
+	names := l.inMeshes[file.location]
+	if names == nil {
+		names = l.readNames(file.Path)
+	}
+	return slices.Concat(resolve(l.files.Material, names.materials...), resolve(l.files.Texture, names.textures...))
+}
+
+// readNames reads a material, or a mesh that the sweep met under another path or could not parse.
+func (l *links) readNames(path string) *assetNames {
+	switch format.ByName(path) {
+	case format.Mesh:
+		l.mutex.Lock() // so that only one mesh, which can be large, is in memory
+		defer l.mutex.Unlock()
+		data, _ := l.files.ReadFile(path)
+		if mesh, err := nif.Parse(data); err == nil {
+			return namedByMesh(mesh)
+		}
+	case format.Material:
+		data, _ := l.files.ReadFile(path)
+		if material, err := bgsm.Parse(data); err == nil {
+			return namedByMaterial(material)
+		}
+	}
+	return &assetNames{}
+}
+
+// link is the path, below the Data folder, that a name stands for.
+type link string
+
+// resolve returns the links for names, by one of the methods of [datadir.FS]. Editors leave stray bytes in unused
+// slots, so a name needs an extension. Starfield's materials are in a database and not files.
+func resolve(rule func(name string) (path string, found bool), names ...string) []link {
+	var named []link
 	for _, name := range names {
 		if !strings.Contains(name, ".") {
 			continue
 		}
-		if path, found := rule(name); text.Extension(path) != "" && text.Extension(path) != ".mat" {
-			to = append(to, link{path, found})
+		path, _ := rule(name)
+		if extension := text.Extension(path); extension != "" && extension != ".mat" {
+			named = append(named, link(path))
 		}
 	}
-	return to
+	return named
 }
 
-func (l *links) add(named []link, asker Asker) {
+// addThrough adds the links that a mesh or material holds.
+func (l *links) addThrough(file *linked, named []link) {
+	if len(named) == 0 {
+		return
+	}
+	asker := file.WantedBy[0]
+	asker.Through = append(slices.Clone(asker.Through), file.Path)
+	// An archive's name tells whose mesh it is. For a loose one there is only the record's plugin to go by.
+	owner := asker.Plugin
+	if file.entry != "" {
+		owner = filepath.Base(file.onDisk)
+	}
+	own := l.install.Game() == game.Starfield && l.install.Official(owner)
+	l.add(named, asker, !own || file.entry == "" && l.files.Sources(file.Path)[0].Mod != "")
+}
+
+func (l *links) add(named []link, asker Asker, byMod bool) {
 	seen := map[*linked]bool{}
-	for _, one := range named {
-		file := l.byPath[text.Fold(one.path)]
-		if file == nil {
-			file = &linked{MissingFile{Path: one.path}, one.found}
-			l.byPath[text.Fold(one.path)], l.all = file, append(l.all, file)
-		}
+	for _, path := range named {
+		file := l.file(string(path))
 		if seen[file] {
 			continue
 		}
-		if seen[file], file.Wanted = true, file.Wanted+1; file.Wanted == 1 || !file.found && file.Wanted <= maxAskers {
+		seen[file] = true
+		file.Wanted++
+		file.wantedByMod = file.wantedByMod || byMod
+		if file.Wanted == 1 || file.onDisk == "" && file.Wanted <= maxAskers {
 			file.WantedBy = append(file.WantedBy, asker)
 		}
 	}
 }
 
-func (l *links) fromRecords(ctx context.Context) {
-	forms := func(yield func(esm.Form) bool) {
-		for form := range l.order.Forms() {
-			// What lies in a cell is most of a plugin, and names no file.
-			if form.Type.IsReference() || form.Deleted() || form.Cell() != 0 {
-				continue
-			}
-			if ctx.Err() != nil || !yield(form) {
-				return
-			}
-		}
+// file returns the linked file at a path, which it enters if it is new.
+func (l *links) file(path string) *linked {
+	key := text.Fold(path)
+	file := l.byPath[key]
+	if file == nil {
+		file = &linked{MissingFile: MissingFile{Path: path}}
+		file.onDisk, file.entry = l.files.Find(path)
+		l.byPath[key] = file
+		l.all = append(l.all, file)
 	}
-	for decoded, err := range l.order.DecodeAll(forms) {
-		s := decoded.Common()
-		if err != nil {
-			if len(l.records) < maxAskers {
-				l.records = append(l.records, Finding{
-					File: s.Plugin.Name, Severity: SeverityWarning, Code: CodeLinksUnread, Offset: s.Offset,
-					Message: "the links of a record are not followed: " + err.Error(),
-				})
-			}
-		} else if named := l.inRecord(decoded); named != nil {
-			l.add(named, Asker{Plugin: s.Plugin.Name, ID: s.ID, Type: s.Type, EditorID: s.EditorID, Through: []string{}})
-		}
-	}
+	return file
 }
 
-func (l *links) inRecord(decoded esm.Decoded) []link {
-	model := decoded.Common().Model
-	meshes, textures := []string{model}, []string(nil)
-	switch r := decoded.(type) {
-	case *esm.Tree:
-		return resolve(resolve(nil, l.files.TreeModel, model), l.files.TreeIcon, r.Icon)
-	case *esm.TextureSet:
-		return resolve(resolve(nil, l.files.Texture, r.Textures[:]...), l.files.Material, r.Material)
-	case *esm.LandTexture:
-		textures = append(textures, `landscape\`+r.Texture)
-	case *esm.Static:
-		meshes = append(meshes, r.DistantModels[:]...)
-	case *esm.Armor:
-		meshes = append(meshes, r.Worn.Male.Model, r.Worn.Female.Model)
-	case *esm.ArmorAddon:
-		for _, female := range []bool{false, true} {
-			worn := r.Worn.For(female).Model
-			meshes = append(meshes, worn, r.FirstPerson.For(female))
-			if light, ok := strings.CutSuffix(text.Fold(worn), "_1.nif"); ok && r.WeightSlider.For(female) {
-				meshes = append(meshes, worn[:len(light)]+"_0.nif")
-			}
-		}
-	case *esm.HeadPart:
-		meshes = append(meshes, r.RaceMorph, r.ExpressionMorph, r.CharGenMorph)
-	case *esm.NPC:
-		for _, part := range r.Parts {
-			meshes = append(meshes, model[:strings.LastIndexAny(model, `\/`)+1]+part)
-		}
-		meshes = append(meshes, l.face(r))
-	case *esm.Race:
-		meshes = append(meshes, r.Skeleton.Male, r.Skeleton.Female)
-		for _, part := range slices.Concat(r.Head.Male, r.Head.Female, r.Body.Male, r.Body.Female) {
-			meshes, textures = append(meshes, part.Model), append(textures, part.Texture)
-		}
-	}
-	// A few types of record give a texture as their model.
-	if text.Extension(model) == ".dds" {
-		meshes, textures = meshes[1:], append(textures, model)
-	}
-	return resolve(resolve(nil, l.files.Mesh, meshes...), l.files.Texture, textures...)
-}
-
-// face returns the prebuilt head that the game wants for an actor, or "". The head names its own tint texture.
-// Without the race, head parts show that there is one. The player's is built as the game runs.
-func (l *links) face(npc *esm.NPC) string {
-	if l.order.Game() < game.Skyrim || l.order.Game() > game.Fallout4 || npc.Preset || npc.ID.BuiltIn() || npc.TemplateFor(esm.UseTraits) != 0 {
-		return ""
-	}
-	race, known := l.races[npc.Race]
-	if !known {
-		race, _ = esm.Get[*esm.Race](l.order, npc.Race) // a damaged one is reported when its own turn comes
-		l.races[npc.Race] = race
-	}
-	if race != nil && !race.FaceGenHead || race == nil && len(npc.HeadParts) == 0 {
-		return ""
-	}
-	mesh, _ := npc.PrebuiltFace()
-	return mesh
-}
-
-// inFile returns what a mesh or material names. One that cannot be read names nothing; checking it says why.
-func (l *links) inFile(parser *nif.Parser, path string, found bool) []link {
-	kind := format.ByName(path)
-	if !found || kind != format.Mesh && kind != format.Material {
-		return nil
-	}
-	if info, err := l.files.Stat(path); err == nil && info.Size() > source.MaxKeptBuffer {
-		l.large.Lock()
-		defer l.large.Unlock()
-		parser = new(nif.Parser)
-	}
-	data, err := l.files.ReadFile(path)
-	if err != nil {
-		return nil
-	}
-	if kind == format.Mesh {
-		mesh, err := parser.Parse(data)
-		if err != nil {
-			return nil
-		}
-		textures, materials := namedByMesh(mesh)
-		return resolve(resolve(nil, l.files.Material, materials...), l.files.Texture, textures...)
-	}
-	material, err := bgsm.Parse(data)
-	if err != nil {
-		return nil
-	}
-	t := material.Textures
-	return resolve(nil, l.files.Texture, t.Diffuse, t.Normal, t.SmoothSpec, t.Grayscale, t.Environment, t.EnvironmentMask, t.Glow,
-		t.InnerLayer, t.Wrinkles, t.Displacement, t.Specular, t.Lighting, t.Flow, t.DistanceFieldAlpha, t.GlassScratch, t.GlassDirt)
-}
-
-// namedByMesh returns copies of the names in a mesh's shaders. A material file replaces its shader's own textures.
-func namedByMesh(mesh *nif.File) (textures, materials []string) {
-	isMaterial := func(name string) bool {
-		ok := format.ByName(strings.TrimSpace(name)) == format.Material
-		if ok {
-			materials = append(materials, strings.Clone(name))
-		}
-		return ok
-	}
-	addSet := func(ref block.Ref[block.BSShaderTextureSet]) {
-		if set := nif.Get(mesh, ref); set != nil {
-			textures = append(textures, set.Textures...)
-		}
-	}
-	sets := map[block.Ref[block.BSShaderTextureSet]]bool{}
-	for _, b := range mesh.Blocks {
-		switch b := b.(type) {
-		case *block.BSLightingShaderProperty:
-			if !isMaterial(b.Name) && !sets[b.TextureSet] {
-				sets[b.TextureSet] = true
-				addSet(b.TextureSet)
-			}
-		case *block.BSShaderPPLightingProperty:
-			if !sets[b.TextureSet] {
-				sets[b.TextureSet] = true
-				addSet(b.TextureSet)
-			}
-		case *block.BSEffectShaderProperty:
-			if !isMaterial(b.Name) {
-				textures = append(textures, b.SourceTexture, b.GreyscaleTexture, b.EnvironmentTexture, b.NormalTexture,
-					b.EnvironmentMaskTexture, b.ReflectanceTexture, b.LightingTexture, b.EmitGradientTexture)
-			}
-		default:
-			textures = append(textures, onlyTexture(b))
-		}
-	}
-	for i, name := range textures {
-		textures[i] = strings.Clone(name) // the parser uses its memory again
-	}
-	return textures, materials
-}
-
-// onlyTexture returns the texture of a block that has one at most.
-func onlyTexture(b block.Block) string {
-	switch b := b.(type) {
-	case *block.NiSourceTexture:
-		if b.External {
-			return b.File
-		}
-	case *block.BSShaderNoLightingProperty:
-		return b.File
-	case *block.SkyShaderProperty:
-		return b.File
-	case *block.TallGrassShaderProperty:
-		return b.File
-	case *block.TileShaderProperty:
-		return b.File
-	case *block.BSSkyShaderProperty:
-		return b.SourceTexture
-	}
-	return ""
-}
-
-// missing returns the files that are not there, sorted by path.
-func (l *links) missing() []MissingFile {
-	missing := []MissingFile{}
+// missing returns the files that are not there, sorted by path. Material files that only Starfield's own meshes
+// name are merely counted: the game has none, and some 230 such names are left over in its meshes.
+func (l *links) missing() (missing []MissingFile, oldMaterials int) {
+	missing = []MissingFile{}
 	for _, file := range l.all {
-		if !file.found {
+		switch {
+		case file.onDisk != "":
+		case !file.wantedByMod && format.ByName(file.Path) == format.Material:
+			oldMaterials++
+		default:
 			missing = append(missing, file.MissingFile)
 		}
 	}
-	slices.SortFunc(missing, func(a, b MissingFile) int { return strings.Compare(text.Fold(a.Path), text.Fold(b.Path)) })
-	return missing
+	slices.SortFunc(missing, func(a, b MissingFile) int { return cmp.Compare(text.Fold(a.Path), text.Fold(b.Path)) })
+	return missing, oldMaterials
 }
 
 // loose returns where on disk the linked files are that do not come from an archive.
 func (l *links) loose() []string {
 	var paths []string
 	for _, file := range l.all {
-		if !file.found {
-			continue
-		}
-		if sources := l.files.Sources(file.Path); len(sources) > 0 && !sources[0].Archive {
-			paths = append(paths, sources[0].File)
+		if file.onDisk != "" && file.entry == "" {
+			paths = append(paths, file.onDisk)
 		}
 	}
 	return paths

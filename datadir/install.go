@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/byrokit/byrokit/codepage"
@@ -14,6 +16,7 @@ import (
 	"github.com/byrokit/byrokit/esm"
 	"github.com/byrokit/byrokit/game"
 	"github.com/byrokit/byrokit/internal/casepath"
+	"github.com/byrokit/byrokit/internal/text"
 )
 
 // Install is a Data folder with its mods and its load order. It is safe for use by many goroutines.
@@ -252,8 +255,19 @@ func (in *Install) merge(ctx context.Context, lenient bool) (*esm.LoadOrder, err
 	return esm.NewLoadOrder(ctx, in.Game(), in.sources(), esm.Options{
 		AllowMissingMasters: lenient || in.opts.AllowMissingMasters, AllowLateMasters: lenient, AllowTooMany: lenient,
 		AllowDamaged: true,
-		Strings:      in.fsys, Language: in.opts.Language, CodePage: in.opts.CodePage, Workers: in.opts.Workers,
+		Strings:      tableFS{in.fsys}, Language: in.opts.Language, CodePage: in.opts.CodePage, Workers: in.opts.Workers,
 	})
+}
+
+// tableFS lets the load order open string tables. It cannot be listed, which spares the order a search in other
+// letter cases that would find nothing more.
+type tableFS struct{ files *FS }
+
+func (t tableFS) Open(name string) (fs.File, error) {
+	if name == "." {
+		return nil, fs.ErrNotExist
+	}
+	return t.files.Open(name)
 }
 
 // sources returns the active plugins. A master whose header cannot be read gets an empty stand-in, so that the
@@ -271,6 +285,21 @@ func (in *Install) sources() []esm.Source {
 		})
 	}
 	return sources
+}
+
+// Official reports whether a plugin or an archive is one of the game's own, going by its name.
+func (in *Install) Official(name string) bool {
+	r := in.planner.rules
+	family, _, _ := strings.Cut(stem(name), " - ")
+	if r.shipPlugins {
+		family = strings.TrimPrefix(text.Fold(family), "blueprintships-")
+	}
+	isFamily := func(plugin string) bool { return strings.EqualFold(stem(plugin), family) }
+	if isArchiveName(name) {
+		return r.isOwn(name) || slices.ContainsFunc(r.fixed, isFamily)
+	}
+	official := slices.Concat(r.fixed, r.unasked, []string{in.Game().MainMaster()})
+	return extension(name) == ".esm" && !strings.Contains(name, " - ") && slices.ContainsFunc(official, isFamily)
 }
 
 // Paths returns what makes up the install on disk: the Data folder, the mods, and any plugins and archives from

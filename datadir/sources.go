@@ -65,6 +65,18 @@ func (f *FS) Has(name string) bool {
 	return e != nil || file != nil
 }
 
+// Find returns where the winning copy of a file is: its path on disk or, for one in an archive, the archive and the
+// path of the entry. It is much cheaper than [FS.Sources]. Both are "" if there is no such file.
+func (f *FS) Find(name string) (onDisk, entry string) {
+	switch e, file := f.winner(f.clean(name)); {
+	case e != nil:
+		return e.path(), ""
+	case file != nil:
+		return file.mount.Path, file.entry.Path()
+	}
+	return "", ""
+}
+
 // findLoose returns the loose copies of a file, or nil. A plugin with a code page of its own spells its paths in it.
 func (f *FS) findLoose(name string) *entry {
 	if e := f.loose.find(name); e != nil || isASCII(name) {

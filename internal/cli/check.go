@@ -59,6 +59,7 @@ func (a *app) check(command *cobra.Command, args []string, flags checkFlags) err
 	if err != nil {
 		return err
 	}
+	defer a.noteWarnings(flags.opts.Encodings.Unused())
 	return cmp.Or(a.print(report, func() { a.printReport(report, flags) }), absent, a.checkVerdict(report))
 }
 

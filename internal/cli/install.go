@@ -95,6 +95,7 @@ func (f *installFlags) orTakes(least, most int) cobra.PositionalArgs {
 // share gives a sweep over files the game and encoding, and gives the install the sweep's workers.
 func (f *installFlags) share(opts *oracle.Options) {
 	opts.Game, opts.CodePage, f.opts.Workers = f.opts.Game, f.opts.CodePage, opts.Workers
+	opts.Encodings = datadir.NewEncodings(f.opts)
 }
 
 // within makes the one folder among a command's paths the Data folder, if the flags name only a list.

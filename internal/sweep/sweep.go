@@ -18,11 +18,12 @@ import (
 
 // Options holds the settings of a sweep. It has the fields of the public check.Options, which converts to it.
 type Options struct {
-	Workers  int
-	CodePage codepage.CodePage
-	Game     game.Game
-	Install  *datadir.Install
-	Progress func(done, total int64)
+	Workers   int
+	CodePage  codepage.CodePage
+	Game      game.Game
+	Install   *datadir.Install
+	Encodings *datadir.Encodings
+	Progress  func(done, total int64)
 }
 
 // minSharedFile is the size from which all workers share one archive or plugin.

@@ -210,7 +210,7 @@ func newAuditor(ctx context.Context, install *datadir.Install, opts check.Option
 	opts.Game = install.Game()
 	a := &auditor{install: install, files: install.FS(), opts: opts}
 	var err error
-	a.ledger, err = plan(a).Run(ctx, format.Walk(sweep.Outermost(install.Paths())...), sweep.Options(opts))
+	a.ledger, err = plan(a).Run(ctx, sweep.Visible(install, sweep.Outermost(install.Paths())), sweep.Options(opts))
 	return a, err
 }
 

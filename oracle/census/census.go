@@ -213,7 +213,7 @@ func (s *scope) files(ctx context.Context, paths []string, wanted format.Format)
 			loaded[filepath.Clean(info.Path)], s.plugins[filepath.Clean(info.Path)] = true, s.order.Plugin(info.Name)
 		}
 	}
-	files := slices.DeleteFunc(format.Walk(s.install.Paths()...), func(f format.Found) bool {
+	files := slices.DeleteFunc(sweep.Visible(s.install, s.install.Paths()), func(f format.Found) bool {
 		named := format.ByName(f.Name)
 		return (wanted == format.Plugin || named == format.Plugin || named == format.Archive) && !loaded[filepath.Clean(f.Path)]
 	})
