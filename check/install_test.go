@@ -53,7 +53,7 @@ func TestCheckInstallFollowsLinks(t *testing.T) {
 		}
 		want := []string{
 			"materials/template/wood.bgsm[STAT Wall in A.esm > meshes/wall.nif > Materials/Wall.BGSM]",
-		"meshes/NEW.nif[STAT Twin in A.esm STAT Replaced in B.esp]", "textures/trees/leaves/leaf.dds[TREE Oak in A.esm]",
+			"meshes/NEW.nif[STAT Twin in A.esm STAT Replaced in B.esp]", "textures/trees/leaves/leaf.dds[TREE Oak in A.esm]",
 			"textures/wall_d.dds[STAT Wall in A.esm > meshes/wall.nif > Materials/Wall.BGSM]", "trees/oak.spt[TREE Oak in A.esm]",
 		}
 		if !slices.Equal(got, want) || report.Errors != wantErrors {

@@ -5,14 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/byrokit/byrokit/codepage"
 	"github.com/byrokit/byrokit/datadir"
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/esm"
@@ -48,28 +46,6 @@ func (f *installFlags) add(command *cobra.Command) {
 		"english", "french", "german", "italian", "spanish", "polish", "russian", "japanese", "chinese")
 	const encoding = "the code `PAGE` of names and text, such as 1251 or utf-8; PLUGIN=PAGE for one plugin (repeatable)"
 	typedFlag(command, &f.opts.CodePage, "encoding", encoding, f.parseEncoding, encodingNames...)
-}
-
-// parseEncoding takes in one --encoding, and returns the code page of everything that has none of its own.
-func (f *installFlags) parseEncoding(given string) (codepage.CodePage, error) {
-	cut := strings.LastIndexByte(given, '=')
-	page, err := codepage.Parse(given[cut+1:])
-	if err != nil || cut < 0 {
-		return page, err
-	}
-	name := strings.TrimSpace(given[:cut])
-	name = name[strings.LastIndexAny(name, `/\`)+1:]
-	if name == "" {
-		return page, errors.New("a plugin's name must stand before the =, as in Old.esp=1251")
-	}
-	if f.opts.PluginCodePages == nil {
-		f.opts.PluginCodePages = map[string]codepage.CodePage{}
-	}
-	maps.DeleteFunc(f.opts.PluginCodePages, func(other string, _ codepage.CodePage) bool {
-		return strings.EqualFold(other, name)
-	})
-	f.opts.PluginCodePages[name] = page
-	return f.opts.CodePage, nil
 }
 
 // named reports whether the flags name a folder, a list or a plugin, or a game and nothing else to work on.
@@ -198,7 +174,9 @@ func aboutInstall(install *datadir.Install, more ...diag.Warning) installJSON {
 
 // withOptionalInstall calls use with the game, encoding and any install that the flags name set in opts.
 func (a *app) withOptionalInstall(f *installFlags, paths []string, opts *oracle.Options, use func() error) error {
-	if f.share(opts); !f.named() {
+	f.share(opts)
+	if !f.named() {
+		a.noteWarnings(opts.Encodings.Unused())
 		return use()
 	}
 	f.within(paths)
