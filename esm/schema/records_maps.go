@@ -97,7 +97,7 @@ var _ = define("LCTN", "location", since(skyrim), func() members {
 		sub("RNAM", f32("radius")),
 		sub("ANAM", f32("actor_fade_multiplier")).in(since(fo4)),
 		sub("TNAM", f32("conversation_timer")).in(starfield),
-		sub("NAM0", placedForm("horse_marker")).in(skyrims|fo4),
+		sub("NAM0", placedForm("horse_marker")).in(skyrims | fo4),
 		sub("NAM0", unused(4)).in(starfield),
 		editorColor(),
 		sub("XNAM", i32("star_id")).in(starfield),

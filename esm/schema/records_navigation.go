@@ -2,7 +2,9 @@ package schema
 
 // This file holds the maps by which actors find their way.
 
-func navmeshFlags() *node { return headerFlags("11=initially-disabled 26=generated 31=generation-cell") }
+func navmeshFlags() *node {
+	return headerFlags("11=initially-disabled 26=generated 31=generation-cell")
+}
 
 var _ = define("NAVM", "navmesh", fallouts, func() members {
 	return members{

@@ -46,7 +46,7 @@ func placedObject(baseTypes string) members {
 	return members{
 		editorID(),
 		papyrus(),
-		sub("XALG", u64("object_flags").flags(starfieldObjectFlags)).in(starfield),
+		starfieldObjectFlags(),
 		components(),
 		sub("RCLR", unused(rest)).in(fallouts),
 		sub("NAME", link("base", baseTypes)),
@@ -451,3 +451,8 @@ func linkedReferences() *node {
 
 // placedTraversals is where actors can jump or climb.
 func placedTraversals() *node { return sub("XTV2", storedTraversals().prefixed(0)).in(starfield) }
+
+func starfieldObjectFlags() *node {
+	return sub("XALG", u64("object_flags").flags(`no-permanent-decals 3=no-physics 5=no-audio-occlusion
+		ignore-audio-hits 8=high-cost-path non-interactive movable no-loop-sound`)).in(starfield)
+}

@@ -141,7 +141,7 @@ var _ = define("DOBJ", "default objects", fallouts|skyrims|fo4, func() members {
 var _ = define("DFOB", "default object", since(fo4), func() members {
 	return members{
 		editorID(),
-		sub("XALG", u64("object_flags").flags(starfieldObjectFlags)).in(starfield),
+		starfieldObjectFlags(),
 		sub("DATA", link("form", "")),
 	}
 })
