@@ -37,6 +37,7 @@ var _ = define("QUST", "quest", since(skyrim), func() members {
 		sub("XNAM", link("experience", "GLOB")).in(fo4),
 		sub("QTLM", link("time_limit", "GLOB")).in(starfield),
 		sub("QSRC", link("source", "QUST")).in(starfield),
+		sub("QDUP", list("duplicate_responses", link("response", "INFO"))).in(starfield),
 		repeat("text_globals", sub("QTGL", link("global", "GLOB"))).keyedBy(""),
 		sub("FLTR", text("filter")),
 		sub("NAM3", text("summary")).in(starfield),
@@ -111,13 +112,12 @@ func questStages(index *node) *node {
 			sub("NAM0", link("next_quest", "QUST")).in(since(fo3)),
 			leftoverScript("old_script"),
 			questRewards().in(starfield),
-			sub("NAM1", link("affinity_event", "AFFE")).in(starfield),
 		)),
 	))
 }
 
 func questRewards() *node {
-	return group("completion",
+	return repeat("completions", group("completion",
 		sub("QSRD", u32("reward_count").counts("rewards")),
 		repeat("rewards", group("reward",
 			sub("QRXP", link("experience", "GLOB")),
@@ -125,11 +125,12 @@ func questRewards() *node {
 			repeat("items", subOf("QRRD", "item", link("item", ""), u32("count"))),
 			conditions(),
 		).startsAnywhere()),
-		marker("QSRD", "end"),
-	)
+		marker("QSRD", "rewards_end").when(sized(0)),
+		sub("NAM1", link("affinity_event", "AFFE")),
+	))
 }
 
-// leftoverScript is what an early Creation Kit kept of a script of the older kind. Skyrim ignores it.
+// leftoverScript is what an early Creation Kit kept of a script of the older kind. The games ignore it.
 func leftoverScript(name string) *node {
 	return group(name,
 		sub("SCHR", unused(rest).named("header")),
@@ -137,7 +138,7 @@ func leftoverScript(name string) *node {
 		sub("SCTX", unused(rest).named("source")),
 		sub("QNAM", unused(rest).named("quest")),
 		repeat("references", sub("SCRO", unused(rest).named("reference"))),
-	).startsAnywhere().in(skyrims)
+	).startsAnywhere().in(skyrims | fo4)
 }
 
 func questTargets(data *node) *node { return repeat("targets", group("target", data, conditions())) }
@@ -199,7 +200,7 @@ func collectionAlias() *node {
 	return group("collection",
 		sub("ALCS", u32("id")),
 		sub("ALMI", u8("max_initial_count")),
-		sub("ALAM", unknown(4)).in(starfield),
+		sub("ALAM", unknown(rest)).in(starfield),
 		marker("ALED", "end").in(starfield),
 	)
 }

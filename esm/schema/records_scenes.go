@@ -17,7 +17,7 @@ var _ = define("SCEN", "scene", since(skyrim), func() members {
 		repeat("actors", sceneActor()).keyedBy("alias"),
 		repeat("actions", sceneAction()),
 		leftoverScript("old_begin_script"),
-		marker("NEXT", "next").in(skyrims),
+		marker("NEXT", "next").in(before(starfield)),
 		leftoverScript("old_end_script"),
 		sub("PNAM", link("quest", "QUST")),
 		sub("INAM", u32("last_action_index")),
@@ -111,6 +111,7 @@ func sceneAction() *node {
 		skyrimActionParts().in(skyrims),
 		fallout4ActionParts().in(fo4),
 		starfieldActionParts().in(starfield),
+		leftoverScript("old_script"),
 		closer("ANAM", "end"),
 	)
 }
@@ -131,14 +132,13 @@ func skyrimActionParts() *node {
 		loopingPause(),
 		sub("DEMO", emotion()),
 		sub("DEVA", u32("emotion_strength")),
-		leftoverScript("old_script"),
 	)
 }
 
 func fallout4ActionParts() *node {
 	offersChoices := ofAction("player-dialogue", "npc-response")
 	return inline(
-		sub("STSC", link("start_topic", "DIAL SCEN")),
+		sub("STSC", link("start_form", "")),
 		scenesToStart(),
 		marker("HTID", "greet_at_end").when(ofAction("start-scene")),
 
