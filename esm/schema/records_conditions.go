@@ -67,7 +67,8 @@ func conditionTest(name string) *node {
 			oneOf(
 				u32("run_on").when(ofBodySection).in(fnv),
 				u32("run_on").enum(`subject target reference combat-target linked-reference alias package-data
-					event-data command-target event-camera killer own-pack-in target-pack-in own-ship home-ship player`),
+					event-data command-target event-camera killer own-pack-in target-pack-in own-ship home-ship
+					player`),
 			),
 			oneOf(
 				unused(4).named("reference").when(ofBodySection).in(fnv),

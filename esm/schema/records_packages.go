@@ -286,7 +286,8 @@ var _ = define("IDLM", "idle marker", fallouts|skyrims|fo4, func() members {
 })
 
 var _ = define("IDLE", "idle animation", before(fo76), func() members {
-	const sections = "idle movement left-arm left-hand weapon weapon-up weapon-down special-idle 20=whole-body upper-body"
+	const sections = `idle movement left-arm left-hand weapon weapon-up weapon-down special-idle
+		20=whole-body upper-body`
 	looping := func() *node { return tuple("looping", u8("min"), u8("max")) }
 	return members{
 		editorID(),

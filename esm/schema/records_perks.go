@@ -95,7 +95,11 @@ func perkEffects() *node {
 				actor-value projectile`)),
 			sub("EPFB", u16("id")).in(since(fo4)),
 			sub("EPF2", prose("label", Strings)),
-			subOf("EPF3", "activation", u16("flags").flags("run-immediately replace-default"), mayEnd(), u16("fragment")),
+			subOf("EPF3", "activation",
+				u16("flags").flags("run-immediately replace-default"),
+				mayEnd(),
+				u16("fragment"),
+			),
 			perkValue(),
 		).in(since(skyrim)),
 		closer("PRKF", "end"),
@@ -139,7 +143,8 @@ func perkEntryPoint() *node {
 	return inline(
 		u8("point").enum(falloutEntryPoints).in(fallouts),
 		u8("point").enum(creationEntryPoints+skyrimEntryPoints).in(skyrims),
-		u8("point").enum(creationEntryPoints+laterEntryPoints+"137=bloody-mess-spell 156=paralyzing-palm-spell").in(fo4),
+		u8("point").enum(creationEntryPoints+laterEntryPoints+"137=bloody-mess-spell 156=paralyzing-palm-spell").
+			in(fo4),
 		u8("point").enum(creationEntryPoints+laterEntryPoints+starfieldEntryPoints).in(starfield),
 	)
 }

@@ -131,7 +131,8 @@ var _ = define("SOPM", "sound output model", skyrims|fo4, func() members {
 	return members{
 		editorID(),
 		subOf("NAM1", "data",
-			u8("flags").flags("attenuates rumbles doppler distance-delay player on-controller ducks-others never-ducked"),
+			u8("flags").flags(`attenuates rumbles doppler distance-delay player on-controller ducks-others
+				never-ducked`),
 			unused(2),
 			u8("reverb").unit("percent"),
 		),
