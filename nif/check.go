@@ -23,6 +23,11 @@ func (f *File) Check() ([]diag.Warning, error) {
 		src := shape.source()
 		src.checkTriangles(&w)
 		src.checkSkin(&w)
+		if src.meshData != nil {
+			checkMeshData(src.meshData, func(code diag.Code, format string, args ...any) {
+				src.warnf(&w, code, format, args...)
+			})
+		}
 	}
 	return append(append(found, scene.Warnings...), w.List()...), cmp.Or(f.damage, f.checkChains())
 }
@@ -63,7 +68,7 @@ func countInvalid(triangles []block.Triangle, vertices int) (n int) {
 }
 
 func (src *source) checkSkin(w *limit.Warnings) {
-	bones, n := len(boneLinks(src.skin)), src.numVertices()
+	bones := len(boneLinks(src.skin))
 	switch skin := src.skin.(type) {
 	case nil:
 		return
@@ -79,6 +84,11 @@ func (src *source) checkSkin(w *limit.Warnings) {
 	if src.skinData != nil && len(src.skinData.Bones) != bones {
 		src.warnf(w, WarnCount, "its skin has %d bones and a bind pose for %d", bones, len(src.skinData.Bones))
 	}
+	src.checkWeights(w)
+}
+
+func (src *source) checkWeights(w *limit.Warnings) {
+	bones, n := len(boneLinks(src.skin)), src.numVertices()
 	if n == 0 {
 		return
 	}

@@ -1,10 +1,11 @@
 // Package nif reads and writes NIF files: the meshes and animations (.nif, .kf, .btr, .bto) of Bethesda's games from
-// Morrowind to Starfield. It does not load textures, materials or Starfield's external .mesh files, play animations, or
-// look inside embedded Havok data.
+// Morrowind to Starfield. It does not load textures or materials, play animations, or look inside
+// embedded Havok data.
 //
 //   - To read a file, use [ReadFile], [Read] or [Parse]; for its header alone, [ParseHeader]; for many files, a [Parser].
 //   - To get shapes, vertices, bones and textures, use [File.Scene].
 //   - To see or change any field, use [File.Blocks] and [Get] with the types of package block.
+//   - For a Starfield shape whose vertices lie in a .mesh file, use [ParseGeometryFile] and [Shape.GeometryFrom].
 //   - To ask what a byte is, use [Tree].
 //   - To build a file, use [New] and [File.Add].
 //   - To write one, use [File.WriteTo] or [File.Bytes]. A file that was not changed comes back byte for byte.
@@ -15,7 +16,6 @@ package nif
 import (
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/internal/limit"
@@ -67,12 +67,11 @@ func Open(name string) (*File, error) { return ReadFile(name) }
 
 // ReadFile reads the named file.
 func ReadFile(name string) (*File, error) {
-	file, err := os.Open(name)
+	data, err := limit.ReadFile(name)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	f, err := Read(file)
+	f, err := Parse(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}

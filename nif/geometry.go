@@ -16,6 +16,7 @@ type Geometry struct {
 	// Tangents follow dP/du, and dP/dv follows w times the cross product of normal and tangent. See also StoredTangents.
 	Tangents []block.Vec4
 	UVs      []block.Vec2 // the first set
+	UVs2     []block.Vec2 // the second set of Starfield's geometry
 	Colors   []block.Color4
 
 	// Triangles have three different indices, all in range.
@@ -58,7 +59,7 @@ type Partition struct {
 }
 
 // Geometry decodes the shape's geometry. It is empty if the file holds none, as with Fallout 4's precombined meshes and
-// Starfield's external ones. [File.Check] says what is wrong with it.
+// Starfield's external ones, for which see [Shape.GeometryFrom]. [File.Check] says what is wrong with it.
 func (s Shape) Geometry() *Geometry {
 	g := new(Geometry)
 	s.GeometryInto(g)
@@ -68,14 +69,19 @@ func (s Shape) Geometry() *Geometry {
 // GeometryInto is like [Shape.Geometry], but overwrites g and its arrays. That is faster when going through many shapes.
 func (s Shape) GeometryInto(g *Geometry) {
 	*g = Geometry{src: s.source(), room: g.room}
+	g.decode()
+}
+
+// decode fills g from its source.
+func (g *Geometry) decode() {
 	switch src := &g.src; {
 	case src.numVertices() == 0:
 		g.Skin = src.bones()
 		return
 	case src.data != nil:
 		g.fromData(src.data)
-	case src.embedded != nil:
-		g.fromEmbedded(src.embedded)
+	case src.meshData != nil:
+		g.fromMeshData(src.meshData)
 	default:
 		g.fromPacked(src.packed)
 	}
@@ -177,21 +183,6 @@ func (src *source) bitangentX(vertex int) float32 {
 		return src.packed.BitangentX[vertex]
 	}
 	return 0
-}
-
-func (g *Geometry) fromEmbedded(m *block.MeshData) {
-	n := len(m.Positions)
-	direction := func(bits uint32) block.Vec3 {
-		return block.Vec3{float32(bits&1023)/511.5 - 1, float32(bits>>10&1023)/511.5 - 1, float32(bits>>20&1023)/511.5 - 1}
-	}
-	g.Positions = convert(m.Positions, n, func(p [3]int16) block.Vec3 {
-		return block.Vec3{float32(p[0]), float32(p[1]), float32(p[2])}.Mul(m.Scale / math.MaxInt16)
-	})
-	g.Normals = convert(m.Normals, n, direction)
-	g.UVs = convert(m.UVs, n, func(uv [2]block.Half) block.Vec2 { return block.Vec2{uv[0].Float32(), uv[1].Float32()} })
-	g.Colors = convert(m.Colors, n, func(c [4]uint8) block.Color4 {
-		return block.Color4{fraction[c[2]], fraction[c[1]], fraction[c[0]], fraction[c[3]]}
-	})
 }
 
 // StoredTangents returns the two arrays under the format's names, which are the reverse of the usual: its tangent follows

@@ -111,7 +111,7 @@ func (src *source) hasPackedWeights() bool {
 // influences yields every weight but zeros from the skin's data, and for a vertex that has none there, from the first
 // partition that maps it. Neither index is checked.
 func (src *source) influences(yield func(vertex, bone int, weight float32)) {
-	if m := src.embedded; m != nil && m.WeightsPerVertex > 0 {
+	if m := src.meshData; m != nil && m.WeightsPerVertex > 0 {
 		for i, w := range m.Weights {
 			if w.Weight != 0 {
 				yield(int(uint32(i)/m.WeightsPerVertex), int(w.Bone), float32(w.Weight)/math.MaxUint16)

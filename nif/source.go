@@ -14,7 +14,7 @@ type source struct {
 	tri       *block.BSTriShape
 	packed    *block.VertexData // the shape's own, or its partition's
 	dynamic   []block.Vec4
-	embedded  *block.MeshData
+	meshData  *block.MeshData // Starfield's, embedded or from a .mesh file
 
 	skin      block.Block
 	skinData  *block.NiSkinData
@@ -31,8 +31,8 @@ func (s Shape) source() source {
 		src.data, src.dataBlock = Get(f, g.Data), f.Block(src.dataIndex)
 	} else if g, ok := s.Object.(*block.BSGeometry); ok {
 		src.skinIndex = g.Skin.Index()
-		if g.LODs[0] != nil {
-			src.embedded = g.LODs[0].Mesh
+		if lod := mostDetailed(g); lod != nil {
+			src.meshData = lod.Mesh
 		}
 	} else if tri := block.As[block.BSTriShape](s.Object); tri != nil {
 		src.tri, src.skinIndex, src.packed = tri, tri.Skin.Index(), &tri.Vertices
@@ -78,8 +78,8 @@ func (src *source) numVertices() int {
 		return len(src.dynamic)
 	case src.packed != nil:
 		return len(src.packed.Positions)
-	case src.embedded != nil:
-		return len(src.embedded.Positions)
+	case src.meshData != nil:
+		return len(src.meshData.Positions)
 	}
 	return 0
 }
@@ -100,8 +100,8 @@ func (src *source) ownTriangles() []block.Triangle {
 		return unroll(data.Strips)
 	}
 	switch {
-	case src.embedded != nil:
-		return src.embedded.Triangles
+	case src.meshData != nil:
+		return src.meshData.Triangles
 	case src.tri != nil && src.packed == &src.tri.Vertices:
 		return src.tri.Triangles
 	}

@@ -245,7 +245,7 @@ func bsxFlags(c *context, bits uint64) string {
 func unitByte(_ *context, bits uint64) string { return unitText(unitTable[uint8(bits)]) }
 
 func packedDirection(_ *context, bits uint64) string {
-	v := unpackDirection(uint32(bits))
+	v := UnpackDirection(uint32(bits))
 	return unitText(v[0]) + " " + unitText(v[1]) + " " + unitText(v[2])
 }
 

@@ -110,7 +110,9 @@ func (s *stream) failure() error {
 	switch {
 	case s.err == nil:
 		return nil
-	case errors.Is(s.err, ErrTooLarge) || errors.Is(s.err, errors.ErrUnsupported):
+	case errors.Is(s.err, errors.ErrUnsupported):
+		return s.err
+	case errors.Is(s.err, ErrTooLarge):
 		return fmt.Errorf("%w: %w", diag.Unsupportedf("%s at offset %d", s.typeName, s.errOffset), s.err)
 	}
 	return &diag.CorruptError{Offset: int64(s.errOffset), What: s.typeName, Err: s.err}

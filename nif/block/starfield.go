@@ -25,35 +25,6 @@ type GeometryLOD struct {
 	Mesh        *MeshData // in place of Path, with the flag EmbeddedMeshes
 }
 
-// MeshData is the content of a Starfield .mesh file.
-type MeshData struct {
-	Version          uint32
-	Triangles        []Triangle
-	Scale            float32 // in metres; nothing follows unless it is above zero
-	WeightsPerVertex uint32
-	Positions        [][3]int16 // fractions of Scale
-	UVs, UVs2        [][2]Half
-	Colors           [][4]uint8 // blue, green, red, alpha
-	Normals          []uint32   // 10 bits each of x, y and z, and 2 of w
-	Tangents         []uint32
-	Weights          []MeshWeight
-	LODs             [][]Triangle // from version 1
-	Meshlets         []Meshlet
-	CullBoxes        [][2]Vec3 // centre and half extents
-}
-
-// unpackDirection returns the x, y and z of a normal or a tangent of a [MeshData].
-func unpackDirection(bits uint32) Vec3 {
-	component := func(shift int) float32 { return float32(bits>>shift&1023)/511.5 - 1 }
-	return Vec3{component(0), component(10), component(20)}
-}
-
-// MeshWeight is a bone and its weight in 65,535ths.
-type MeshWeight struct{ Bone, Weight uint16 }
-
-// Meshlet is a small run of a mesh's vertices and triangles.
-type Meshlet struct{ NumVertices, FirstVertex, NumTriangles, FirstTriangle uint32 }
-
 func (b *BSGeometry) layout(s *stream) {
 	b.BSShape.layout(s)
 	for i := range b.LODs {
@@ -66,41 +37,6 @@ func (b *BSGeometry) layout(s *stream) {
 			}
 		})
 	}
-}
-
-func (m *MeshData) layout(s *stream) {
-	const newest = 2
-	numbers(s, &m.Version)
-	if m.Version > newest {
-		s.failf("mesh data of version %d", m.Version)
-	}
-	indicesLayout(&m.Triangles, s)
-	numbers(s, &m.Scale)
-	if m.Scale <= 0 {
-		return
-	}
-	numbers(s, &m.WeightsPerVertex)
-	countedArray[uint32](s, &m.Positions)
-	countedArray[uint32](s, &m.UVs)
-	countedArray[uint32](s, &m.UVs2)
-	countedArray[uint32](s, &m.Colors)
-	countedArray[uint32](s, &m.Normals)
-	countedArray[uint32](s, &m.Tangents)
-	countedArray[uint32](s, &m.Weights)
-	if m.Version > 0 {
-		countedItems[uint32](s, &m.LODs, 4, indicesLayout)
-	}
-	countedArray[uint32](s, &m.Meshlets)
-	countedArray[uint32](s, &m.CullBoxes)
-}
-
-// indicesLayout reads or writes triangles after the number of their indices.
-func indicesLayout(p *[]Triangle, s *stream) {
-	n := countAs[uint32](s, p, 3*len(*p))
-	if n%3 != 0 {
-		s.failf("%d indices do not make whole triangles", n)
-	}
-	array(s, p, n/3)
 }
 
 // BSFaceGenNiNode is the root of a Starfield face.
