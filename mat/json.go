@@ -76,7 +76,8 @@ func readJSON(data []byte) (*value, error) {
 	case bytes.HasPrefix(data, []byte("\xFF\xFE")) || bytes.HasPrefix(data, []byte("\xFE\xFF")):
 		return new(value), diag.Unsupportedf("a material saved as UTF-16; save it as UTF-8")
 	case !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")):
-		return new(value), diag.Corruptf(0, "material", "it begins with %q, not with JSON's {", data[:min(len(data), 8)])
+		return new(value),
+			diag.Corruptf(0, "material", "it begins with %q, not with JSON's {", data[:min(len(data), 8)])
 	case len(data) > maxSize:
 		return new(value), diag.Unsupportedf("a material of %d bytes; the limit is %d MiB", len(data), maxSize>>20)
 	}

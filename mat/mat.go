@@ -2,7 +2,8 @@
 //
 // A material is a list of objects that link to one another by ID: the material has layers, and each layer has a set of
 // textures. An object takes what it does not state from its parent. The game's own materials lie in a compiled
-// database, which this package does not read; [Material.Inherits] lists what a file takes from there or from other files.
+// database, which this package does not read; [Material.Inherits] lists what a file takes from there or from other
+// files.
 //
 //	Read a material             ReadFile, Parse
 //	Get the textures to draw    Material.Layers
@@ -191,7 +192,8 @@ func (g *graph) components(object *value, typeSuffix, key string) map[int]string
 	found := map[int]string{}
 	for depth := 0; object != nil && g.err == nil; depth++ {
 		if depth == maxParents {
-			g.err = diag.Corruptf(object.lead, "material object", "its parents form a cycle, or a chain of over %d", depth)
+			g.err = diag.Corruptf(object.lead, "material object", "its parents form a cycle, or a chain of over %d",
+				depth)
 		}
 		for _, component := range object.member("Components").items() {
 			index, _ := strconv.Atoi(component.textOf("Index")) // a component without one has index 0

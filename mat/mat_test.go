@@ -94,9 +94,11 @@ func TestParentsFillWhatAnObjectLeavesOut(t *testing.T) {
 		mattest.Object("res:A", "", mattest.Component("BSMaterial::MaterialID", 0, "ID", "res:B")),
 		mattest.Object("res:B", "", mattest.Component("BSMaterial::TextureSetID", 0, "ID", "res:C")),
 		mattest.Object("res:C", "res:D", texture(0, "own.dds"), texture(2, "")),
-		mattest.Object("res:D", "res:E", texture(0, "hidden.dds"), texture(1, "inherited.dds"), texture(2, "cleared.dds")),
+		mattest.Object("res:D", "res:E", texture(0, "hidden.dds"), texture(1, "inherited.dds"),
+			texture(2, "cleared.dds")),
 	))
-	if got := fmt.Sprint(m.Layers, m.Inherits); got != `[map[color:own.dds normal:inherited.dds]] [materials\rock.mat res:E]` {
+	got := fmt.Sprint(m.Layers, m.Inherits)
+	if got != `[map[color:own.dds normal:inherited.dds]] [materials\rock.mat res:E]` {
 		t.Errorf("got %s", got)
 	}
 }

@@ -11,8 +11,8 @@ import (
 
 // Tree returns the fields of a material, which borrow from data.
 //
-// They follow the JSON, with its keys in snake_case. Every number, word or string is a text. Before it stands a field of
-// framing, such as "file_name_key", which holds the brackets, commas, spaces and keys that lead up to it.
+// They follow the JSON, with its keys in snake_case. Every number, word or string is a text. Before it stands a field
+// of framing, such as "file_name_key", which holds the brackets, commas, spaces and keys that lead up to it.
 func Tree(data []byte) field.Seq {
 	read := sync.OnceValue(func() field.Seq { return readTree(data) })
 	return func(yield func(field.Field, error) bool) { read()(yield) }

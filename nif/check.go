@@ -10,8 +10,8 @@ import (
 )
 
 // Check returns the warnings from reading the file, and those from holding its blocks against one another: the node
-// tree, and each shape's triangles, weights and bones. The error is that of a damaged block, of a cycle in the node tree
-// or in a chain of links, or of another reason why [File.Scene] fails.
+// tree, and each shape's triangles, weights and bones. The error is that of a damaged block, of a cycle in the node
+// tree or in a chain of links, or of another reason why [File.Scene] fails.
 func (f *File) Check() ([]diag.Warning, error) {
 	found := slices.Clip(f.Warnings)
 	scene, err := f.Scene()
@@ -33,7 +33,8 @@ func (f *File) Check() ([]diag.Warning, error) {
 }
 
 func (src *source) warnf(w *limit.Warnings, code diag.Code, format string, args ...any) {
-	w.Addf(code, src.file.offset(src.shape.Block), "%v: "+format, append([]any{label{src.file, src.shape.Block}}, args...)...)
+	args = append([]any{label{src.file, src.shape.Block}}, args...)
+	w.Addf(code, src.file.offset(src.shape.Block), "%v: "+format, args...)
 }
 
 func (src *source) checkTriangles(w *limit.Warnings) {
@@ -78,7 +79,8 @@ func (src *source) checkSkin(w *limit.Warnings) {
 		}
 	case *block.BSDismemberSkinInstance:
 		if src.partition != nil && len(skin.Parts) != len(src.partitions()) {
-			src.warnf(w, WarnCount, "its skin has %d body parts for %d partitions", len(skin.Parts), len(src.partitions()))
+			src.warnf(w, WarnCount, "its skin has %d body parts for %d partitions",
+				len(skin.Parts), len(src.partitions()))
 		}
 	}
 	if src.skinData != nil && len(src.skinData.Bones) != bones {
@@ -130,7 +132,8 @@ func (f *File) checkChains() error {
 			walk[at] = int32(start + 1)
 			next := nextInChain(f.Blocks[at])
 			if f.Block(next) != nil && walk[next] == walk[at] {
-				return f.corruptf(at, "a cycle of links: the next in its chain, %v, also comes before it", label{f, next})
+				return f.corruptf(at, "a cycle of links: the next in its chain, %v, also comes before it",
+					label{f, next})
 			}
 			at = next
 		}

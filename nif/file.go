@@ -2,7 +2,8 @@
 // Morrowind to Starfield. It does not load textures or materials, play animations, or look inside
 // embedded Havok data.
 //
-//   - To read a file, use [ReadFile], [Read] or [Parse]; for its header alone, [ParseHeader]; for many files, a [Parser].
+//   - To read a file, use [ReadFile], [Read] or [Parse]; for its header alone, [ParseHeader].
+//   - To read many files, use a [Parser].
 //   - To get shapes, vertices, bones and textures, use [File.Scene].
 //   - To see or change any field, use [File.Blocks] and [Get] with the types of package block.
 //   - For a Starfield shape whose vertices lie in a .mesh file, use [ParseGeometryFile] and [Shape.GeometryFrom].

@@ -7,13 +7,14 @@ import (
 	"github.com/byrokit/byrokit/nif/block"
 )
 
-// Geometry is a shape's vertices and triangles in its own space, wherever and however the file stores them. Each array of
-// vertices is nil or as long as Positions. Numbers are as stored: directions are not normalised, and any may be NaN.
+// Geometry is a shape's vertices and triangles in its own space, wherever and however the file stores them. Each array
+// of vertices is nil or as long as Positions. Numbers are as stored: directions are not normalised, and any may be NaN.
 // The arrays may be the file's own, so copy one before changing it.
 type Geometry struct {
 	Positions []block.Vec3
 	Normals   []block.Vec3
-	// Tangents follow dP/du, and dP/dv follows w times the cross product of normal and tangent. See also StoredTangents.
+	// Tangents follow dP/du, and dP/dv follows w times the cross product of normal and tangent. See also
+	// StoredTangents.
 	Tangents []block.Vec4
 	UVs      []block.Vec2 // the first set
 	UVs2     []block.Vec2 // the second set of Starfield's geometry
@@ -66,7 +67,8 @@ func (s Shape) Geometry() *Geometry {
 	return g
 }
 
-// GeometryInto is like [Shape.Geometry], but overwrites g and its arrays. That is faster when going through many shapes.
+// GeometryInto is like [Shape.Geometry], but overwrites g and its arrays. That is faster when going through many
+// shapes.
 func (s Shape) GeometryInto(g *Geometry) {
 	*g = Geometry{src: s.source(), room: g.room}
 	g.decode()
@@ -185,8 +187,8 @@ func (src *source) bitangentX(vertex int) float32 {
 	return 0
 }
 
-// StoredTangents returns the two arrays under the format's names, which are the reverse of the usual: its tangent follows
-// dP/dv and its bitangent dP/du. Both are nil if the file has none.
+// StoredTangents returns the two arrays under the format's names, which are the reverse of the usual: its tangent
+// follows dP/dv and its bitangent dP/du. Both are nil if the file has none.
 func (g *Geometry) StoredTangents() (tangents, bitangents []block.Vec3) {
 	n, src := len(g.Positions), &g.src
 	switch {
@@ -250,7 +252,8 @@ func (g *Geometry) addTriangles() {
 func sift(triangles []block.Triangle, vertices int) (valid, invalid []block.Triangle) {
 	first := 0
 	for ; first < len(triangles); first++ {
-		if t := &triangles[first]; t[0] == t[1] || t[1] == t[2] || t[0] == t[2] || int(max(t[0], t[1], t[2])) >= vertices {
+		t := &triangles[first]
+		if t[0] == t[1] || t[1] == t[2] || t[0] == t[2] || int(max(t[0], t[1], t[2])) >= vertices {
 			break
 		}
 	}
@@ -270,8 +273,8 @@ func sift(triangles []block.Triangle, vertices int) (valid, invalid []block.Tria
 	return valid, invalid
 }
 
-// addSegments makes a partition of each segment, or of each of its sub-segments. A triangle that several of them take in
-// goes to the first alone.
+// addSegments makes a partition of each segment, or of each of its sub-segments. A triangle that several of them take
+// in goes to the first alone.
 func (g *Geometry) addSegments(triangles []block.Triangle) {
 	var segments []block.Segment
 	var parts []block.SegmentPart

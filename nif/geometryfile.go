@@ -50,7 +50,8 @@ func ParseGeometryFile(data []byte) (*GeometryFile, error) {
 	}
 	checkMeshData(m, warnf)
 	if size < len(data) {
-		f.Warnings = append(f.Warnings, diag.Warnf(WarnTrailing, int64(size), "%d bytes follow the geometry", len(data)-size))
+		trailing := diag.Warnf(WarnTrailing, int64(size), "%d bytes follow the geometry", len(data)-size)
+		f.Warnings = append(f.Warnings, trailing)
 	}
 	return f, nil
 }

@@ -84,7 +84,8 @@ func (t *hierarchy) checkCycles() error {
 			switch {
 			case !t.isObject(child) || t.items[child].done:
 			case t.items[child].open:
-				return t.file.corruptf(top.block, "a cycle in the node tree: its child, %v, is also above it", label{t.file, child})
+				return t.file.corruptf(top.block, "a cycle in the node tree: its child, %v, is also above it",
+					label{t.file, child})
 			default:
 				t.items[child].open, stack = true, append(stack, frame{block: child})
 			}
@@ -134,11 +135,13 @@ func (s *Scene) checkSize() error {
 		}
 		shared += src.textBytes() / bytesPerItem
 		if shared > maxShared {
-			return s.file.unsupportedf(shape.Block, "shapes share more than %d vertices, triangles and names", maxShared)
+			return s.file.unsupportedf(shape.Block, "shapes share more than %d vertices, triangles and names",
+				maxShared)
 		}
 	}
 	if shared > maxShared {
-		return s.file.unsupportedf(s.Nodes[0].Block, "the names of the nodes take more than %d MiB", maxShared*bytesPerItem>>20)
+		return s.file.unsupportedf(s.Nodes[0].Block, "the names of the nodes take more than %d MiB",
+			maxShared*bytesPerItem>>20)
 	}
 	return nil
 }
@@ -174,7 +177,8 @@ func (f *File) cost(index int) int {
 		n += b.Vertices.Len()
 		for i := range b.Partitions {
 			p := &b.Partitions[i]
-			n += 1 + len(p.VertexMap) + len(p.Weights)/4 + len(p.Triangles) + len(p.TrianglesCopy) + stripPoints(p.Strips)
+			n += 1 + len(p.VertexMap) + len(p.Weights)/4
+			n += len(p.Triangles) + len(p.TrianglesCopy) + stripPoints(p.Strips)
 		}
 	}
 	return n

@@ -114,7 +114,8 @@ func (p *Parser) readUnsized(i int) error {
 		p.pos = int(r.Offset())
 	}
 	if !block.Known(name) {
-		return diag.Unsupportedf("%s at offset %d: the type is not known, and this version has no sizes to skip it by", describe(i, name), p.pos)
+		return diag.Unsupportedf("%s at offset %d: the type is not known, and this version has no sizes to skip it by",
+			describe(i, name), p.pos)
 	}
 	d, err := p.decoder.Decode(name, p.pos)
 	if err != nil {
@@ -173,13 +174,15 @@ func (p *Parser) readSized(i int) error {
 		p.file.Spans[i].Status = Unknown
 		if !p.unknown[name] {
 			p.unknown[name] = true
-			p.warnings.Addf(WarnUnknownBlock, start, "%v: the type is not known, so its blocks are kept as bytes", label{p.file, i})
+			p.warnings.Addf(WarnUnknownBlock, start, "%v: the type is not known, so its blocks are kept as bytes",
+				label{p.file, i})
 		}
 	case corrupt.Offset > start+size:
 		p.warnings.Addf(WarnBlockSize, start, "%v: the header gives it %d bytes, but its fields take more than %d",
 			label{p.file, i}, size, corrupt.Offset-start-1)
 	default:
-		p.warnings.Addf(WarnDamagedBlock, corrupt.Offset, "%v: %v; its %d bytes are kept", label{p.file, i}, corrupt.Err, size)
+		p.warnings.Addf(WarnDamagedBlock, corrupt.Offset, "%v: %v; its %d bytes are kept",
+			label{p.file, i}, corrupt.Err, size)
 		if p.file.damage == nil {
 			p.file.damage = blockError(i, name, err)
 		}
@@ -192,7 +195,8 @@ func (p *Parser) keepRaw(i int) error {
 	h := &p.file.Header
 	name, size := h.typeName(i), h.BlockSizes[i]
 	if left := len(p.data) - p.pos; int64(size) > int64(left) {
-		return diag.Corruptf(int64(p.pos), describe(i, name), "%w: %d bytes declared, %d left", io.ErrUnexpectedEOF, size, left)
+		return diag.Corruptf(int64(p.pos), describe(i, name), "%w: %d bytes declared, %d left",
+			io.ErrUnexpectedEOF, size, left)
 	}
 	end := p.pos + int(size)
 	raw := &block.Unknown{Object: block.Object{TypeName: name}, Data: bytes.Clone(p.data[p.pos:end])}
@@ -204,7 +208,8 @@ func (p *Parser) keepRaw(i int) error {
 func (p *Parser) resize(i, end int) error {
 	h := &p.file.Header
 	name, size := h.typeName(i), int64(h.BlockSizes[i])
-	p.warnings.Addf(WarnBlockSize, int64(p.pos), "%s: the header gives it %d bytes, but its fields take %d", describe(i, name), size, end-p.pos)
+	p.warnings.Addf(WarnBlockSize, int64(p.pos), "%s: the header gives it %d bytes, but its fields take %d",
+		describe(i, name), size, end-p.pos)
 	stated := int64(p.pos) + size
 	headerIsWrong := stated > int64(len(p.data)) || p.evidence(i+1, end) > p.evidence(i+1, int(stated))
 	if !headerIsWrong && stated < int64(end) {

@@ -68,7 +68,8 @@ func TestEveryVersionComesBack(t *testing.T) {
 	for _, v := range niftest.Versions() {
 		data := niftest.Sample(v).Encode()
 		f := parse(t, data)
-		if warnings, err := f.Check(); f.Header.Version != v || len(warnings) > 0 || err != nil || !bytes.Equal(encode(t, f), data) {
+		warnings, err := f.Check()
+		if f.Header.Version != v || len(warnings) > 0 || err != nil || !bytes.Equal(encode(t, f), data) {
 			t.Errorf("%v: read as %v with %v and %v, or written differently", v, f.Header.Version, warnings, err)
 		}
 		if h, err := nif.ParseHeader(data[:f.Header.Size+2*len(f.Blocks)]); err != nil || h.NumBlocks != len(f.Blocks) {
@@ -98,8 +99,10 @@ func TestWrongSizesInTheHeader(t *testing.T) {
 				f, err := nif.Parse(append(resized(t, sound, by, blocks...), trailing...))
 				if err != nil {
 					t.Errorf("%v by %d, %q: %v", blocks, by, trailing, err)
-				} else if !slices.Equal(unclean(f), blocks) || f.Warnings[0].Code != nif.WarnBlockSize || string(encode(t, f)) != string(sound)+trailing {
-					t.Errorf("%v by %d, %q: recovered %v with %v, or written differently", blocks, by, trailing, unclean(f), f.Warnings)
+				} else if !slices.Equal(unclean(f), blocks) || f.Warnings[0].Code != nif.WarnBlockSize ||
+					string(encode(t, f)) != string(sound)+trailing {
+					t.Errorf("%v by %d, %q: recovered %v with %v, or written differently",
+						blocks, by, trailing, unclean(f), f.Warnings)
 				}
 			}
 		}
@@ -146,7 +149,8 @@ func TestRawBlocks(t *testing.T) {
 		data := b.Encode()
 		f := parse(t, data)
 		warnings, err := f.Check()
-		if f.Spans[1].Status != test.status || len(unclean(f)) != 1 || !slices.Equal(codes(warnings), []diag.Code{test.code}) {
+		if f.Spans[1].Status != test.status || len(unclean(f)) != 1 ||
+			!slices.Equal(codes(warnings), []diag.Code{test.code}) {
 			t.Errorf("%s: %v with %v", test.typeName, f.Spans, warnings)
 		}
 		if (err != nil) != (test.code == nif.WarnDamagedBlock) || !bytes.Equal(encode(t, f), data) {
@@ -174,16 +178,21 @@ func TestFindings(t *testing.T) {
 		{nif.WarnLinkRange, func(b niftest.Builder) { b.Roots = []int{99} }},
 		{nif.WarnLinkType, func(b niftest.Builder) { floor(b).Alpha.Set(0) }},
 		{nif.WarnTrailing, func(b niftest.Builder) { b.Trailing = []byte{0} }},
-		{nif.WarnSharedNode, func(b niftest.Builder) { root(b).Children = append(root(b).Children, root(b).Children[0]) }},
+		{nif.WarnSharedNode, func(b niftest.Builder) {
+			root(b).Children = append(root(b).Children, root(b).Children[0])
+		}},
 		{nif.WarnVertexIndex, func(b niftest.Builder) { floor(b).Triangles[0][1] = 4 }},
 		{nif.WarnCount, func(b niftest.Builder) { first[block.BSDismemberSkinInstance](b.File).Parts = nil }},
-		{nif.WarnBoneIndex, func(b niftest.Builder) { first[block.NiSkinPartition](b.File).Vertices.BoneIndices[0][0] = 2 }},
+		{nif.WarnBoneIndex, func(b niftest.Builder) {
+			first[block.NiSkinPartition](b.File).Vertices.BoneIndices[0][0] = 2
+		}},
 	} {
 		b := niftest.Sample(sse)
 		test.edit(b)
 		data := b.Encode()
 		f := parse(t, data)
-		if warnings, err := f.Check(); err != nil || !slices.Equal(codes(warnings), []diag.Code{test.code}) || !bytes.Equal(encode(t, f), data) {
+		warnings, err := f.Check()
+		if err != nil || !slices.Equal(codes(warnings), []diag.Code{test.code}) || !bytes.Equal(encode(t, f), data) {
 			t.Errorf("want %s and the same bytes, got %v and %v", test.code, warnings, err)
 		}
 	}
@@ -209,7 +218,8 @@ func TestHostileGraphs(t *testing.T) {
 			}
 		},
 		"shapes share": func(b niftest.Builder) {
-			data := b.Add(&block.NiTriShapeData{NiGeometryData: block.NiGeometryData{Vertices: make([]block.Vec3, 60000)}})
+			data := b.Add(&block.NiTriShapeData{NiGeometryData: block.NiGeometryData{Vertices: make([]block.Vec3,
+				60000)}})
 			for range 100 {
 				shape := new(block.NiTriShape)
 				shape.Data.Set(data)
@@ -284,7 +294,8 @@ func FuzzParse(f *testing.F) {
 			return
 		}
 		warnings, _ := file.Check()
-		if out := encode(t, file); !bytes.Equal(out, data) && (len(out) != len(data) || !slices.Contains(codes(warnings), nif.WarnBlockSize)) &&
+		out := encode(t, file)
+		if !bytes.Equal(out, data) && (len(out) != len(data) || !slices.Contains(codes(warnings), nif.WarnBlockSize)) &&
 			!slices.Contains(codes(warnings), nif.WarnMore) {
 			t.Fatalf("written differently:\n%x\n%x", data, out)
 		}
@@ -309,7 +320,8 @@ func FuzzParse(f *testing.F) {
 func TestTextIsBoundedWhateverTheSizeOfTheFile(t *testing.T) {
 	b := niftest.New(game.Skyrim)
 	b.Node(0, strings.Repeat("x", 9<<20), block.Vec3{})
-	if _, err := nif.Parse(b.Encode()); !errors.Is(err, block.ErrTooLarge) || !strings.Contains(err.Error(), "strings") {
+	if _, err := nif.Parse(b.Encode()); !errors.Is(err, block.ErrTooLarge) ||
+		!strings.Contains(err.Error(), "strings") {
 		t.Error(err)
 	}
 }

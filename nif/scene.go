@@ -158,7 +158,8 @@ func (s *Scene) add(index int, item *hierarchyItem, flags NodeFlags) {
 	n := &s.Nodes[len(s.Nodes)-1]
 	s.byBlock[index] = int32(len(s.Nodes))
 	if parent := s.Node(item.parent); parent != nil {
-		n.Parent, n.World, n.Flags, n.Properties = parent.Index, parent.World.Mul(n.Local), parent.Flags, parent.Properties
+		n.Parent, n.World = parent.Index, parent.World.Mul(n.Local)
+		n.Flags, n.Properties = parent.Flags, parent.Properties
 	}
 	n.Flags |= n.OwnFlags
 	if n.Flags&Detached != 0 && item.isRoot {

@@ -40,13 +40,15 @@ func TestSkinnedQuadInEveryVersion(t *testing.T) {
 		equal(t, "UVs", g.UVs, niftest.QuadUVs)
 		equal(t, "triangles", g.Triangles, niftest.QuadTriangles)
 		equal(t, "texture", body.Textures(), nif.Textures{Diffuse: `textures\body.dds`})
-		equal(t, "second bone", g.Skin.Bones[1], nif.Bone{Name: "Spine", Node: scene.Find("spine").Index, Bind: block.Identity()})
+		equal(t, "second bone", g.Skin.Bones[1],
+			nif.Bone{Name: "Spine", Node: scene.Find("spine").Index, Bind: block.Identity()})
 		equal(t, "its place", scene.Find("Spine").World.Translation, block.Vec3{0, 0, 15})
 		equal(t, "influences", g.Influences(2), []nif.Influence{{0, 0.25}, {1, 0.75}})
 		equal(t, "joints", g.Skin.Joints[3], [4]uint16{0, 1})
 		equal(t, "weights", g.Skin.Weights[3], [4]float32{0.25, 0.75})
 		if v.Stream > 0 && v.Stream <= sse.Stream {
-			equal(t, "partitions", g.Partitions, []nif.Partition{{32, niftest.QuadTriangles[:1]}, {33, niftest.QuadTriangles[1:]}})
+			equal(t, "partitions", g.Partitions,
+				[]nif.Partition{{32, niftest.QuadTriangles[:1]}, {33, niftest.QuadTriangles[1:]}})
 		}
 		// The quad's u grows along x and its v along -y, against the cross product of z and x.
 		if v.Stream > 3 && g.Tangents[0].Sub(block.Vec4{1, 0, 0, -1}).Len() > 0.01 {
@@ -70,7 +72,8 @@ func TestNearestPropertyWins(t *testing.T) {
 	b := niftest.New(game.Fallout3)
 	give := func(object int, threshold uint8) {
 		o := block.As[block.NiAVObject](b.Blocks[object])
-		o.Properties = append(o.Properties, block.To[block.NiProperty](b.Add(&block.NiAlphaProperty{Threshold: threshold})))
+		o.Properties = append(o.Properties,
+			block.To[block.NiProperty](b.Add(&block.NiAlphaProperty{Threshold: threshold})))
 	}
 	inner := b.Node(0, "Inner", block.Vec3{})
 	give(0, 1)
@@ -103,13 +106,15 @@ func TestUndrawnObjectsAreFlagged(t *testing.T) {
 		got[shape.Name] = shape.Flags
 	}
 	equal(t, "flags", got, map[string]nif.NodeFlags{
-		"hidden": nif.Hidden, "marker": nif.EditorMarker, "collision": nif.Collision, "detached": nif.Detached, "far": nif.Inactive, "near": 0,
+		"hidden": nif.Hidden, "marker": nif.EditorMarker, "collision": nif.Collision, "detached": nif.Detached,
+		"far": nif.Inactive, "near": 0,
 	})
 }
 
 func TestStripsAreUnrolledAndChecked(t *testing.T) {
 	b := niftest.New(game.Oblivion)
-	shape, data := new(block.NiTriStrips), &block.NiTriStripsData{Strips: [][]uint16{{0, 1, 2, 3, 3, 4, 4, 5, 0}, {0, 1, 6}}}
+	shape, data := new(block.NiTriStrips),
+		&block.NiTriStripsData{Strips: [][]uint16{{0, 1, 2, 3, 3, 4, 4, 5, 0}, {0, 1, 6}}}
 	data.Vertices = make([]block.Vec3, 6)
 	b.Attach(0, shape)
 	shape.Data.Set(b.Add(data))
@@ -123,8 +128,13 @@ func TestSegmentsBecomePartitions(t *testing.T) {
 	quad := b.Quad(0, "Body", "")
 	b.Blocks[quad] = &block.BSSubIndexTriShape{
 		BSTriShape: *b.Blocks[quad].(*block.BSTriShape), TotalSegments: 3,
-		Segments: []block.Segment{{NumTriangles: 1}, {StartIndex: 3, NumTriangles: 1, SubSegments: []block.SubSegment{{StartIndex: 3, NumTriangles: 9}}}},
-		Shared:   &block.SegmentData{Starts: []uint32{0, 1}, Parts: []block.SegmentPart{{}, {UserIndex: 1}, {UserIndex: 37}}},
+		Segments: []block.Segment{
+			{NumTriangles: 1},
+			{StartIndex: 3, NumTriangles: 1, SubSegments: []block.SubSegment{{StartIndex: 3, NumTriangles: 9}}},
+		},
+		Shared: &block.SegmentData{
+			Starts: []uint32{0, 1}, Parts: []block.SegmentPart{{}, {UserIndex: 1}, {UserIndex: 37}},
+		},
 	}
 	equal(t, "partitions", sceneOf(t, b).Shapes[0].Geometry().Partitions,
 		[]nif.Partition{{nif.NoPart, niftest.QuadTriangles[:1]}, {37, niftest.QuadTriangles[1:]}})
@@ -133,7 +143,9 @@ func TestSegmentsBecomePartitions(t *testing.T) {
 func TestDynamicPositionsOverride(t *testing.T) {
 	b := niftest.New(game.SkyrimSE)
 	quad := b.Quad(0, "Head", "")
-	head := &block.BSDynamicTriShape{BSTriShape: *b.Blocks[quad].(*block.BSTriShape), Dynamic: slices.Repeat([]block.Vec4{{1, 2, 3, -1}}, 4)}
+	head := &block.BSDynamicTriShape{
+		BSTriShape: *b.Blocks[quad].(*block.BSTriShape), Dynamic: slices.Repeat([]block.Vec4{{1, 2, 3, -1}}, 4),
+	}
 	head.Vertices.Positions, head.Vertices.BitangentX = nil, nil
 	head.Desc, b.Blocks[quad] = head.Vertices.Describe(sse, block.VertexFullPrecision), head
 	g := sceneOf(t, b).Shapes[0].Geometry()
@@ -148,9 +160,12 @@ func TestTextureRoles(t *testing.T) {
 		kind block.ShaderType
 		want map[string]string
 	}{
-		{game.SkyrimSE, block.ShaderMultiLayerParallax, map[string]string{"glow": "2", "height": "3", "environment_mask": "5", "inner_layer": "6"}},
-		{game.SkyrimSE, block.ShaderFaceTint, map[string]string{"subsurface": "2", "detail": "3", "environment_mask": "5", "tint": "6"}},
-		{game.Fallout4, block.ShaderFaceTint, map[string]string{"glow": "2", "palette": "3", "wrinkles": "5", "inner_layer": "6"}},
+		{game.SkyrimSE, block.ShaderMultiLayerParallax,
+			map[string]string{"glow": "2", "height": "3", "environment_mask": "5", "inner_layer": "6"}},
+		{game.SkyrimSE, block.ShaderFaceTint,
+			map[string]string{"subsurface": "2", "detail": "3", "environment_mask": "5", "tint": "6"}},
+		{game.Fallout4, block.ShaderFaceTint,
+			map[string]string{"glow": "2", "palette": "3", "wrinkles": "5", "inner_layer": "6"}},
 	} {
 		b := niftest.New(test.game)
 		b.Quad(0, "", "")

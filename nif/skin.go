@@ -64,7 +64,8 @@ func (src *source) bones() *Skin {
 
 // attachedBones returns the names of the bones of a Starfield skin, which links to none.
 func (src *source) attachedBones() []string {
-	if attach := extraData(src, func(b *block.NiStringsExtraData) bool { return b.TypeName == "SkinAttach" }); attach != nil {
+	attach := extraData(src, func(b *block.NiStringsExtraData) bool { return b.TypeName == "SkinAttach" })
+	if attach != nil {
 		return attach.Values
 	}
 	return nil

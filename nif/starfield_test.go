@@ -145,7 +145,8 @@ func TestGeometrySamples(t *testing.T) {
 		f := parseGeometry(t, readFile(t, dir, want.File))
 		for key, got := range map[string]int{
 			"version": int(f.Version), "vertices": len(f.Positions), "triangles": len(f.Triangles),
-			"weights_per_vertex": int(f.WeightsPerVertex), "uv1": len(f.UVs), "uv2": len(f.UVs2), "colors": len(f.Colors),
+			"weights_per_vertex": int(f.WeightsPerVertex), "uv1": len(f.UVs), "uv2": len(f.UVs2),
+			"colors":  len(f.Colors),
 			"normals": len(f.Normals), "tangents": len(f.Tangents), "weights": len(f.Weights), "lods": len(f.LODs),
 			"meshlets": len(f.Meshlets), "cull_data": len(f.CullBoxes),
 		} {
@@ -220,7 +221,8 @@ func TestShapeTakesItsSkinFromBothFiles(t *testing.T) {
 		if !strings.EqualFold(shape.GeometryPath(), `geometries\ab\cd.mesh`) || shape.CheckGeometry(file) != nil {
 			t.Errorf("%s gives %s and %v", path, shape.GeometryPath(), shape.CheckGeometry(file))
 		}
-		got := fmt.Sprintf("%v %v %v %s %.2f", g.Positions[2], g.UVs2[2], g.Colors[0], g.Skin.Bones[1].Name, g.Skin.Weights[2])
+		got := fmt.Sprintf("%v %v %v %s %.2f",
+			g.Positions[2], g.UVs2[2], g.Colors[0], g.Skin.Bones[1].Name, g.Skin.Weights[2])
 		if got != "[2 2 0] [0.5 0] [1 0 0 1] Spine [0.25 0.75 0.00 0.00]" || !tangentAgrees(g, g.Triangles[0]) {
 			t.Errorf("got %s, with the tangent %v", got, g.Tangents[0])
 		}

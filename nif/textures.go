@@ -31,14 +31,16 @@ type Textures struct {
 }
 
 var roleNames = [...]string{
-	"diffuse", "normal", "glow", "specular", "height", "environment", "environment_mask", "palette", "subsurface", "back_light",
-	"detail", "tint", "inner_layer", "dark", "bump", "decal", "wrinkles", "reflectance", "lighting",
+	"diffuse", "normal", "glow", "specular", "height", "environment", "environment_mask", "palette",
+	"subsurface", "back_light", "detail", "tint", "inner_layer", "dark", "bump", "decal",
+	"wrinkles", "reflectance", "lighting",
 }
 
 func (t *Textures) roles() [len(roleNames)]*string {
 	return [...]*string{
-		&t.Diffuse, &t.Normal, &t.Glow, &t.Specular, &t.Height, &t.Environment, &t.EnvironmentMask, &t.Palette, &t.Subsurface, &t.BackLight,
-		&t.Detail, &t.Tint, &t.InnerLayer, &t.Dark, &t.Bump, &t.Decal, &t.Wrinkles, &t.Reflectance, &t.Lighting,
+		&t.Diffuse, &t.Normal, &t.Glow, &t.Specular, &t.Height, &t.Environment, &t.EnvironmentMask, &t.Palette,
+		&t.Subsurface, &t.BackLight, &t.Detail, &t.Tint, &t.InnerLayer, &t.Dark, &t.Bump, &t.Decal,
+		&t.Wrinkles, &t.Reflectance, &t.Lighting,
 	}
 }
 
@@ -95,7 +97,8 @@ func (n *Node) Textures() Textures {
 	case *block.BSEffectShaderProperty:
 		t.Diffuse, t.Palette, t.Normal = shader.SourceTexture, shader.GreyscaleTexture, shader.NormalTexture
 		t.Environment, t.EnvironmentMask = shader.EnvironmentTexture, shader.EnvironmentMaskTexture
-		t.Reflectance, t.Lighting, t.Glow = shader.ReflectanceTexture, shader.LightingTexture, shader.EmitGradientTexture
+		t.Reflectance, t.Lighting = shader.ReflectanceTexture, shader.LightingTexture
+		t.Glow = shader.EmitGradientTexture
 	case *block.BSSkyShaderProperty:
 		assign([]string{shader.SourceTexture}, &t.Diffuse)
 	case *block.BSShaderNoLightingProperty:
@@ -128,8 +131,10 @@ func assign(slots []string, roles ...*string) {
 
 // lightingSlots returns the role of each slot of a lighting shader's texture set.
 func (t *Textures) lightingSlots(v Version, shader *block.BSLightingShaderProperty) []*string {
-	slots := []*string{&t.Diffuse, &t.Normal, &t.Glow, &t.Height, &t.Environment, &t.EnvironmentMask, &t.InnerLayer, &t.Specular,
-		nil, &t.Reflectance, &t.Lighting}
+	slots := []*string{
+		&t.Diffuse, &t.Normal, &t.Glow, &t.Height, &t.Environment, &t.EnvironmentMask,
+		&t.InnerLayer, &t.Specular, nil, &t.Reflectance, &t.Lighting,
+	}
 	face := shader.Type == block.ShaderFaceTint
 	if layout(v).hasPaletteSlot() {
 		slots[3] = &t.Palette
@@ -139,7 +144,8 @@ func (t *Textures) lightingSlots(v Version, shader *block.BSLightingShaderProper
 		return slots
 	}
 	lit := shader.Has(v, block.FlagSoftLighting) || shader.Has(v, block.FlagRimLighting)
-	if face || shader.Type == block.ShaderSkinTint || lit && shader.Type != block.ShaderGlow && !shader.Has(v, block.FlagGlowMap) {
+	glows := shader.Type == block.ShaderGlow || shader.Has(v, block.FlagGlowMap)
+	if face || shader.Type == block.ShaderSkinTint || lit && !glows {
 		slots[2] = &t.Subsurface
 	}
 	if face {
@@ -160,6 +166,7 @@ func (t *Textures) fromTexturing(f *File, p *block.NiTexturingProperty) {
 		}
 		return ""
 	}
-	t.Diffuse, t.Dark, t.Detail, t.Specular, t.Glow = path(p.Base), path(p.Dark), path(p.Detail), path(p.Gloss), path(p.Glow)
+	t.Diffuse, t.Dark, t.Detail = path(p.Base), path(p.Dark), path(p.Detail)
+	t.Specular, t.Glow = path(p.Gloss), path(p.Glow)
 	t.Bump, t.Normal, t.Height, t.Decal = path(p.Bump), path(p.Normal), path(p.Parallax), path(p.Decals[0])
 }

@@ -155,7 +155,8 @@ func TestTreeKeepsWhatIsNotUnderstood(t *testing.T) {
 	data := b.Encode()
 	fieldtest.Check(t, "odd blocks", data, treeOf(data), fieldtest.Options{})
 	wantLeaves(t, treeOf(data), map[string]string{
-		"blocks[1].data": "bytes 0102 undecoded", "blocks[2].surplus": "bytes 07 undecoded", "trailing": "bytes 09 undecoded",
+		"blocks[1].data": "bytes 0102 undecoded", "blocks[2].surplus": "bytes 07 undecoded",
+		"trailing": "bytes 09 undecoded",
 	})
 }
 
@@ -167,5 +168,6 @@ func TestTreeGoesOnAfterADamagedBlock(t *testing.T) {
 	if _, err := leavesEnd(t, tree); err == nil || !strings.Contains(err.Error(), "block 1 (BSShaderTextureSet)") {
 		t.Errorf("got the error %v", err)
 	}
-	wantLeaves(t, tree, map[string]string{"blocks[1].num_textures": "u32 150994944 framing", "blocks[2].name": "i32 After"})
+	wantLeaves(t, tree,
+		map[string]string{"blocks[1].num_textures": "u32 150994944 framing", "blocks[2].name": "i32 After"})
 }

@@ -36,7 +36,8 @@ func VersionOf(g game.Game) Version {
 	return Version{}
 }
 
-// Game returns the game that the version belongs to. New Vegas shares Fallout 3's, and Morrowind's gives [game.Unknown].
+// Game returns the game that the version belongs to. New Vegas shares Fallout 3's, and Morrowind's gives
+// [game.Unknown].
 func (h *Header) Game() game.Game {
 	switch v := h.Version; {
 	case v.Stream >= 170:

@@ -15,10 +15,10 @@ const (
 	WarnStringIndex  diag.Code = "nif-string-index"   // a string is not in the header's table
 	WarnDataSize     diag.Code = "nif-data-size"      // a shape's data size disagrees with its counts
 	WarnSharedNode   diag.Code = "nif-shared-node"    // an object is a child more than once; the scene has it once
-	WarnDataType     diag.Code = "nif-data-type"      // a shape of strips has a list of triangles, or the reverse; it is used
+	WarnDataType     diag.Code = "nif-data-type"      // a shape of strips has plain triangles, or the reverse
 	WarnVertexIndex  diag.Code = "nif-vertex-index"   // triangles or weights name vertices that a shape lacks
 	WarnBoneIndex    diag.Code = "nif-bone-index"     // weights name bones that a skin lacks
-	WarnCount        diag.Code = "nif-count-mismatch" // two blocks disagree on the number of bones, partitions or vertices
+	WarnCount        diag.Code = "nif-count-mismatch" // counts of bones, partitions or vertices disagree
 	WarnTrailing     diag.Code = "nif-trailing-bytes"
 	WarnMore         diag.Code = "nif-more-warnings" // the rest of a flood of warnings
 )

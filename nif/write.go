@@ -16,7 +16,8 @@ import (
 func (f *File) Bytes() ([]byte, error) {
 	l := layout(f.Header.Version)
 	if l.File < oldestVersion || l.File > newestVersion || l.Stream != 0 && !l.hasStreamHeader() {
-		return nil, diag.Unsupportedf("writing NIF version %v with user version %d and stream version %d", l.File, l.User, l.Stream)
+		return nil, diag.Unsupportedf("writing NIF version %v with user version %d and stream version %d",
+			l.File, l.User, l.Stream)
 	}
 	e := block.NewEncoder(f.Header.Version, f.table)
 	if n := len(f.Spans); n > 0 {

@@ -55,7 +55,8 @@ func register[T any, P interface {
 	t := reflect.TypeFor[T]()
 	info := byStruct[reflect.TypeFor[P]()]
 	if info == nil {
-		info = &structInfo{name: names[0], extends: lineage(t), size: int(t.Size()), make: func() Block { return P(new(T)) }}
+		info = &structInfo{name: names[0], extends: lineage(t), size: int(t.Size())}
+		info.make = func() Block { return P(new(T)) }
 		byStruct[reflect.TypeFor[P]()] = info
 	}
 	for _, name := range names {

@@ -92,7 +92,8 @@ func (s *stream) block(b Block) {
 
 // isHavokObject reports whether Havok's own code writes the type, which leaves out the group number of early versions.
 func isHavokObject(name string) bool {
-	return (strings.HasPrefix(name, "bhk") || strings.HasPrefix(name, "hk")) && !strings.HasSuffix(name, "CollisionObject")
+	isHavok := strings.HasPrefix(name, "bhk") || strings.HasPrefix(name, "hk")
+	return isHavok && !strings.HasSuffix(name, "CollisionObject")
 }
 
 // Encoder encodes blocks one after another. Package nif uses it to write whole files.

@@ -127,7 +127,8 @@ func TestHalfIsExact(t *testing.T) {
 		}
 		want = math.Copysign(want, float64(1-2*(bits>>15)))
 		got := h.Float32()
-		if same := math.Float32bits(got) == math.Float32bits(float32(want)) || got != got && want != want; !same || block.ToHalf(got) != h {
+		same := math.Float32bits(got) == math.Float32bits(float32(want)) || got != got && want != want
+		if !same || block.ToHalf(got) != h {
 			t.Fatalf("%#04x is %v, want %v, and comes back as %#04x", bits, got, want, uint16(block.ToHalf(got)))
 		}
 	}
@@ -136,15 +137,16 @@ func TestHalfIsExact(t *testing.T) {
 func TestEncodeRefusesWhatCannotBeRead(t *testing.T) {
 	v := niftest.Versions()[13]
 	one, two := make([]block.Vec3, 1), make([]block.Vec3, 2)
+	shapeData := func(d block.NiGeometryData) block.Block { return &block.NiTriShapeData{NiGeometryData: d} }
 	for name, b := range map[string]block.Block{
 		"nil":                  nil,
 		"nil pointer":          (*block.NiNode)(nil),
 		"abstract type":        &block.NiAVObject{},
 		"another type's name":  &block.BSShaderTextureSet{Object: block.Object{TypeName: "NiNode"}},
-		"too few normals":      &block.NiTriShapeData{NiGeometryData: block.NiGeometryData{Vertices: two, Normals: one}},
-		"too many vertices":    &block.NiTriShapeData{NiGeometryData: block.NiGeometryData{Vertices: make([]block.Vec3, 1<<16)}},
-		"two UV sets":          &block.NiTriShapeData{NiGeometryData: block.NiGeometryData{UVSets: make([][]block.Vec2, 2)}},
-		"tangents, no normals": &block.NiTriShapeData{NiGeometryData: block.NiGeometryData{Vertices: one, Tangents: one, Bitangents: one}},
+		"too few normals":      shapeData(block.NiGeometryData{Vertices: two, Normals: one}),
+		"too many vertices":    shapeData(block.NiGeometryData{Vertices: make([]block.Vec3, 1<<16)}),
+		"two UV sets":          shapeData(block.NiGeometryData{UVSets: make([][]block.Vec2, 2)}),
+		"tangents, no normals": shapeData(block.NiGeometryData{Vertices: one, Tangents: one, Bitangents: one}),
 		"no vertex descriptor": &block.BSTriShape{Vertices: block.VertexData{Positions: one}},
 	} {
 		if _, err := block.NewEncoder(v, nil).Encode(b); err == nil {

@@ -2,9 +2,10 @@ package block
 
 func init() {
 	register[NiTimeController]("NiTimeController", "NiPSysUpdateCtlr", "NiPSysResetOnLoopCtlr")
-	register[NiSingleInterpController]("NiLightDimmerController", "NiLightIntensityController", "NiLightRadiusController",
-		"BSFrustumFOVController", "BSMaterialEmittanceMultController", "BSNiAlphaPropertyTestRefController",
-		"BSRefractionStrengthController")
+	register[NiSingleInterpController](
+		"NiLightDimmerController", "NiLightIntensityController", "NiLightRadiusController", "BSFrustumFOVController",
+		"BSMaterialEmittanceMultController", "BSNiAlphaPropertyTestRefController", "BSRefractionStrengthController",
+	)
 	register[NiTransformController]("NiTransformController", "NiKeyframeController")
 	register[BSKeyframeController]("BSKeyframeController")
 	register[NiMultiTargetTransformController]("NiMultiTargetTransformController")
@@ -21,8 +22,11 @@ func init() {
 	register[NiPathController]("NiPathController")
 	register[NiLookAtController]("NiLookAtController")
 	register[NiBoneLODController]("NiBoneLODController", "NiBSBoneLODController")
-	register[BSShaderController]("BSLightingShaderPropertyFloatController", "BSLightingShaderPropertyColorController",
-		"BSLightingShaderPropertyUShortController", "BSEffectShaderPropertyFloatController", "BSEffectShaderPropertyColorController")
+	register[BSShaderController](
+		"BSLightingShaderPropertyFloatController", "BSLightingShaderPropertyColorController",
+		"BSLightingShaderPropertyUShortController", "BSEffectShaderPropertyFloatController",
+		"BSEffectShaderPropertyColorController",
+	)
 	register[BSRefractionFirePeriodController]("BSRefractionFirePeriodController")
 	register[BSLagBoneController]("BSLagBoneController")
 	register[BSProceduralLightningController]("BSProceduralLightningController")
@@ -370,7 +374,9 @@ func (b *NiBoneLODController) layout(s *stream) {
 	numbers(s, &b.NumNodeGroups)
 	eachItem(s, &b.Levels, n, 4, func(p *[]Ref[NiNode], s *stream) { ptrs(s, p) })
 	if s.hasLODSkins() {
-		countedItems[uint32](s, &b.Skins, 4, func(p *[]LODSkin, s *stream) { countedItems[uint32](s, p, 8, (*LODSkin).layout) })
+		countedItems[uint32](s, &b.Skins, 4, func(p *[]LODSkin, s *stream) {
+			countedItems[uint32](s, p, 8, (*LODSkin).layout)
+		})
 		ptrs(s, &b.Shapes)
 	}
 }

@@ -10,6 +10,6 @@
 //   - To make a block from its name, use [New]; [Types] lists the names.
 //
 // A struct has the fields of every version, and those that a file's version lacks are neither read nor written. Counts
-// come from the lengths of slices. Where the format flags an array as present, a nil slice is absent and an empty one is
-// present. Strings are the file's bytes, in no particular encoding. Nothing is converted: Z is up.
+// come from the lengths of slices. Where the format flags an array as present, a nil slice is absent and an empty one
+// is present. Strings are the file's bytes, in no particular encoding. Nothing is converted: Z is up.
 package block

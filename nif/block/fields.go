@@ -218,16 +218,17 @@ func (f Field) columns() []Field {
 			name, hasExtra = "Extra", true
 		}
 		if name != "" {
-			value := f.value.FieldByName(name)
-			columns = append(columns, Field{Name: name, Offset: int(part.Offset), value: value, stride: int(vertex.Size)})
+			column := Field{Name: name, Offset: int(part.Offset), value: f.value.FieldByName(name)}
+			column.stride = int(vertex.Size)
+			columns = append(columns, column)
 		}
 	}
 	return columns
 }
 
-// Select returns the values that a path such as "Alpha" or "transform.scale" names in b. Letter case and underscores do not
-// count, a list gives each of its items unless an index such as "textures.1" follows it, and a field that b lacks in this
-// version gives none. It fails if the type of b has no such field in any version.
+// Select returns the values that a path such as "Alpha" or "transform.scale" names in b. Letter case and underscores do
+// not count, a list gives each of its items unless an index such as "textures.1" follows it, and a field that b lacks
+// in this version gives none. It fails if the type of b has no such field in any version.
 func Select(b Block, v Version, path string) ([]Field, error) {
 	names := strings.Split(path, ".")
 	if err := checkPath(reflect.TypeOf(b), names); err != nil {
@@ -292,7 +293,9 @@ func checkPath(t reflect.Type, names []string) error {
 		if kindOf(t) != FieldStruct {
 			return fmt.Errorf("no field %q: a %v has no fields", name, t)
 		}
-		members := slices.DeleteFunc(reflect.VisibleFields(t), func(m reflect.StructField) bool { return m.Anonymous || !m.IsExported() })
+		members := slices.DeleteFunc(reflect.VisibleFields(t), func(m reflect.StructField) bool {
+			return m.Anonymous || !m.IsExported()
+		})
 		at := slices.IndexFunc(members, func(m reflect.StructField) bool { return sameName(m.Name, name) })
 		if at < 0 {
 			var known []string

@@ -262,8 +262,8 @@ func stripLengths(s *stream, strips [][]uint16, stated []uint16) (lengths []uint
 	return lengths, triangles
 }
 
-// stripTrianglesLayout reads or writes the triangle count of strips. Tools disagree on whether it takes in the triangles without
-// area that join strips, so it stands until the strips change.
+// stripTrianglesLayout reads or writes the triangle count of strips. Tools disagree on whether it takes in the
+// triangles without area that join strips, so it stands until the strips change.
 func stripTrianglesLayout(s *stream, p *uint16, triangles int, lengths, stated []uint16) int {
 	if slices.Equal(lengths, stated) {
 		triangles = 0
@@ -317,7 +317,9 @@ func (b *NiAdditionalGeometryData) layout(s *stream) {
 		numbers(s, &c.Type, &c.UnitSize, &c.TotalSize, &c.Stride, &c.Buffer, &c.Offset)
 		numbers(s, &c.Flags)
 	})
-	countedItems[uint32](s, &b.Buffers, 1, func(p **DataBuffer, s *stream) { flaggedStruct(s, p, (*DataBuffer).layout) })
+	countedItems[uint32](s, &b.Buffers, 1, func(p **DataBuffer, s *stream) {
+		flaggedStruct(s, p, (*DataBuffer).layout)
+	})
 }
 
 func (b *DataBuffer) layout(s *stream) {

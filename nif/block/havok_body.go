@@ -149,7 +149,8 @@ const (
 
 // String returns the kind's name.
 func (k MotionKind) String() string {
-	return nameOrNumber(k, "", "dynamic", "sphere", "stabilized sphere", "box", "stabilized box", "keyframed", "fixed", "thin box", "character")
+	return nameOrNumber(k, "", "dynamic", "sphere", "stabilized sphere", "box", "stabilized box", "keyframed", "fixed",
+		"thin box", "character")
 }
 
 // BhkRigidBody is a solid. It is also the struct of bhkRigidBodyT, the only one of the two whose Translation and
@@ -252,7 +253,8 @@ func (b *BhkRigidBody) motionLayout(s *stream) {
 }
 
 func (b *BhkRigidBody) motion2014Layout(s *stream) {
-	numbers(s, &b.GravityFactor, &b.Friction, &b.RollingFriction, &b.Restitution, &b.MaxLinearVelocity, &b.MaxAngularVelocity)
+	numbers(s, &b.GravityFactor, &b.Friction, &b.RollingFriction, &b.Restitution)
+	numbers(s, &b.MaxLinearVelocity, &b.MaxAngularVelocity)
 	numbers(s, &b.Motion)
 	numbers(s, &b.Deactivator, &b.SolverDeactivation, &b.Unused8)
 	numbers(s, &b.PenetrationDepth, &b.TimeFactor)

@@ -84,21 +84,26 @@ func TestSceneTypesWithoutASample(t *testing.T) {
 		{"BSDamageStage", sse, m.zeros(skyrimNode).with(stages), "current", "3"},
 		{"BSDebrisNode", fo3, m.zeros(fallout3Node).with(stages), "max", "2"},
 		{"BSRangeNode", sse, m.zeros(skyrimNode).with(stages), "min", "1"},
-		{"BSDistantObjectInstancedNode", fo76, m.zeros(fallout4Node+8).with(1).zeros(12).with(1).zeros(12).with(1).zeros(64+10).with(true, 1, 1, "t"),
+		{"BSDistantObjectInstancedNode", fo76,
+			m.zeros(fallout4Node+8).with(1).zeros(12).with(1).zeros(12).with(1).zeros(64+10).with(true, 1, 1, "t"),
 			"textures.arrays", "t"},
 		{"BSDistantObjectLargeRefExtraData", sse, m.zeros(emptyName).with(true), "value", "true"},
 		{"BSDistantTreeShaderProperty", fo3, m.zeros(emptyProperty + 2 + 12).with(1.5), "environment_map_scale", "1.5"},
 		{"BSEyeCenterExtraData", fo4, m.zeros(emptyName).with(2, 1.0, 2.0), "values", "1,2"},
 		{"BSFaceGenNiNode", sf, m.zeros(fallout4Node).with(uint16(9)), "unknown", "9"},
 		{"BSMultiBoundSphere", sse, m.zeros(12).with(5.0), "radius", "5"},
-		{"BSPackedAdditionalGeometryData", fo3, m.with(uint16(1), 1).zeros(25).with(1, true, 2, 1, 0, 1, 2, uint16(0), 6, 7), "buffers.total_size", "7"},
-		{"BSPackedCombinedGeomDataExtra", fo4, m.zeros(emptyName+24).with(1, 1, 3, 1, 0, 0, 0, 0, 0, 1).zeros(72).with(uint64(1<<44 | 2)).
-			with([]uint16{0x3C00, 0, 0, 0, 0, 1, 2}), "meshes.vertices.positions", "[1 0 0]"},
+		{"BSPackedAdditionalGeometryData", fo3,
+			m.with(uint16(1), 1).zeros(25).with(1, true, 2, 1, 0, 1, 2, uint16(0), 6, 7), "buffers.total_size", "7"},
+		{"BSPackedCombinedGeomDataExtra", fo4,
+			m.zeros(emptyName+24).with(1, 1, 3, 1, 0, 0, 0, 0, 0, 1).zeros(72).with(uint64(1<<44 | 2)).
+				with([]uint16{0x3C00, 0, 0, 0, 0, 1, 2}), "meshes.vertices.positions", "[1 0 0]"},
 		{"BSWArray", fo3, m.zeros(emptyName).with(2, -1, 5), "values", "-1,5"},
 		{"BSWaterShaderProperty", sse, m.zeros(emptyProperty + 24).with(6), "water_flags", "6"},
-		{"BSWeakReferenceNode", sf, m.zeros(fallout4Node).with(1).zeros(12).with(1).zeros(64).with(1, 0, 0, 0, []byte("mat\x00"), 0, 0),
+		{"BSWeakReferenceNode", sf,
+			m.zeros(fallout4Node).with(1).zeros(12).with(1).zeros(64).with(1, 0, 0, 0, []byte("mat\x00"), 0, 0),
 			"references.materials.extension", "mat"},
-		{"BSWeakReferenceNode", sf175, m.zeros(fallout4Node).with(1, 7).zeros(20 + 2 + 4).with(1).zeros(80).with("w"), "water.material", "w"},
+		{"BSWeakReferenceNode", sf175, m.zeros(fallout4Node).with(1, 7).zeros(20 + 2 + 4).with(1).zeros(80).with("w"),
+			"water.material", "w"},
 		{"BoneTranslations", sf, m.zeros(emptyName).with(1, "Jaw", 1.0, 2.0, 3.0), "bones.translation", "[1 2 3]"},
 		{"NiAmbientLight", ob, light(oblivionNode - 8), "affected_nodes", "7"},
 		{"NiDirectionalLight", sse, light(skyrimNode - 8), "dimmer", "0.5"},
@@ -143,8 +148,10 @@ func TestLightingShaderSizes(t *testing.T) {
 				data = made{}.zeros(emptyProperty).with(kind)
 			}
 			data = data.zeros(test.base + test.extra[kind] - len(data))
-			shader := decodeMade(t, "BSLightingShaderProperty", nif.VersionOf(test.game), data).(*block.BSLightingShaderProperty)
-			if int(shader.Type)+int(shader.Type76) != kind || (shader.Type76 != 0) != (test.game >= game.Fallout76 && kind != 0) {
+			shader := decodeMade(t, "BSLightingShaderProperty", nif.VersionOf(test.game),
+				data).(*block.BSLightingShaderProperty)
+			if int(shader.Type)+int(shader.Type76) != kind ||
+				(shader.Type76 != 0) != (test.game >= game.Fallout76 && kind != 0) {
 				t.Errorf("%v: type %d read as %d and %d", test.game, kind, shader.Type, shader.Type76)
 			}
 		}
@@ -155,13 +162,15 @@ func TestLightingShaderSizes(t *testing.T) {
 }
 
 func TestEffectShader(t *testing.T) {
-	head := made{}.zeros(emptyProperty+24).with("a.dds", []uint8{3, 200, 4, 0}, 0.9, 0.1, 1.0, 0.0).zeros(20).with(50.0, "grey.dds")
+	head := made{}.zeros(emptyProperty+24).with("a.dds", []uint8{3, 200, 4, 0}, 0.9, 0.1, 1.0, 0.0).zeros(20).with(50.0,
+		"grey.dds")
 	for g, more := range map[game.Game]int{game.SkyrimSE: 0, game.Fallout4: 16} {
 		v := nif.VersionOf(g)
 		b := decodeMade(t, "BSEffectShaderProperty", v, slices.Clip(head).zeros(more))
 		for path, want := range map[string]string{
-			"lighting_influence": "200", "environment_map_min_lod": "4", "falloff.stop_angle": "0.1", "soft_falloff_depth": "50",
-			"greyscale_texture": "grey.dds", "luminance": "",
+			"lighting_influence": "200", "environment_map_min_lod": "4", "falloff.stop_angle": "0.1",
+			"soft_falloff_depth": "50",
+			"greyscale_texture":  "grey.dds", "luminance": "",
 		} {
 			wantField(t, b, v, path, want)
 		}
@@ -175,7 +184,8 @@ func TestShaderFlagsByName(t *testing.T) {
 		v := nif.VersionOf(g)
 		var shader block.BSShaderProperty
 		for _, flag := range block.ShaderFlags(v) {
-			if err := shader.Set(v, flag, true); err != nil || !slices.Equal(shader.FlagNames(v), []block.ShaderFlag{flag}) || !shader.Has(v, flag) {
+			err := shader.Set(v, flag, true)
+			if err != nil || !slices.Equal(shader.FlagNames(v), []block.ShaderFlag{flag}) || !shader.Has(v, flag) {
 				t.Errorf("%v: setting %s gives %v, %v", g, flag, shader.FlagNames(v), err)
 			}
 			if err := shader.Set(v, flag, false); err != nil || shader.Has(v, flag) {
@@ -188,7 +198,8 @@ func TestShaderFlagsByName(t *testing.T) {
 	}
 	shader := block.BSShaderProperty{Flags1: 1<<26 | 1<<31, Flags2: 1<<4 | 1<<31}
 	for g, want := range map[game.Game]string{
-		game.Fallout3: "[decal depth_test refraction_tint bit_63]", game.Skyrim: "[decal depth_test double_sided hd_lod_objects]",
+		game.Fallout3: "[decal depth_test refraction_tint bit_63]",
+		game.Skyrim:   "[decal depth_test double_sided hd_lod_objects]",
 		game.Fallout4: "[decal depth_test double_sided refraction_writes_depth]",
 	} {
 		if got := fmt.Sprint(shader.FlagNames(nif.VersionOf(g))); got != want {
@@ -240,7 +251,8 @@ func TestEveryCombinationOfVertexFlags(t *testing.T) {
 	for _, g := range []game.Game{game.SkyrimSE, game.Fallout4} {
 		for flags := range block.VertexFlags(1 << 11) {
 			vertex, want := madeVertex(flags, g == game.Fallout4)
-			shape := decodeMade(t, "BSTriShape", nif.VersionOf(g), madeShape(g, uint64(flags)<<44|uint64(len(vertex)/4), vertex))
+			shape := decodeMade(t, "BSTriShape", nif.VersionOf(g),
+				madeShape(g, uint64(flags)<<44|uint64(len(vertex)/4), vertex))
 			if got := shape.(*block.BSTriShape).Vertices; !reflect.DeepEqual(got, want) {
 				t.Fatalf("%v with %v: got %+v, want %+v", g, flags, got, want)
 			}
@@ -252,18 +264,23 @@ func TestVertexWiderThanItsFlags(t *testing.T) {
 	v := nif.VersionOf(game.SkyrimSE)
 	// A position, a UV at word 4, a second UV, and a colour at word 6.
 	desc := uint64(block.VertexPosition|block.VertexUV|block.VertexUV2|block.VertexColor)<<44 | 6<<24 | 5<<12 | 4<<8 | 7
-	shape := decodeMade(t, "BSTriShape", v, madeShape(game.SkyrimSE, desc, append(made{}.zeros(20), 1, 2, 3, 4, 5, 6, 7, 8)))
+	shape := decodeMade(t, "BSTriShape", v,
+		madeShape(game.SkyrimSE, desc, append(made{}.zeros(20), 1, 2, 3, 4, 5, 6, 7, 8)))
 	wantField(t, shape, v, "vertices.extra", "[1 2 3 4]")
 	wantField(t, shape, v, "vertices.colors", "[5 6 7 8]")
-	wantField(t, decodeMade(t, "BSTriShape", v, madeShape(game.SkyrimSE, 1, made{1, 2, 3, 4})), v, "vertices.extra", "[1 2 3 4]")
+	wantField(t, decodeMade(t, "BSTriShape", v, madeShape(game.SkyrimSE, 1, made{1, 2, 3, 4})), v, "vertices.extra",
+		"[1 2 3 4]")
 }
 
 func TestSelect(t *testing.T) {
 	v, set := nif.VersionOf(game.Skyrim), &block.BSShaderTextureSet{Textures: []string{"a", "b"}}
 	wantField(t, set, v, "Textures.1", "b")
 	wantField(t, &block.NiNode{}, v, "velocity", "")
-	wantField(t, &block.BSSkyShaderProperty{BSShaderProperty: block.BSShaderProperty{Flags1: 3}}, v, "flag_names", "specular,skinned")
-	for path, want := range map[string]string{"texturs": `did you mean "Textures"`, "textures.x": "has no fields", "": "has no field"} {
+	wantField(t, &block.BSSkyShaderProperty{BSShaderProperty: block.BSShaderProperty{Flags1: 3}}, v, "flag_names",
+		"specular,skinned")
+	for path, want := range map[string]string{
+		"texturs": `did you mean "Textures"`, "textures.x": "has no fields", "": "has no field",
+	} {
 		if _, err := block.Select(set, v, path); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: %v", path, err)
 		}

@@ -33,8 +33,10 @@ var (
 	stencilAction = enum("keep", "zero", "replace", "increment", "decrement", "invert")
 	skyObject     = enum("texture", "sun glare", "sky", "clouds", "", "stars", "", "moon and stars mask")
 	lookAtFlags   = flags("flip", "y_axis", "z_axis")
-	testNames     = []string{"always", "less", "equal", "less or equal", "greater", "not equal", "greater or equal", "never"}
-	blendNames    = []string{
+	testNames     = []string{
+		"always", "less", "equal", "less or equal", "greater", "not equal", "greater or equal", "never",
+	}
+	blendNames = []string{
 		"one", "zero", "source colour", "inverse source colour", "destination colour", "inverse destination colour",
 		"source alpha", "inverse source alpha", "destination alpha", "inverse destination alpha", "saturated alpha",
 	}
@@ -215,7 +217,8 @@ func alphaFlags(_ *context, bits uint64) string {
 	property := NiAlphaProperty{Flags: uint16(bits)}
 	var parts []string
 	if source, destination, on := property.Blend(); on {
-		parts = append(parts, "blend "+nameOrNumber(source, blendNames...)+" with "+nameOrNumber(destination, blendNames...))
+		from, to := nameOrNumber(source, blendNames...), nameOrNumber(destination, blendNames...)
+		parts = append(parts, "blend "+from+" with "+to)
 	}
 	if pass, on := property.Test(); on {
 		parts = append(parts, "test "+nameOrNumber(pass, testNames...))

@@ -86,7 +86,8 @@ func spell(t *testing.T, words string) []byte {
 }
 
 var (
-	asMorrowind, asEarly, as106, asOblivion, asFallout3 = motionVersions[0], motionVersions[1], motionVersions[2], motionVersions[3], motionVersions[4]
+	asMorrowind, asEarly, as106 = motionVersions[0], motionVersions[1], motionVersions[2]
+	asOblivion, asFallout3      = motionVersions[3], motionVersions[4]
 
 	as101 = block.Version{File: 0x0A010000}
 	as110 = block.Version{File: 0x0A01006E}
@@ -121,7 +122,8 @@ func TestFilledMotionBlockSizes(t *testing.T) {
 		{"NiBlendTransformInterpolator", asOblivion, 43, "b0 b1 f0 b1 b0 b-128 b-128 n4 i1 n2 b-1 f1"},
 		{"NiBlendTransformInterpolator", as106, 77, "h1 h2 i1 n2 i-5 f1 b1 f0 b0 h1 h0 i3 i-9 n8 b1 b1 b1"},
 		{"NiBlendFloatInterpolator", as110, 40, "b1 i1 n2 b3 f1 b1 f0 b0 b1 b0 i1 f0 b3 b-128 f7"},
-		{"NiBSPArrayController", asMorrowind, 194, aController + "n16 b0 n3 b1 b0 n3 i0 h0 f0 h1 n2 h1 h1 n9 h0 h0 i-1 i1 i-1 b0"},
+		{"NiBSPArrayController", asMorrowind, 194,
+			aController + "n16 b0 n3 b1 b0 n3 i0 h0 f0 h1 n2 h1 h1 n9 h0 h0 i-1 i1 i-1 b0"},
 		{"NiParticlesData", asOblivion, 94, "i0 " + oneVertex + "b0 n4 b0 h0 i-1 b1 f1 h1 b1 f1 b1 n4 b1 f1 b1 n3"},
 		{"NiParticlesData", asFallout3, 72, "i0 " + oneVertex + "b0 n4 b0 h0 i-1 b1 h1 b1 b1 b1 b1 b1 b1 n4"},
 		{"NiMeshPSysData", as102, 113, "i0 " + oneVertex + "b0 n4 b0 h0 b0 h1 b0 b0 n9 h0 h0 z4 i5 b1 i2 i5 i5 i1"},
@@ -130,7 +132,8 @@ func TestFilledMotionBlockSizes(t *testing.T) {
 		{"NiKeyframeData", asMorrowind, 56, "i3 i4 i0 i0 i1 i3 n5 i0 i0 i0"},
 		{"NiBSBoneLODController", asEarly, 70, aController + "i0 i1 i1 i1 i0 i1 i1 i2 i3 i1 i2"},
 		{"NiControllerSequence", asEarly, 26, "i0 i1 b65 i1 i1 i1 b66 i2"},
-		{"NiControllerSequence", block.Version{File: 0x14020007, User: 11, Stream: 26}, 48, "i0 i0 i1 f1 i1 i0 n3 i-1 i1 i2"},
+		{"NiControllerSequence", block.Version{File: 0x14020007, User: 11, Stream: 26}, 48,
+			"i0 i0 i1 f1 i1 i0 n3 i-1 i1 i2"},
 		{"bhkMeshShape", asEarly, 76, "z8 f1 z8 n4 i1 z12 z12 i2 i1 i2"},
 		{"bhkMultiSphereShape", asOblivion, 52, "i0 z12 i2 n8"},
 		{"bhkPoseArray", asFallout3, 100, "i2 i0 i1 i1 i2 n20"},
@@ -140,7 +143,8 @@ func TestFilledMotionBlockSizes(t *testing.T) {
 		{"bhkPrismaticConstraint", asFallout3, 175, twoBodies + "n35 b2 n4 b0 b1"},
 		{"bhkPrismaticConstraint", asFallout3, 174, twoBodies + "n35 b3 n4 b1"},
 		{"bhkMalleableConstraint", asOblivion, 124, twoBodies + "i1 " + twoBodies + "n20 n2"},
-		{"bhkBreakableConstraint", asFallout3, 101, twoBodies + "i13 " + twoBodies + "i8 " + twoBodies + "n9 f1 f20 b1"},
+		{"bhkBreakableConstraint", asFallout3, 101,
+			twoBodies + "i13 " + twoBodies + "i8 " + twoBodies + "n9 f1 f20 b1"},
 		{"hkPackedNiTriStripsData", asFallout3, 49, "i1 h0 h1 h2 h0 i3 b1 z18 h1 i0 i3 i0"},
 	} {
 		data := spell(t, c.words)
@@ -158,8 +162,10 @@ func TestOblivionsJointsKeepTheirOrder(t *testing.T) {
 		}
 		return x
 	}
-	hinge := block.As[block.BhkHingeConstraint](decodeExactly(t, "bhkHingeConstraint", asOblivion, spell(t, twoBodies+"n20"))).Joint
-	slider := block.As[block.BhkPrismaticConstraint](decodeExactly(t, "bhkPrismaticConstraint", asOblivion, spell(t, twoBodies+"n35"))).Joint
+	hinge := block.As[block.BhkHingeConstraint](decodeExactly(t, "bhkHingeConstraint", asOblivion,
+		spell(t, twoBodies+"n20"))).Joint
+	slider := block.As[block.BhkPrismaticConstraint](decodeExactly(t, "bhkPrismaticConstraint", asOblivion,
+		spell(t, twoBodies+"n35"))).Joint
 	want := []float32{0, 5, 9, 1, 17, 0, 0, 13, 13, 5, 9, 1, 17, 25, 29, 21}
 	if got := firsts(hinge.A, hinge.B, slider.A, slider.B); !slices.Equal(got, want) || slider.Friction != 35 {
 		t.Errorf("vectors start with %v", got)
@@ -168,13 +174,16 @@ func TestOblivionsJointsKeepTheirOrder(t *testing.T) {
 
 func TestSpecialtyControllerFields(t *testing.T) {
 	skyrim := motionVersions[6]
-	lag := block.As[block.BSLagBoneController](decodeExactly(t, "BSLagBoneController", skyrim, spell(t, aController+"n3")))
+	lag := block.As[block.BSLagBoneController](decodeExactly(t, "BSLagBoneController", skyrim,
+		spell(t, aController+"n3")))
 	if lag.LinearVelocity != 1 || lag.LinearRotation != 2 || lag.MaxDistance != 3 {
 		t.Errorf("%+v", lag)
 	}
 	data := spell(t, aController+strings.Repeat(noLink, 8)+"i7 h6 h5 h4 n5 b1 b0 b1 i9")
-	bolt := block.As[block.BSProceduralLightningController](decodeExactly(t, "BSProceduralLightningController", skyrim, data))
-	if bolt.Interpolators.ArcOffset.Index() != 7 || bolt.Branches != 5 || bolt.Width != 3 || bolt.FadeChildBolts || bolt.Shader.Index() != 9 {
+	bolt := block.As[block.BSProceduralLightningController](decodeExactly(t, "BSProceduralLightningController", skyrim,
+		data))
+	if bolt.Interpolators.ArcOffset.Index() != 7 || bolt.Branches != 5 || bolt.Width != 3 || bolt.FadeChildBolts ||
+		bolt.Shader.Index() != 9 {
 		t.Errorf("%+v", bolt)
 	}
 }
@@ -183,7 +192,8 @@ func TestJointsCannotNestForEver(t *testing.T) {
 	var d block.Decoder
 	d.Reset(asFallout3, append(spell(t, twoBodies), bytes.Repeat(spell(t, "i13 "+twoBodies), 100_000)...), nil)
 	var corrupt *diag.CorruptError
-	if _, err := d.Decode("bhkMalleableConstraint", 0); !errors.As(err, &corrupt) || !strings.Contains(err.Error(), "deep") {
+	if _, err := d.Decode("bhkMalleableConstraint", 0); !errors.As(err, &corrupt) ||
+		!strings.Contains(err.Error(), "deep") {
 		t.Errorf("error %v", err)
 	}
 }

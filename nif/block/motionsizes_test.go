@@ -4,7 +4,8 @@ package block_test
 const never = -1
 
 // emptySizes holds the size of each animation, particle and Havok block whose counts, kinds and flags are all zero,
-// in each of motionVersions. The figures are sums over the field lists that niftools publishes, not output of this package.
+// in each of motionVersions. The figures are sums over the field lists that niftools publishes, not output of this
+// package.
 var emptySizes = map[string][9]int{
 	"BSAnimNote":                               {never, never, never, never, 8, 8, 8, 8, 8},
 	"BSAnimNotes":                              {never, never, never, never, 2, 2, 2, 2, 2},

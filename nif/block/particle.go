@@ -8,12 +8,15 @@ func init() {
 	register[NiPSysData]("NiPSysData")
 	register[NiMeshPSysData]("NiMeshPSysData")
 	register[BSStripPSysData]("BSStripPSysData")
-	register[NiPSysModifierFloatCtlr]("NiPSysEmitterSpeedCtlr", "NiPSysEmitterDeclinationCtlr", "NiPSysEmitterDeclinationVarCtlr",
-		"NiPSysEmitterInitialRadiusCtlr", "NiPSysEmitterLifeSpanCtlr", "NiPSysEmitterPlanarAngleCtlr", "NiPSysEmitterPlanarAngleVarCtlr",
-		"NiPSysAirFieldAirFrictionCtlr", "NiPSysAirFieldInheritVelocityCtlr", "NiPSysAirFieldSpreadCtlr",
-		"NiPSysFieldAttenuationCtlr", "NiPSysFieldMagnitudeCtlr", "NiPSysFieldMaxDistanceCtlr", "NiPSysGravityStrengthCtlr",
-		"NiPSysInitialRotAngleCtlr", "NiPSysInitialRotAngleVarCtlr", "NiPSysInitialRotSpeedCtlr", "NiPSysInitialRotSpeedVarCtlr",
-		"NiPSysRotDampeningCtlr")
+	register[NiPSysModifierFloatCtlr](
+		"NiPSysEmitterSpeedCtlr", "NiPSysEmitterDeclinationCtlr", "NiPSysEmitterDeclinationVarCtlr",
+		"NiPSysEmitterInitialRadiusCtlr", "NiPSysEmitterLifeSpanCtlr", "NiPSysEmitterPlanarAngleCtlr",
+		"NiPSysEmitterPlanarAngleVarCtlr", "NiPSysAirFieldAirFrictionCtlr", "NiPSysAirFieldInheritVelocityCtlr",
+		"NiPSysAirFieldSpreadCtlr", "NiPSysFieldAttenuationCtlr", "NiPSysFieldMagnitudeCtlr",
+		"NiPSysFieldMaxDistanceCtlr", "NiPSysGravityStrengthCtlr", "NiPSysInitialRotAngleCtlr",
+		"NiPSysInitialRotAngleVarCtlr", "NiPSysInitialRotSpeedCtlr", "NiPSysInitialRotSpeedVarCtlr",
+		"NiPSysRotDampeningCtlr",
+	)
 	register[NiPSysModifierActiveCtlr]("NiPSysModifierActiveCtlr")
 	register[NiPSysEmitterCtlr]("NiPSysEmitterCtlr")
 	register[NiPSysEmitterCtlrData]("NiPSysEmitterCtlrData")

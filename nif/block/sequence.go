@@ -151,7 +151,8 @@ func (c *ControlledBlock) layout(s *stream) {
 		ref(s, &c.Palette)
 		numbers(s, &c.Offsets)
 	} else if s.hasInterpolators() {
-		s.sharedString(&names.Node, &names.PropertyType, &names.ControllerType, &names.ControllerID, &names.InterpolatorID)
+		s.sharedString(&names.Node, &names.PropertyType, &names.ControllerType)
+		s.sharedString(&names.ControllerID, &names.InterpolatorID)
 	}
 }
 
@@ -177,7 +178,9 @@ func (b *NiStringPalette) At(offset int32) string {
 
 // Names looks up the offsets of a [ControlledBlock].
 func (b *NiStringPalette) Names(o ControlledNames[int32]) ControlledNames[string] {
-	return ControlledNames[string]{b.At(o.Node), b.At(o.PropertyType), b.At(o.ControllerType), b.At(o.ControllerID), b.At(o.InterpolatorID)}
+	return ControlledNames[string]{
+		b.At(o.Node), b.At(o.PropertyType), b.At(o.ControllerType), b.At(o.ControllerID), b.At(o.InterpolatorID),
+	}
 }
 
 // NiSequenceStreamHelper is the root of Morrowind's .kf files. Its extra data are the text keys and then, for each of

@@ -161,8 +161,8 @@ func (b *TallGrassShaderProperty) layout(s *stream) {
 	s.inlineString(&b.File)
 }
 
-// BSLightingShaderProperty is the usual shader from Skyrim on. From Fallout 4 on, its Name may be the path of a material
-// file, which overrides it.
+// BSLightingShaderProperty is the usual shader from Skyrim on. From Fallout 4 on, its Name may be the path of a
+// material file, which overrides it.
 type BSLightingShaderProperty struct {
 	BSShaderProperty
 	Type               ShaderType   // Skyrim and Fallout 4

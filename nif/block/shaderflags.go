@@ -40,34 +40,59 @@ const (
 	FlagPBR                     ShaderFlag = "pbr"
 )
 
-// The names of the 64 bits of Flags1 and Flags2, eight to a line. A dash is a bit of no known use.
+// The names of the 64 bits of Flags1 and Flags2, four to a line. A dash is a bit of no known use.
 var (
 	fallout3Flags = strings.Fields(`
-		specular skinned low_detail vertex_alpha - single_pass empty environment_map
-		alpha_texture - face parallax - non_projective_shadows - refraction
-		fire_refraction eye_environment_map hair dynamic_alpha local_map_hide_secret window_environment_map tree_billboard shadow_frustum
-		multiple_textures remappable_textures decal dynamic_decal parallax_occlusion external_emittance shadow_map depth_test
-		depth_write lod_landscape lod_objects no_fade refraction_tint vertex_colors - first_light_is_point
-		second_light third_light vertex_lighting uniform_scale fit_slope billboard no_lod_land_blend environment_map_light_fade
-		wireframe vats_target show_on_local_map premultiplied_alpha skip_normal_maps alpha_decal no_transparency_multisampling -`)
+		specular skinned low_detail vertex_alpha
+		- single_pass empty environment_map
+		alpha_texture - face parallax
+		- non_projective_shadows - refraction
+		fire_refraction eye_environment_map hair dynamic_alpha
+		local_map_hide_secret window_environment_map tree_billboard shadow_frustum
+		multiple_textures remappable_textures decal dynamic_decal
+		parallax_occlusion external_emittance shadow_map depth_test
+		depth_write lod_landscape lod_objects no_fade
+		refraction_tint vertex_colors - first_light_is_point
+		second_light third_light vertex_lighting uniform_scale
+		fit_slope billboard no_lod_land_blend environment_map_light_fade
+		wireframe vats_target show_on_local_map premultiplied_alpha
+		skip_normal_maps alpha_decal no_transparency_multisampling -
+		
+		`)
 	skyrimFlags = strings.Fields(`
-		specular skinned temp_refraction vertex_alpha greyscale_to_palette_color greyscale_to_palette_alpha falloff environment_map
-		receive_shadows cast_shadows face parallax model_space_normals non_projective_shadows landscape refraction
-		fire_refraction eye_environment_map hair screen_door_alpha_fade local_map_hide_secret skin_tint own_emit projected_uv
-		multiple_textures remappable_textures decal dynamic_decal parallax_occlusion external_emittance soft_effect depth_test
-		depth_write lod_landscape lod_objects no_fade double_sided vertex_colors glow_map assume_shadow_mask
-		packed_tangent multi_index_snow vertex_lighting uniform_scale fit_slope billboard no_lod_land_blend environment_map_light_fade
-		wireframe weapon_blood hide_on_local_map premultiplied_alpha cloud_lod anisotropic_lighting no_transparency_multisampling -
-		multi_layer_parallax soft_lighting rim_lighting back_lighting - tree_animation effect_lighting hd_lod_objects`)
+		specular skinned temp_refraction vertex_alpha
+		greyscale_to_palette_color greyscale_to_palette_alpha falloff environment_map
+		receive_shadows cast_shadows face parallax
+		model_space_normals non_projective_shadows landscape refraction
+		fire_refraction eye_environment_map hair screen_door_alpha_fade
+		local_map_hide_secret skin_tint own_emit projected_uv
+		multiple_textures remappable_textures decal dynamic_decal
+		parallax_occlusion external_emittance soft_effect depth_test
+		depth_write lod_landscape lod_objects no_fade
+		double_sided vertex_colors glow_map assume_shadow_mask
+		packed_tangent multi_index_snow vertex_lighting uniform_scale
+		fit_slope billboard no_lod_land_blend environment_map_light_fade
+		wireframe weapon_blood hide_on_local_map premultiplied_alpha
+		cloud_lod anisotropic_lighting no_transparency_multisampling -
+		multi_layer_parallax soft_lighting rim_lighting back_lighting
+		- tree_animation effect_lighting hd_lod_objects`)
 	fallout4Flags = strings.Fields(`
-		specular skinned temp_refraction vertex_alpha greyscale_to_palette_color greyscale_to_palette_alpha falloff environment_map
-		rgb_falloff cast_shadows face ui_mask_rects model_space_normals non_projective_shadows landscape refraction
-		fire_refraction eye_environment_map hair screen_door_alpha_fade local_map_hide_secret skin_tint own_emit projected_uv
-		multiple_textures tessellate decal dynamic_decal character_lighting external_emittance soft_effect depth_test
-		depth_write lod_landscape lod_objects no_fade double_sided vertex_colors glow_map transform_changed
-		dismemberment_meat_cuff tint vertex_lighting uniform_scale fit_slope billboard no_lod_land_blend dismemberment
-		wireframe weapon_blood hide_on_local_map premultiplied_alpha vats_target anisotropic_lighting skew_specular_alpha menu_screen
-		multi_layer_parallax alpha_test gradient_remap vats_target_draw_all pipboy_screen tree_animation effect_lighting refraction_writes_depth`)
+		specular skinned temp_refraction vertex_alpha
+		greyscale_to_palette_color greyscale_to_palette_alpha falloff environment_map
+		rgb_falloff cast_shadows face ui_mask_rects
+		model_space_normals non_projective_shadows landscape refraction
+		fire_refraction eye_environment_map hair screen_door_alpha_fade
+		local_map_hide_secret skin_tint own_emit projected_uv
+		multiple_textures tessellate decal dynamic_decal
+		character_lighting external_emittance soft_effect depth_test
+		depth_write lod_landscape lod_objects no_fade
+		double_sided vertex_colors glow_map transform_changed
+		dismemberment_meat_cuff tint vertex_lighting uniform_scale
+		fit_slope billboard no_lod_land_blend dismemberment
+		wireframe weapon_blood hide_on_local_map premultiplied_alpha
+		vats_target anisotropic_lighting skew_specular_alpha menu_screen
+		multi_layer_parallax alpha_test gradient_remap vats_target_draw_all
+		pipboy_screen tree_animation effect_lighting refraction_writes_depth`)
 )
 
 // flagHashes holds the numbers that stand for flags from stream version 132.
@@ -138,7 +163,8 @@ func (b *BSShaderProperty) Set(v Version, flag ShaderFlag, on bool) error {
 	return nil
 }
 
-// FlagNames returns the flags that are set, in the file's order. One without a name is given as "bit_36" or "hash_1a2b3c4d".
+// FlagNames returns the flags that are set, in the file's order. One without a name is given as "bit_36" or
+// "hash_1a2b3c4d".
 func (b *BSShaderProperty) FlagNames(v Version) []ShaderFlag {
 	flags := []ShaderFlag{}
 	if !v.hasFlagHashes() {

@@ -44,7 +44,8 @@ func (t ShaderType) String() string {
 	return shaderTypeNames[t]
 }
 
-// ShaderType76 is the type of a [BSLightingShaderProperty] from Fallout 76 on, whose numbers differ from [ShaderType]'s.
+// ShaderType76 is the type of a [BSLightingShaderProperty] from Fallout 76 on, whose numbers differ from
+// [ShaderType]'s.
 type ShaderType76 uint32
 
 // The shader types of Fallout 76.
@@ -59,8 +60,13 @@ const (
 )
 
 var olderShaderTypes = map[ShaderType76]ShaderType{
-	Shader76Default: ShaderDefault, Shader76Glow: ShaderGlow, Shader76FaceTint: ShaderFaceTint, Shader76SkinTint: ShaderSkinTint,
-	Shader76HairTint: ShaderHairTint, Shader76EyeEnvironmentMap: ShaderEyeEnvironmentMap, Shader76Terrain: ShaderLandscape,
+	Shader76Default:           ShaderDefault,
+	Shader76Glow:              ShaderGlow,
+	Shader76FaceTint:          ShaderFaceTint,
+	Shader76SkinTint:          ShaderSkinTint,
+	Shader76HairTint:          ShaderHairTint,
+	Shader76EyeEnvironmentMap: ShaderEyeEnvironmentMap,
+	Shader76Terrain:           ShaderLandscape,
 }
 
 // Older returns the [ShaderType] of the same meaning, if there is one.

@@ -113,7 +113,8 @@ func weightsLayout(s *stream, p *[]VertexWeight, n int) {
 	weights := alloc[VertexWeight](s, len(raw)/6)
 	for i := range weights {
 		item := raw[6*i:][:6]
-		weights[i] = VertexWeight{binary.LittleEndian.Uint16(item), math.Float32frombits(binary.LittleEndian.Uint32(item[2:]))}
+		weights[i].Vertex = binary.LittleEndian.Uint16(item)
+		weights[i].Weight = math.Float32frombits(binary.LittleEndian.Uint32(item[2:]))
 	}
 	*p = weights
 }
@@ -126,8 +127,8 @@ type NiSkinPartition struct {
 	Partitions []SkinPartition
 }
 
-// SkinPartition is one part of a skinned shape. Its triangles and strips index VertexMap, except in Skyrim SE, where they
-// index the shape's vertices.
+// SkinPartition is one part of a skinned shape. Its triangles and strips index VertexMap, except in Skyrim SE, where
+// they index the shape's vertices.
 type SkinPartition struct {
 	NumVertices      uint16 // written only if VertexMap is empty
 	NumTriangles     uint16 // written only if there are no triangles or strips

@@ -13,8 +13,8 @@ const (
 	warnDataSize    diag.Code = "nif-data-size"
 )
 
-// spelling records how a file wrote a value that can be written in several ways: true as any number but zero, a string as
-// any equal entry of the table, a size wrongly. Fields can then be plain bools and strings. A spelling is used again
+// spelling records how a file wrote a value that can be written in several ways: true as any number but zero, a string
+// as any equal entry of the table, a size wrongly. Fields can then be plain bools and strings. A spelling is used again
 // only for the same meaning, so one that an edit has made stale does no harm.
 type spelling struct{ turn, meaning, raw uint32 }
 

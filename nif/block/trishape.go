@@ -74,7 +74,8 @@ func (b *BSTriShape) shapeLayout(s *stream) bool {
 	return present
 }
 
-// dataSizeLayout reads or writes the size of the vertices and triangles. Zero means that neither follows; any other may be wrong.
+// dataSizeLayout reads or writes the size of the vertices and triangles. Zero means that neither follows; any other may
+// be wrong.
 func (b *BSTriShape) dataSizeLayout(s *stream, vertices, triangles int) (l vertexFormat, present bool) {
 	size := func(l vertexFormat) uint32 { return uint32(vertices*l.stride + 6*triangles) }
 	l = b.Vertices.formatFor(s.Version, b.Desc)
@@ -97,7 +98,8 @@ func (b *BSTriShape) dataSizeLayout(s *stream, vertices, triangles int) (l verte
 	}
 	s.spelled(size(l), stated)
 	if stated != size(l) {
-		s.warnf(warnDataSize, "its data size is %d, but %d vertices and %d triangles take %d", stated, vertices, triangles, size(l))
+		s.warnf(warnDataSize, "its data size is %d, but %d vertices and %d triangles take %d",
+			stated, vertices, triangles, size(l))
 	}
 	return l, true
 }
@@ -209,8 +211,8 @@ func (d *SegmentData) layout(s *stream) {
 
 const sharedCombinedData = "BSPackedCombinedSharedGeomDataExtra"
 
-// BSPackedCombinedGeomDataExtra lists the meshes and placements in one of Fallout 4's precombined batches. It is also the
-// struct of BSPackedCombinedSharedGeomDataExtra, whose vertices and triangles lie in a .csg file.
+// BSPackedCombinedGeomDataExtra lists the meshes and placements in one of Fallout 4's precombined batches. It is also
+// the struct of BSPackedCombinedSharedGeomDataExtra, whose vertices and triangles lie in a .csg file.
 type BSPackedCombinedGeomDataExtra struct {
 	NiExtraData
 	Desc         VertexDesc

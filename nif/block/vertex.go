@@ -30,7 +30,8 @@ const (
 // String returns the names of the flags that are set.
 func (f VertexFlags) String() string {
 	return joinFlags(bitNames(uint64(f), []string{
-		"position", "uv", "uv2", "normal", "tangent", "color", "skinned", "landscape", "eye", "instance", "full_precision",
+		"position", "uv", "uv2", "normal", "tangent", "color", "skinned", "landscape", "eye", "instance",
+		"full_precision",
 	}))
 }
 
@@ -105,8 +106,9 @@ func (d *VertexData) Len() int {
 // Describe returns the descriptor of the arrays that d has, plus more flags such as [VertexFullPrecision].
 func (d *VertexData) Describe(v Version, more VertexFlags) VertexDesc {
 	for flag, n := range map[VertexFlags]int{
-		VertexPosition: len(d.Positions), VertexUV: len(d.UVs), VertexNormal: len(d.Normals), VertexTangent: len(d.Tangents),
-		VertexColor: len(d.Colors), VertexSkinned: len(d.Weights), VertexEye: len(d.EyeData),
+		VertexPosition: len(d.Positions), VertexUV: len(d.UVs), VertexNormal: len(d.Normals),
+		VertexTangent: len(d.Tangents),
+		VertexColor:   len(d.Colors), VertexSkinned: len(d.Weights), VertexEye: len(d.EyeData),
 	} {
 		if n > 0 {
 			more |= flag
@@ -205,7 +207,8 @@ func (l *vertexFormat) shape() *shape {
 	vertex, end := &shape{size: l.stride}, 0
 	skipTo := func(at int) {
 		if at > end {
-			gap := shape{name: "extra_" + strconv.Itoa(end), size: at - end, stored: field.Bytes, traits: field.Undecoded}
+			gap := shape{name: "extra_" + strconv.Itoa(end), size: at - end}
+			gap.stored, gap.traits = field.Bytes, field.Undecoded
 			vertex.parts, end = append(vertex.parts, gap), at
 		}
 	}

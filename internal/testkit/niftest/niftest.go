@@ -17,7 +17,8 @@ func Versions() []nif.Version {
 		{File: 0x0303000D}, {File: 0x04000002}, {File: 0x04020200}, {File: 0x0A000100}, {File: 0x0A000102, Stream: 3},
 		{File: 0x0A010000}, {File: 0x0A01006A, User: 10, Stream: 5}, {File: 0x0A020000, User: 10, Stream: 9},
 		{File: 0x14000004, User: 11, Stream: 11}, nif.VersionOf(game.Oblivion), {File: fallout3, User: 11, Stream: 21},
-		nif.VersionOf(game.Fallout3), nif.VersionOf(game.Skyrim), nif.VersionOf(game.SkyrimSE), nif.VersionOf(game.Fallout4),
+		nif.VersionOf(game.Fallout3), nif.VersionOf(game.Skyrim), nif.VersionOf(game.SkyrimSE),
+		nif.VersionOf(game.Fallout4),
 		{File: fallout3, User: 12, Stream: 139}, nif.VersionOf(game.Fallout76), nif.VersionOf(game.Starfield),
 		{File: fallout3, User: 12, Stream: 175},
 	}
@@ -76,7 +77,8 @@ func (b Builder) Quad(parent int, name, texture string) int {
 		return index
 	}
 	shape, data := new(block.NiTriShape), &block.NiTriShapeData{Triangles: slices.Clone(QuadTriangles)}
-	data.Vertices, data.UVSets, data.Normals = slices.Clone(QuadPositions), [][]block.Vec2{slices.Clone(QuadUVs)}, four(block.Vec3{0, 0, 1})
+	data.Vertices, data.Normals = slices.Clone(QuadPositions), four(block.Vec3{0, 0, 1})
+	data.UVSets = [][]block.Vec2{slices.Clone(QuadUVs)}
 	data.Tangents, data.Bitangents = four(block.Vec3{0, -1, 0}), four(block.Vec3{1, 0, 0})
 	shape.NiAVObject = Object(name)
 	index := b.Attach(parent, shape)
@@ -119,11 +121,16 @@ func (b Builder) Skin(quad, first, second int) {
 		return
 	}
 	skin := &block.BSDismemberSkinInstance{Parts: []block.BodyPart{{Part: 32}, {Part: 33}}}
-	data := &block.NiSkinData{Transform: bind, NoWeights: v.Stream > 0, Bones: []block.SkinBone{{Transform: bind}, {Transform: bind}}}
-	partition := &block.NiSkinPartition{Partitions: []block.SkinPartition{quadPartition(0, weights, packed), quadPartition(1, weights, packed)}}
+	data := &block.NiSkinData{
+		Transform: bind, NoWeights: v.Stream > 0, Bones: []block.SkinBone{{Transform: bind}, {Transform: bind}},
+	}
+	partition := &block.NiSkinPartition{Partitions: []block.SkinPartition{
+		quadPartition(0, weights, packed), quadPartition(1, weights, packed),
+	}}
 	for vertex := 0; vertex < len(weights) && !data.NoWeights; vertex++ {
 		for i := range data.Bones {
-			data.Bones[i].Weights = append(data.Bones[i].Weights, block.VertexWeight{Vertex: uint16(vertex), Weight: weights[vertex][i]})
+			data.Bones[i].Weights = append(data.Bones[i].Weights,
+				block.VertexWeight{Vertex: uint16(vertex), Weight: weights[vertex][i]})
 		}
 	}
 	index := b.Add(skin)
@@ -143,7 +150,9 @@ func (b Builder) Skin(quad, first, second int) {
 // quadPartition lists the bones in reverse, so that a reader that confuses its indices with the skin's is found out.
 func quadPartition(triangle int, weights [][4]float32, global bool) block.SkinPartition {
 	corners := QuadTriangles[triangle]
-	p := block.SkinPartition{WeightsPerVertex: 4, Bones: []uint16{1, 0}, VertexMap: corners[:], Triangles: []block.Triangle{{0, 1, 2}}}
+	p := block.SkinPartition{
+		WeightsPerVertex: 4, Bones: []uint16{1, 0}, VertexMap: corners[:], Triangles: []block.Triangle{{0, 1, 2}},
+	}
 	if global {
 		p.Triangles[0] = corners
 	}

@@ -18,7 +18,8 @@ func QuadMesh(skinned bool) *block.MeshData {
 		Version: 2, Scale: 2, Triangles: QuadTriangles, LODs: [][]block.Triangle{QuadTriangles[:1]},
 		Positions: [][3]int16{{0, 0, 0}, {whole, 0, 0}, {whole, whole, 0}, {0, whole, 0}},
 		Normals:   four[uint32](up), Tangents: four[uint32](east), Colors: four([4]uint8{0, 0, 255, 255}),
-		Meshlets: []block.Meshlet{{NumVertices: 4, NumTriangles: 2}}, CullBoxes: [][2]block.Vec3{{{1, 1, 0}, {1, 1, 0}}},
+		Meshlets:  []block.Meshlet{{NumVertices: 4, NumTriangles: 2}},
+		CullBoxes: [][2]block.Vec3{{{1, 1, 0}, {1, 1, 0}}},
 	}
 	for _, uv := range QuadUVs {
 		m.UVs = append(m.UVs, [2]block.Half{block.ToHalf(uv[0]), block.ToHalf(uv[1])})
