@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"log"
 
+	"github.com/byrokit/byrokit/codepage"
+	"github.com/byrokit/byrokit/field"
 	"github.com/byrokit/byrokit/game"
 	"github.com/byrokit/byrokit/nif"
 	"github.com/byrokit/byrokit/nif/block"
@@ -63,4 +65,19 @@ func ExampleFile_Bytes() {
 	}
 	fmt.Println(nif.HasMagic(data))
 	// Output: true
+}
+
+func ExampleTree() {
+	file := nif.New(nif.VersionOf(game.Skyrim))
+	file.Add(&block.BSShaderTextureSet{Textures: []string{`textures\crate.dds`}})
+	data, err := file.Bytes()
+	if err != nil {
+		log.Fatal(err)
+	}
+	leaf, path, err := field.At(nif.Tree(data, codepage.Default), int64(len(data)-10))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(path, leaf.Value(), leaf.Asset)
+	// Output: blocks[0].textures[0].text textures\crate.dds texture
 }

@@ -171,3 +171,21 @@ func TestTreeGoesOnAfterADamagedBlock(t *testing.T) {
 	wantLeaves(t, tree,
 		map[string]string{"blocks[1].num_textures": "u32 150994944 framing", "blocks[2].name": "i32 After"})
 }
+
+func FuzzTree(f *testing.F) {
+	for _, v := range []nif.Version{{File: 0x04000002}, nif.VersionOf(game.Oblivion), nif.VersionOf(game.SkyrimSE)} {
+		b := niftest.NewVersion(v)
+		b.Quad(0, "Quad", "a.dds")
+		f.Add(b.Encode())
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		file, err := nif.Parse(data)
+		if err == nil {
+			err = file.Damage()
+		}
+		end, treeErr := leavesEnd(t, treeOf(data))
+		if (err == nil) != (treeErr == nil) || err == nil && end != int64(len(data)) {
+			t.Fatalf("parsing gives %v; the tree ends at %d of %d with %v", err, end, len(data), treeErr)
+		}
+	})
+}
