@@ -19,11 +19,22 @@ var _ = define("ARMO", "armor", before(skyrim), func() members {
 			equipSlot(),
 			handlingSounds(),
 		).in(fallouts),
-		subOf("DATA", "data", u16("rating").unit("hundredths").in(oblivion), i32("value"), i32("health"), f32("weight")),
+		subOf("DATA", "data",
+			u16("rating").unit("hundredths").in(oblivion),
+			i32("value"),
+			i32("health"),
+			f32("weight"),
+		),
 		subOf("DNAM", "protection",
 			i16("damage_resistance").unit("hundredths"),
 			u16("flags").flags("modulates-voice").in(fo3),
-			inline(unused(2), mayEnd(), f32("damage_threshold"), u16("flags").flags("modulates-voice"), unused(2)).in(fnv),
+			inline(
+				unused(2),
+				mayEnd(),
+				f32("damage_threshold"),
+				u16("flags").flags("modulates-voice"),
+				unused(2),
+			).in(fnv),
 		).in(fallouts),
 		inline(
 			sub("BNAM", u32("overrides_sounds").yesNo()),
@@ -48,6 +59,7 @@ var _ = define("ARMO", "armor", since(skyrim), func() members {
 		icons(),
 		groundModel("female_world_model", "MOD4", "MO4T", "MO4S", "MO4C", "MO4F", "MLM4"),
 		iconsWith("female_", "ICO2", "MIC2"),
+		spareLightLayers(),
 		bodySlots(),
 		destruction(),
 		handlingSounds(),
@@ -134,6 +146,7 @@ var _ = define("ARMA", "armor addon", since(skyrim), func() members {
 		addonModel("female_first_person_model", "MOD5", "MO5T", "MO5S", "MO5C", "MO5F", "MLM4"),
 		sub("MOD6", meshPath("male_skeleton")).in(starfield),
 		sub("MOD7", meshPath("female_skeleton")).in(starfield),
+		spareLightLayers(),
 		sub("NAM0", link("male_skin", "TXST")),
 		sub("NAM1", link("female_skin", "TXST")),
 		sub("NAM2", link("male_skin_swaps", "FLST")),
@@ -147,7 +160,7 @@ var _ = define("ARMA", "armor addon", since(skyrim), func() members {
 		repeat("more_races", sub("MODL", link("race", "RACE"))).keyedBy(""),
 		sub("SNDD", link("footsteps", "FSTS")),
 		sub("ONAM", link("art", "ARTO")),
-		repeat("bone_sets", boneSet("bone_set", "BSMP", floats("x y z"))).in(fo4),
+		boneSets(floats("x y z")).in(fo4),
 		inline(
 			sub("PNAM", link("body_parts", "BPTD")),
 			group("appearance",
@@ -251,6 +264,11 @@ func groundModel(name, path, hashes, swaps, colorRemap, flags, layered string) *
 	return extendedModel(addonModel(name, path, hashes, swaps, colorRemap, flags, layered),
 		sub("MODC", f32("shared_color_remap")).in(fo4),
 	)
+}
+
+// spareLightLayers is what Starfield writes for further models that the armor does not have.
+func spareLightLayers() *node {
+	return repeat("spare_light_layers", sub("FLLD", lightLayers())).in(starfield)
 }
 
 // blockEffects says how blows on a shield or a weapon look and sound.

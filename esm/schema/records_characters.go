@@ -148,7 +148,8 @@ const (
 	actorPropertyNames = "keywords forced-inventory xp-offset enchantments color-remap material-swaps"
 
 	oblivionSkillList = `armorer athletics blade block blunt hand-to-hand heavy-armor alchemy alteration conjuration
-		destruction illusion mysticism restoration acrobatics light-armor marksman mercantile security sneak speechcraft`
+		destruction illusion mysticism restoration acrobatics light-armor marksman mercantile security sneak
+		speechcraft`
 	fallout3SkillList = `barter big-guns energy-weapons explosives lockpick medicine melee-weapons repair science
 		small-guns sneak speech throwing unarmed`
 	newVegasSkillList = `barter big-guns energy-weapons explosives lockpick medicine melee-weapons repair science guns
@@ -397,7 +398,9 @@ func actorSounds() *node {
 	return inline(
 		repeat("sounds", group("sound_set",
 			sub("CSDT", u32("event").enum(events)),
-			repeat("choices", group("choice", sub("CSDI", soundForm("sound")), sub("CSDC", u8("chance").unit("percent")))),
+			repeat("choices",
+				group("choice", sub("CSDI", soundForm("sound")), sub("CSDC", u8("chance").unit("percent"))),
+			),
 		)).keyedBy("event").in(before(fo4)),
 		inline(
 			sub("CS2H", u32("sound_count").counts("sounds")),

@@ -28,7 +28,11 @@ var _ = define("CLAS", "class", before(starfield), func() members {
 			unknown(4),
 			inline(skillIndex("trains"), u8("max_training_level"), valueForEachSkill("skill_weights")).in(skyrims),
 			f32("bleedout_health"),
-			inline(u32("voice_points"), byteValues("health_weight magicka_weight stamina_weight"), unused(1)).in(skyrims),
+			inline(
+				u32("voice_points"),
+				byteValues("health_weight magicka_weight stamina_weight"),
+				unused(1),
+			).in(skyrims),
 		).in(since(skyrim)),
 	}
 })

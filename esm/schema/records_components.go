@@ -1,6 +1,9 @@
 package schema
 
-import "github.com/byrokit/byrokit/field"
+import (
+	"github.com/byrokit/byrokit/esm/internal/subrecord"
+	"github.com/byrokit/byrokit/field"
+)
 
 // This file holds Starfield's components: parts that a record of any type can have. BFCB names a component's kind,
 // which decides what signatures such as DATA and BNAM mean until BFCE.
@@ -17,7 +20,16 @@ func components() *node {
 		activityComponent(),
 		contentPlacementComponent(),
 		closer("BFCE", "end"),
-	)).in(starfield)
+	).when(opensComponent)).when(opensComponent).in(starfield)
+}
+
+// opensComponent keeps a stray subrecord from being taken for the middle of a component, as a stray DATA or MNAM
+// would be.
+func opensComponent(s scope) bool {
+	r := s.record
+	r.usedBytes = true
+	frame := r.start - subrecord.HeaderSize
+	return frame >= 0 && signatureOf(r.data[frame:]) == signatureOf("BFCB")
 }
 
 // ofKind keeps members for one kind of component.
@@ -46,24 +58,17 @@ func objectComponents() *node {
 		inventory(),
 		destruction(),
 		actorValues().when(not(beginsWith("kind", "BGSCrowd"))),
-		papyrus(),
 		sub("FTYP", list("location_ref_types", link("type", "LCRT"))),
 		sub("FCTF", link("voice", "VTYP")),
 		sub("STCP", link("sound_tag", "")),
 		sub("INAM", link("loot_on_destroy", "")),
 		sub("SODA", link("spawn_on_destroy", "")),
 		sub("MNAM", link("image_space_modifier", "IMAD")),
-		sub("GNAM", link("body_parts", "")).when(beginsWith("kind", "BGSBodyPartInfo")),
-		sub("GNAM", unknown(rest)).when(not(beginsWith("kind", "BGSBodyPartInfo"))),
-		sub("WNAM", link("skin", "ARMO")).when(beginsWith("kind", "BGSSkinForm")),
+		sub("GNAM", unknown(rest).named("body_part_info")),
 		paletteDefaults(),
-		subOf("FLCS", "contact_shadow",
-			f32("thickness"),
-			f32("fade_length"),
-			f32("fade_start"),
-			f32("max_distance"),
-			f32("proximity_limit"),
-		),
+		repeat("contact_shadows", subOf("FLCS", "shadow",
+			floats("thickness fade_length fade_start max_distance proximity_limit"),
+		)),
 		sub("INTV", u32("filter_count").counts("filters")),
 		repeat("filters", sub("FLTR", text("filter"))),
 		sub("ITMC", u32("link_count").counts("links")),
@@ -149,7 +154,11 @@ func vehicleComponent() *node {
 	}
 	return inline(
 		sub("VCSB", list("suspension_modifiers", link("modifier", "BMOD"))),
-		subOf("VCCD", "vehicle", wheels("suspension_nodes", sizedText), wheels("wheel_nodes", sizedText), unknown(rest)),
+		subOf("VCCD", "vehicle",
+			wheels("suspension_nodes", sizedText),
+			wheels("wheel_nodes", sizedText),
+			unknown(rest).named("handling"),
+		),
 		sub("VCMT", link("mounted_weapon", "WEAP")),
 		subOf("VCTT", "weapon_mount", vector("offset"), f32("pitch"), f32("yaw"), f32("roll"), f32("scale")),
 		subOf("VWWD", "vehicle_sounds",
@@ -171,6 +180,7 @@ func vehicleComponent() *node {
 }
 
 func planetComponents() *node {
+	placesOverlays := either(beginsWith("kind", "UniqueOverlayList"), beginsWith("kind", "OverlayDesignated"))
 	shortText := func(name string) *node { return chars(name, rest).prefixed(2) }
 	return inline(
 		subOf("XMPM", "material_parameters",
@@ -193,13 +203,13 @@ func planetComponents() *node {
 				link("worldspace", "WRLD"),
 				i32("y"),
 				i32("x"),
-			)).prefixed(4).when(beginsWith("kind", "UniqueOverlayList")),
+			)).prefixed(4).when(placesOverlays),
 			tuple("placement",
 				link("planet", "PNDT"),
 				double("longitude").unit("radians"),
 				double("latitude").unit("radians"),
 			).when(beginsWith("kind", "UniquePatternPlacement")),
-			blockOrigin(4).when(beginsWith("kind", "BGSBlockEditorMetaData")),
+			blockOrigin().when(beginsWith("kind", "BGSBlockEditorMetaData")),
 			unknown(rest).named("data"),
 		)),
 		ofKind("BGSWorldSpaceOverlay",
@@ -240,13 +250,13 @@ func orbitData() *node {
 }
 
 // blockOrigin says where the editor took a block of terrain from.
-func blockOrigin(entrySize int) *node {
+func blockOrigin() *node {
 	return tuple("origin",
 		sizedText("created"),
 		u8("source_type").enum("1=block 6=planet"),
 		sizedText("changed"),
 		sizedText("source"),
-		list("entries", unknown(entrySize)).prefixed(4),
+		list("entries", unknown(4)).prefixed(4),
 		i32("x"),
 		i32("y"),
 		i32("star_system"),
@@ -260,8 +270,12 @@ func blockOrigin(entrySize int) *node {
 func terrainComponents() *node {
 	return inline(
 		sub("DAT2", oneOf(
-			array("height_adjustments", 16*16*2, f32("height")).when(beginsWith("kind", "BlockHeightAdjustment")),
-			blockOrigin(5).named("block_origin").when(beginsWith("kind", "BGSBlockEditorMetaData")),
+			list("heights", tuple("height", floats("terrain water"))).when(beginsWith("kind", "BlockHeightAdjustment")),
+			list("pattern_swaps", tuple("swap",
+				link("pattern", "SFPT"),
+				unknown(1),
+			)).prefixed(4).when(beginsWith("kind", "SurfaceTreePatternSwap")),
+			blockOrigin().named("block_origin").when(beginsWith("kind", "BGSBlockEditorMetaData")),
 			unknown(rest).named("more_data"),
 		)),
 		subOf("STRD", "stored_traversals",
@@ -272,7 +286,7 @@ func terrainComponents() *node {
 			u32("shape"),
 			array("transform", 16, f32("value")),
 			vector("size"),
-			f32("first_parameter"),
+			f32("first_parameter").when(is("shape", 1, 3, 5)),
 			f32("second_parameter").when(is("shape", 3, 5)),
 			f32("third_parameter").when(is("shape", 5)),
 		)).prefixed(4)),

@@ -18,7 +18,9 @@ var _ = define("COBJ", "recipe", since(skyrim), func() members {
 		conditions(),
 		inline(
 			componentAmounts("FVPA", "ingredients"),
-			sub("RQPK", list("required_perks", tuple("perk", link("perk", "PERK"), u32("rank"), unused(4))).keyedBy("perk")),
+			sub("RQPK",
+				list("required_perks", tuple("perk", link("perk", "PERK"), u32("rank"), unused(4))).keyedBy("perk"),
+			),
 		).in(starfield),
 		sub("CNAM", link("result", "")),
 		sub("BNAM", link("workbench", "KYWD")).in(before(starfield)),
@@ -43,6 +45,7 @@ var _ = define("COBJ", "recipe", since(skyrim), func() members {
 		).in(starfield),
 		sub("FNAM", list("categories", link("category", "KYWD")).keyedBy("")).in(since(fo4)),
 		subOf("INTV", "data", u16("result_count"), mayEnd(), u16("priority")).in(fo4),
+		sub("CIFK", link("filter_keyword", "KYWD")).in(starfield),
 		sub("RECF", u64("flags").flags("no-filter-needed 2=no-workshop-lod")).in(starfield),
 	}
 })
@@ -84,7 +87,12 @@ var _ = define("RCPE", "recipe", fnv, func() members {
 		editorID(),
 		displayName(),
 		conditions(),
-		subOf("DATA", "data", actorValueID("skill"), u32("level"), link("category", "RCCT"), link("subcategory", "RCCT")),
+		subOf("DATA", "data",
+			actorValueID("skill"),
+			u32("level"),
+			link("category", "RCCT"),
+			link("subcategory", "RCCT"),
+		),
 		stacks("ingredients", "RCIL"),
 		stacks("results", "RCOD"),
 	}

@@ -60,6 +60,8 @@ func characterHair() *node {
 		).in(before(skyrim)),
 		sub("HCLF", link("hair_color", "CLFM")).in(since(skyrim)),
 		sub("BCLF", link("facial_hair_color", "CLFM")).in(fo4),
+		sub("HCLR", u32("old_hair_color")).in(starfield),
+		sub("BCLR", u32("old_eyebrow_color")).in(starfield),
 	)
 }
 
@@ -81,7 +83,8 @@ func skyrimFace() *node {
 		sub("QNAM", floatColor("skin_tint")),
 		subOf("NAM9", "face_morphs",
 			floats(`nose_length nose_height jaw_height jaw_width jaw_depth cheek_height cheek_depth eye_height
-				eye_spacing brow_height brow_spacing brow_depth lip_height lip_depth chin_width chin_height chin_depth`),
+				eye_spacing brow_height brow_spacing brow_depth lip_height lip_depth chin_width chin_height
+				chin_depth`),
 			mayEnd(),
 			floats("eye_depth vampire"),
 		),
@@ -140,6 +143,7 @@ func starfieldFace() *node {
 func starfieldColors() *node {
 	return inline(
 		sub("STON", u8("skin_tone")),
+		sub("EYEC", u32("old_eye_color")),
 		sub("HCOL", text("hair_color_name")),
 		sub("FHCL", text("facial_hair_color_name")),
 		sub("BCOL", text("eyebrow_color_name")),

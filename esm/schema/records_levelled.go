@@ -46,7 +46,10 @@ func levelledList(form *node, moreFlags, starfieldFlags string) *node {
 		headerFlags("15=use-all").in(starfield),
 		objectOpening(),
 		sub("LVLD", u8("chance_none").unit("percent")).in(before(starfield)),
-		sub("LVLD", f32("chance_none").unit("percent")).in(starfield),
+		sub("LVLD", oneOf(
+			u8("old_chance_none").unit("percent").when(sized(1)),
+			f32("chance_none").unit("percent"),
+		)).in(starfield),
 		sub("LVLM", u8("max_count")).in(since(fo4)),
 		sub("LVLF", u8("flags").flags(firstFlags+moreFlags)).in(before(starfield)),
 		sub("LVLF", u16("flags").flags(firstFlags+starfieldFlags+" 8=all-before-repeating")).in(starfield),

@@ -12,7 +12,8 @@ func model() *node {
 	)
 }
 
-// modelWith is a model under other signatures. One that the model lacks is "".
+// modelWith is a model under other signatures. One that the model lacks is "". The path may be absent: Starfield
+// writes light layers even for an object that has no mesh.
 func modelWith(name, path, radius, hashes, swaps, colorRemap, flags string) *node {
 	unlessAbsent := func(signature string, value *node) *node {
 		if signature == "" {
@@ -28,10 +29,13 @@ func modelWith(name, path, radius, hashes, swaps, colorRemap, flags string) *nod
 		unlessAbsent(swaps, alternateTextures()).in(fallouts|skyrims),
 		unlessAbsent(swaps, link("material_swap", "MSWP")).in(fo4|fo76),
 		unlessAbsent(swaps, f32("swap_remap")).in(starfield),
-		unlessAbsent(flags, u8("flags").flags("face-bones first-person")).in(since(fo4)),
+		unlessAbsent(flags, oneOf(
+			u32("wide_flags").when(sized(4)),
+			u8("flags").flags("face-bones first-person"),
+		)).in(since(fo4)),
 		sub("FLLD", lightLayers()).in(starfield),
-		sub("XFLG", u8("extra_flags").flags("face-bones model-only-swap")).in(starfield),
-	)
+		sub("XFLG", u8("extra_flags").flags("face-bones model-only-swap")).when(sized(1)).in(starfield),
+	).startsAnywhere()
 }
 
 // extendedModel is a model with further subrecords, which come before Starfield's light layers.
@@ -164,7 +168,7 @@ func destructionStage() *node {
 			sub("FLLD", lightLayers()),
 			sub("DMDC", f32("color_remap")),
 			sub("DMDS", link("material_swap", "")),
-		).in(starfield),
+		).startsAnywhere().in(starfield),
 		marker("DSTF", "end"),
 	)
 }

@@ -14,6 +14,7 @@ func objectOpening() *node {
 		sub("STCP", link("animation_sounds", "STAG")).in(fo4),
 		inline(
 			sub("ODTY", f32("dirtiness")),
+			sub("ODRT", unknown(4)),
 			paletteDefaults(),
 			menuTransforms(),
 			sub("SNTP", link("snap_template", "STMP")),
@@ -111,6 +112,15 @@ func byteValues(names string) *node {
 		parts = append(parts, u8(strings.ReplaceAll(name, "-", "_")))
 	}
 	return inline(parts...)
+}
+
+// switches is a run of members that are all truth values of one byte.
+func switches(names string) *node {
+	run := byteValues(names)
+	for _, member := range run.members {
+		member.yesNo()
+	}
+	return run
 }
 
 func floatRange(name string) *node { return tuple(name, f32("min"), f32("max")) }

@@ -5,11 +5,16 @@ package schema
 var _ = define(otherTypes, "", all, func() members {
 	return members{
 		editorID(),
-		papyrus(),
+		papyrusWith(unknown(rest).named("fragments")),
 		bounds(),
 		components(),
 		displayName().when(either(not(localized), sized(4))),
-		model().when(not(sized(4))),
+		group("model",
+			sub("MODL", meshPath("path")).when(not(sized(4))),
+			sub("MODT", modelHashes()),
+			sub("MODS", link("material_swap", "MSWP")).in(fo4|fo76),
+			layeredSwaps("MOLM"),
+		).when(not(sized(4))),
 		keywords(),
 	}
 })

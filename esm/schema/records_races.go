@@ -33,8 +33,8 @@ var _ = define("RACE", "race", before(skyrim), func() members {
 		sub("ATTR", unused(rest)).in(fallouts),
 		group("head",
 			marker("NAM0", "start"),
-			raceParts("head male-ears female-ears mouth lower-teeth upper-teeth tongue left-eye right-eye").in(oblivion),
-			sexHalves(raceParts("head ears mouth lower-teeth upper-teeth tongue left-eye right-eye")).in(fallouts),
+			raceParts("head male-ears female-ears "+innerHeadParts).in(oblivion),
+			sexHalves(raceParts("head ears "+innerHeadParts)).in(fallouts),
 		),
 		group("body",
 			marker("NAM1", "start"),
@@ -101,18 +101,20 @@ var _ = define("RACE", "race", since(skyrim), func() members {
 			group("female", marker("FNAM", "start"), raceHead("RPRF", "AHCF", "FTSF", "DFTF")),
 		).in(before(starfield)),
 		group("chargen",
-			group("male", marker("MNAM", "start"), starfieldChargen("RPRM")),
-			group("female", marker("FNAM", "start"), starfieldChargen("RPRF")),
+			group("male", marker("MNAM", "start"), starfieldChargen("RPRM", "AHCM", "FTSM", "DFTM")),
+			group("female", marker("FNAM", "start"), starfieldChargen("RPRF", "AHCF", "FTSF", "DFTF")),
 		).startsAnywhere().in(starfield),
 		sub("NAM8", link("morph_race", "RACE")),
 		sub("RNAM", link("armor_race", "RACE")),
 		raceAnimations().in(since(fo4)),
 		fallout4RaceMorphs().in(fo4),
 		sub("QSTI", link("dialogue_quest", "QUST")).in(since(fo4)),
-		raceBones().in(fo4),
+		boneSets(vector("thin"), vector("muscular"), vector("fat")).in(fo4),
 		starfieldRaceParts().in(starfield),
 	}
 })
+
+const innerHeadParts = "mouth lower-teeth upper-teeth tongue left-eye right-eye"
 
 // sexHalves is the same subrecords once for each sex.
 func sexHalves(parts ...*node) *node {
@@ -125,10 +127,9 @@ func sexHalves(parts ...*node) *node {
 func raceParts(names string) *node {
 	return repeat("parts", group("part",
 		sub("INDX", u32("index").enum(names)),
-		model().in(before(starfield)),
+		model(),
 		sub("ICON", texturePath("texture")).in(before(skyrim)),
 		sub("MICO", texturePath("small_icon")).in(fallouts),
-		sub("FLLD", lightLayers()).in(starfield),
 	)).keyedBy("index")
 }
 
@@ -292,6 +293,7 @@ func raceSkeleton() *node {
 		sub("ANAM", meshPath("path")),
 		sub("MODT", modelHashes()),
 		inline(
+			layeredSwaps("MOLM"),
 			sub("FLLD", lightLayers()),
 			sub("NAM5", text("rig")),
 			sub("NAM6", text("graph")),
@@ -340,109 +342,6 @@ func defaultMovements() *node {
 	)
 }
 
-func defaultHeadParts() *node {
-	return repeat("parts", group("part",
-		sub("INDX", u32("index")),
-		sub("HEAD", link("head_part", "HDPT")),
-	).startsAnywhere())
-}
-
-func neckAdjustment() *node { return subOf("NNAM", "neck_fat", unknown(4), f32("x"), f32("y")) }
-
-// raceHead is what the faces of one sex can be made of.
-func raceHead(presets, hairColors, textures, defaultTexture string) *node {
-	return inline(
-		neckAdjustment().in(fo4),
-		defaultHeadParts(),
-		repeat("morph_sets", group("morph_set",
-			sub("MPAI", u32("feature").enum("nose brows eyes lips")),
-			sub("MPAV", list("available", u32("bits"))),
-		)).in(skyrims),
-		repeat("presets", sub(presets, link("preset", "NPC_"))),
-		repeat("hair_colors", sub(hairColors, link("color", "CLFM"))),
-		repeat("textures", sub(textures, link("texture_set", "TXST"))).keyedBy(""),
-		sub(defaultTexture, link("default_texture", "TXST")),
-		inline(skyrimTintMasks(), model()).in(skyrims),
-		inline(fallout4TintGroups(), fallout4MorphGroups(), sub("WMAP", text("wrinkle_map"))).in(fo4),
-	)
-}
-
-func skyrimTintMasks() *node {
-	return repeat("tints", group("tint",
-		sub("TINI", u16("index")),
-		sub("TINT", texturePath("texture")),
-		sub("TINP", u16("type").enum(`none lips cheeks eyeliner upper-eye-socket lower-eye-socket skin-tone paint
-			laugh-lines lower-cheeks nose chin neck forehead dirt`)),
-		sub("TIND", link("default_color", "CLFM")),
-		repeat("presets", group("preset",
-			sub("TINC", link("color", "CLFM")),
-			sub("TINV", f32("strength")),
-			sub("TIRS", u16("index")),
-		)),
-	))
-}
-
-func fallout4TintGroups() *node {
-	const blendings = "default multiply overlay soft-light hard-light"
-	option := group("option",
-		subOf("TETI", "layer",
-			u16("slot").enum(`forehead-mask eyes-mask nose-mask ears-mask cheeks-mask mouth-mask neck-mask lips cheeks
-				eyeliner upper-eye-socket lower-eye-socket skin-tone paint laugh-lines lower-cheeks nose chin neck
-				forehead dirt scars face-detail brows wrinkles beards`),
-			u16("index"),
-		),
-		sub("TTGP", prose("name", Strings)),
-		sub("TTEF", u16("flags").flags("on-or-off chargen-detail takes-skin-tone")),
-		conditions(),
-		repeat("textures", sub("TTET", texturePath("texture"))),
-		sub("TTEB", u32("blending").enum(blendings)),
-		sub("TTEC", list("presets", tuple("preset",
-			link("color", "CLFM"),
-			f32("alpha"),
-			u16("index"),
-			u32("blending").enum(blendings),
-		))),
-		sub("TTED", f32("default")),
-	)
-	return repeat("tint_groups", group("tint_group",
-		sub("TTGP", prose("name", Strings)),
-		repeat("options", option),
-		sub("TTGE", u32("category")),
-	).startsAnywhere())
-}
-
-func fallout4MorphGroups() *node {
-	return inline(
-		repeat("morph_groups", group("morph_group",
-			sub("MPGN", text("name")),
-			sub("MPPC", u32("preset_count").counts("presets")),
-			repeat("presets", group("preset",
-				sub("MPPI", u32("index")),
-				sub("MPPN", prose("name", Strings)),
-				sub("MPPM", text("morph")),
-				sub("MPPT", link("texture_set", "TXST")),
-				sub("MPPF", u8("playable").yesNo()),
-			)),
-			sub("MPPK", u16("mask")),
-			sub("MPGS", list("sliders", u32("index"))),
-		)),
-		repeat("face_morphs", group("morph", sub("FMRI", u32("index")), sub("FMRN", prose("name", Strings)))),
-	)
-}
-
-func fallout4RaceMorphs() *node {
-	return inline(
-		repeat("sliders", group("slider",
-			sub("MSID", u32("index")),
-			sub("MSM0", text("min_morph")),
-			sub("MSM1", text("max_morph")),
-		)),
-		sub("MLSI", u32("last_slider")),
-		sub("HNAM", texturePath("hair_palette")),
-		sub("HLTX", texturePath("extended_hair_palette")),
-	)
-}
-
 func raceAnimations() *node {
 	return inline(
 		sub("SRAC", link("subgraph_template", "RACE")),
@@ -471,40 +370,11 @@ func boneSet(name, signature string, value ...*node) *node {
 	)
 }
 
-func raceBones() *node {
+func boneSets(scale ...*node) *node {
 	return repeat("bone_sets", group("bone_set",
-		boneSet("scales", "BSMP", vector("thin"), vector("muscular"), vector("fat")),
+		boneSet("scales", "BSMP", scale...),
 		boneSet("ranges", "BMMP", floats("min_y min_z max_y max_z")),
 	).startsAnywhere())
-}
-
-func starfieldChargen(presets string) *node {
-	return inline(
-		marker("NAM0", "head_start"),
-		neckAdjustment(),
-		repeat("presets", sub(presets, link("preset", "NPC_"))),
-		repeat("morph_groups", group("morph_group",
-			sub("MPGN", text("name")),
-			repeat("morphs", sub("MPGM", text("morph"))),
-		)),
-		repeat("face_morphs", group("morph",
-			sub("FMRI", u32("index")),
-			sub("FMRU", text("id")),
-			sub("FMRN", prose("name", Strings)),
-			sub("FMRS", text("group")),
-			repeat("sliders", group("slider",
-				sub("FMSR", u32("index")),
-				sub("FMRU", text("id")),
-				sub("FMRN", prose("name", Strings)),
-			)),
-		)),
-		sub("FDDS", text("skin_tone_group")),
-		repeat("face_dials", group("dial", sub("FDSI", u32("index")), sub("FDSL", prose("name", Strings)))),
-		sub("BSTT", text("body_tones")),
-		sub("HSTT", text("hand_tones")),
-		sub("FCTP", text("face_texture_folder")),
-		sub("FSTT", text("face_tones")),
-	)
 }
 
 func starfieldRaceParts() *node {
@@ -522,38 +392,4 @@ func starfieldRaceParts() *node {
 		)),
 		sub("SNAM", prose("plural_name", Strings)),
 	)
-}
-
-var _ = define("MOVT", "movement type", skyrims|fo4, func() members {
-	return members{
-		editorID(),
-		sub("MNAM", text("name")),
-		movementSpeeds(),
-		subOf("INAM", "animation_thresholds", f32("direction").unit("radians"), f32("speed"), f32("rotation_speed")),
-		sub("JNAM", f32("float_height")).in(fo4),
-		sub("LNAM", f32("flight_angle_gain")).in(fo4),
-	}
-})
-
-// movementSpeeds is a speed for each direction and gait. Rotations are in radians a second.
-func movementSpeeds() *node {
-	inDirections := func(directions, gaits string) *node {
-		var parts members
-		for direction := range strings.FieldsSeq(directions) {
-			parts = append(parts, tuple(direction, floats(gaits)))
-		}
-		return inline(parts...)
-	}
-	const onGround, turns = "left right forward back ", "pitch roll yaw"
-	speeds := func(parts ...*node) *node { return tuple("speeds", parts...) }
-	return sub("SPED", oneOf(
-		speeds(
-			inDirections("forward left right back up down", "stand walk jog run sprint acceleration deceleration"),
-			inDirections(turns, "stand walk jog run sprint acceleration deceleration"),
-		).in(starfield),
-		speeds(inDirections(onGround+turns, "stand walk run sprint"), mayEnd(), unused(rest)).when(fromVersion(104)),
-		speeds(inDirections(onGround+turns, "walk run"), mayEnd(), floats("moving_pitch moving_roll moving_yaw")).
-			when(fromVersion(60)),
-		speeds(inDirections(onGround+"turn", "walk run"), mayEnd(), f32("moving_turn")),
-	))
 }
