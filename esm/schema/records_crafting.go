@@ -178,7 +178,7 @@ var _ = define("GBFM", "generic form", starfield, func() members {
 		repeat("instance_data", sub("STRV", text("name"))),
 		objectTemplate(),
 		marker("STOP", "end"),
-		sub("NVNM", unknown(rest).named("navmesh")),
+		navmeshGeometry(),
 	}
 })
 
