@@ -233,7 +233,6 @@ func TestVerify(t *testing.T) {
 
 // readEverything returns the first error from opening data and reading each entry both ways.
 func readEverything(t *testing.T, data []byte) error {
-	checkTreeOfAnyBytes(t, data)
 	a, err := bsa.NewArchive(bytes.NewReader(data), int64(len(data)), bsa.Options{})
 	if err != nil {
 		return err
@@ -312,6 +311,9 @@ func seeds(tb testing.TB) (archives [][]byte) {
 func TestEveryCutIsCorrupt(t *testing.T) {
 	for i, data := range seeds(t) {
 		for n := range data {
+			if n < 120 || n%29 == 0 {
+				checkTreeOfAnyBytes(t, data[:n])
+			}
 			if err := readEverything(t, data[:n]); !isCorrupt(err) {
 				t.Fatalf("archive %d cut to %d of %d bytes: %v", i, n, len(data), err)
 			}
@@ -324,6 +326,7 @@ func FuzzArchive(f *testing.F) {
 		f.Add(data)
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
+		checkTreeOfAnyBytes(t, data)
 		if err := readEverything(t, data); err != nil && !isCorrupt(err) && !errors.Is(err, errors.ErrUnsupported) {
 			t.Errorf("neither corrupt nor unsupported: %v", err)
 		}

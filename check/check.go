@@ -144,6 +144,7 @@ func (c *checker) archive(ctx context.Context, f *sweep.File) []Finding {
 	}
 	for _, w := range ofData.List() {
 		found = append(found, warning(f, w))
+		c.tallies[f.Worker()].count(f.Format, Totals{Warnings: 1})
 	}
 	for _, severity := range []Severity{SeverityWarning, SeverityError} {
 		if more := counts[severity] - maxArchiveFindings; more > 0 {
