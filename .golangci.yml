@@ -11,6 +11,7 @@ linters:
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
     funlen: {lines: 70, statements: 50}
     gocognit: {min-complexity: 30}
+    misspell: {ignore-rules: [clas, rela]} # types of record
     nolintlint: {require-explanation: true, require-specific: true}
     revive:
       rules:
