@@ -176,6 +176,9 @@ func headerBeside(folder fs.FS, name string) (*Header, error) {
 // Game returns the game whose layouts apply.
 func (d *Decoder) Game() game.Game { return d.context.Game }
 
+// Kind returns what the plugin's flags and extension mean to the game.
+func (d *Decoder) Kind() Kind { return d.plugin.Kind }
+
 // Context returns what package schema needs to know of the plugin. It must not be changed.
 func (d *Decoder) Context() *schema.Context { return &d.context }
 

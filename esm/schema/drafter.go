@@ -186,6 +186,14 @@ func (t trail) absentCounts() members {
 	return absent
 }
 
+// Spelling returns the text that a [Draft] has for the value. It fails if the value is absent or has parts.
+func (v Value) Spelling() (text string, isLeaf bool) {
+	if !v.Exists() || !v.node.isLeaf() || v.state()&missing != 0 {
+		return "", false
+	}
+	return v.spelling(), true
+}
+
 // spelling returns the text of a leaf in a draft.
 func (v Value) spelling() string {
 	n := v.node
