@@ -2,6 +2,7 @@ package check
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 
 	"github.com/byrokit/byrokit/diag"
@@ -22,6 +23,7 @@ func (c *checker) plugin(ctx context.Context, f *sweep.File) ([]diag.Warning, er
 	}
 	contents, err := plugin.Verify(ctx, esm.VerifyOptions{
 		Workers: f.Workers(), Progress: f.Progress, CodePage: page, Name: filepath.Base(f.Disk.Path),
+		Game: f.Game(), Folder: os.DirFS(filepath.Dir(f.Disk.Path)),
 	})
 	return append(warnings, contents.Warnings...), err
 }

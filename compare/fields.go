@@ -173,7 +173,7 @@ func (d *differ) part(a, b field.Field) error {
 func splitContainers(parts []field.Field) (others, containers []field.Field) {
 	others = parts[:0]
 	for _, part := range parts {
-		if part.Is(container) {
+		if part.Is(field.Container) {
 			containers = append(containers, part)
 		} else {
 			others = append(others, part)

@@ -34,7 +34,7 @@ func yieldFiled(fields field.Seq, place string, yield func(keyedField, error) bo
 		case err != nil:
 			yield(keyedField{}, err)
 			return false
-		case f.Is(container):
+		case f.Is(field.Container):
 			if !yieldFiled(f.Children(), cmp.Or(f.Key, place), yield) {
 				return false
 			}

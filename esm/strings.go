@@ -35,6 +35,13 @@ func TableKindOf(name string) (TableKind, bool) {
 	return TableKind(max(i, 0)), i >= 0
 }
 
+// TableLanguage returns the language that a string table's name ends in. Any other ending gives English.
+func TableLanguage(name string) Language {
+	stem := strings.TrimSuffix(name, path.Ext(name))
+	language, _ := ParseLanguage(stem[strings.LastIndexByte(stem, '_')+1:])
+	return language
+}
+
 // String returns the extension without its dot, in lower case.
 func (k TableKind) String() string {
 	if int(k) >= len(tableExtensions) {

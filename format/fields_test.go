@@ -58,7 +58,7 @@ func checkFolder(t *testing.T, dir string, copies int) {
 
 func checkFile(t *testing.T, f *format.File, copies int) (checked int) {
 	const largestDamaged = 32 << 10
-	if !f.Format.Readable() || f.Format == format.Plugin || f.Format == format.Strings {
+	if !f.Format.Readable() {
 		return 0
 	}
 	data := fixture.Must(f.Bytes())

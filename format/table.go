@@ -56,10 +56,12 @@ var table = []row{{
 	format: Plugin, title: "a plugin", extensions: []string{".esm", ".esp", ".esl"},
 	signatures: []signature{{"TES4", hedrAt(20, 24)}},
 	verify:     verifyPlugin,
+	fields:     pluginFields,
 	facts:      describe.Plugin,
 }, {
 	format: Strings, title: "a string table", extensions: []string{".strings", ".dlstrings", ".ilstrings"},
 	verify: verifyStrings,
+	fields: stringsFields,
 }, {
 	format: Tree, title: "a SpeedTree file", extensions: []string{".spt"},
 	signatures: []signature{{"\xe8\x03\x00\x00\x0c\x00\x00\x00__IdvSpt_02_", nil}},

@@ -7,7 +7,6 @@ import (
 	"github.com/byrokit/byrokit/bsa"
 	"github.com/byrokit/byrokit/dds"
 	"github.com/byrokit/byrokit/diag"
-	"github.com/byrokit/byrokit/esm"
 	"github.com/byrokit/byrokit/facegen"
 	"github.com/byrokit/byrokit/pex"
 	"github.com/byrokit/byrokit/spt"
@@ -27,24 +26,6 @@ func verifyArchive(_ context.Context, f *File) ([]diag.Warning, error) {
 		return nil, err
 	}
 	return archive.Verify(bsa.VerifyOptions{Game: f.content.Game()}), nil
-}
-
-func verifyPlugin(ctx context.Context, f *File) ([]diag.Warning, error) {
-	plugin, err := f.content.Plugin()
-	if err != nil {
-		return nil, err
-	}
-	contents, err := plugin.Verify(ctx, esm.VerifyOptions{Workers: f.content.Workers(), Progress: f.content.Progress})
-	return contents.Warnings, err
-}
-
-func verifyStrings(_ context.Context, f *File) ([]diag.Warning, error) {
-	data, err := f.Bytes()
-	if err == nil {
-		kind, _ := esm.TableKindOf(f.Name()) // the name is what told the format
-		_, err = esm.ParseStringTable(data, kind)
-	}
-	return nil, err
 }
 
 func verifyTree(data []byte) ([]diag.Warning, error) {

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"path"
 	"slices"
 	"strings"
 
@@ -290,21 +289,13 @@ func (p *pluginJSON) end(warnings []diag.Warning, err error) {
 	fmt.Fprintf(p.stdout, "\n],%s", encoded[1:])
 }
 
-// tableLanguage returns the language that a string table's name ends in.
-func tableLanguage(name string) esm.Language {
-	stem := strings.TrimSuffix(name, path.Ext(name))
-	suffix := stem[strings.LastIndexByte(stem, '_')+1:]
-	language, _ := esm.ParseLanguage(suffix) // any other suffix is read as English
-	return language
-}
-
 func (a *app) dumpStrings(ctx context.Context, in *input, flags dumpFlags) error {
 	kind, _ := esm.TableKindOf(in.name())
 	table, err := esm.ReadStringTable(io.NewSectionReader(in.r, 0, in.size), kind)
 	if err != nil {
 		return err
 	}
-	page := flags.textEncoding(game.SkyrimSE, tableLanguage(in.name()))
+	page := flags.textEncoding(game.SkyrimSE, esm.TableLanguage(in.name()))
 	if a.json {
 		a.beginObject(map[string]any{"file": in.name(), "format": in.format, "kind": kind.String(), "encoding": page.String(), "count": table.Len()})
 		fmt.Fprint(a.stdout, `,"strings":[`)
