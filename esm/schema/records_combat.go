@@ -86,7 +86,7 @@ var _ = define("CSTY", "combat style", since(skyrim), func() members {
 			floats("dodge_threat evade_threat").in(since(fo4)),
 			floats("heal_ally_distance jump_cost taunt_delay").in(starfield),
 		),
-		sub("CSMD", list("old_settings", f32("value"))),
+		sub("CSMD", unknown(rest).named("old_settings")),
 		subOf("CSME", "melee",
 			mayEnd(),
 			floats(`attack_staggered power_attack_staggered power_attack_blocking bash bash_recoiled bash_attack
@@ -162,7 +162,7 @@ func combatTemplates() *node {
 		sections = append(sections, link(name, "CSTY"))
 	}
 	return inline(
-		sub("FNAM", u32("template_flags")),
+		sub("FNAM", unknown(rest)),
 		sub("TNAM", link("template", "CSTY")),
 		subOf("UNAM", "templates", mayEnd(), inline(sections...)),
 	)

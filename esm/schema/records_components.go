@@ -126,7 +126,7 @@ func shipComponents() *node {
 				subOf("BODV", "data", array("colors", 3, floatColor("color")), unknown(4)),
 			)),
 		)),
-		sub("BLUF", u8("blueprint_flags")),
+		sub("BLUF", unknown(1)),
 		sub("BOID", u32("next_part")),
 		sub("ESSF", u32("essential").yesNo()),
 		sub("EXDC", link("external_template", "")),
@@ -336,7 +336,7 @@ func activityComponent() *node {
 // contentPlacementComponent says how often a point of interest appears on planets.
 func contentPlacementComponent() *node {
 	return ofKind("BGSPlanetContentManager",
-		sub("ZNAM", u32("content_flags")),
+		sub("ZNAM", unknown(4)),
 		sub("YNAM", u8("all_before_repeating").yesNo()),
 		sub("XNAM", u32("max_in_game")),
 		sub("WNAM", u32("max_per_system")),

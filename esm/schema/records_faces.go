@@ -60,8 +60,8 @@ func characterHair() *node {
 		).in(before(skyrim)),
 		sub("HCLF", link("hair_color", "CLFM")).in(since(skyrim)),
 		sub("BCLF", link("facial_hair_color", "CLFM")).in(fo4),
-		sub("HCLR", u32("old_hair_color")).in(starfield),
-		sub("BCLR", u32("old_eyebrow_color")).in(starfield),
+		sub("HCLR", unknown(4)).in(starfield),
+		sub("BCLR", unknown(4)).in(starfield),
 	)
 }
 
@@ -143,7 +143,7 @@ func starfieldFace() *node {
 func starfieldColors() *node {
 	return inline(
 		sub("STON", u8("skin_tone")),
-		sub("EYEC", u32("old_eye_color")),
+		sub("EYEC", unknown(4)),
 		sub("HCOL", text("hair_color_name")),
 		sub("FHCL", text("facial_hair_color_name")),
 		sub("BCOL", text("eyebrow_color_name")),

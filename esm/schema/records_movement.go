@@ -32,7 +32,7 @@ func movementSpeeds() *node {
 			inDirections(turns, "stand walk jog run sprint acceleration deceleration"),
 		).in(starfield),
 		speeds(inDirections(onGround+turns, "stand walk run sprint"), mayEnd(), unused(rest)).when(fromVersion(104)),
-		speeds(inDirections(onGround+turns, "walk run"), mayEnd(), floats("moving_pitch moving_roll moving_yaw")).
+		speeds(inDirections(onGround+turns, "walk run"), mayEnd(), array("unknown", 3, unknownFloat())).
 			when(fromVersion(60)),
 		speeds(inDirections(onGround+"turn", "walk run"), mayEnd(), f32("moving_turn")),
 	))

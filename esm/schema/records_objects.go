@@ -1,6 +1,10 @@
 package schema
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/byrokit/byrokit/field"
+)
 
 // This file holds the pieces that items, actors and other placeable objects share.
 
@@ -14,7 +18,7 @@ func objectOpening() *node {
 		sub("STCP", link("animation_sounds", "STAG")).in(fo4),
 		inline(
 			sub("ODTY", f32("dirtiness")),
-			sub("ODRT", unknown(4)),
+			sub("ODRT", unknownFloat()),
 			paletteDefaults(),
 			menuTransforms(),
 			sub("SNTP", link("snap_template", "STMP")),
@@ -121,6 +125,13 @@ func switches(names string) *node {
 		member.yesNo()
 	}
 	return run
+}
+
+// unknownFloat is a float whose meaning nobody has found.
+func unknownFloat() *node {
+	n := f32("unknown")
+	n.traits = field.Undecoded
+	return n
 }
 
 func floatRange(name string) *node { return tuple(name, f32("min"), f32("max")) }

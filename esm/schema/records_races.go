@@ -176,10 +176,6 @@ func raceTurning() *node {
 	return floats("aim_tolerance flight_radius angular_acceleration angular_tolerance")
 }
 
-func mountOffsets() *node {
-	return inline(vector("mount_offset"), vector("dismount_offset"), vector("camera_offset"))
-}
-
 func skyrimRaceData() *node {
 	return subOf("DATA", "data",
 		skillBonuses(),
@@ -197,7 +193,9 @@ func skyrimRaceData() *node {
 		mayEnd(),
 		raceTurning(),
 		u32("more_flags").flags("advanced-avoidance non-hostile 4=mounted-combat"),
-		mountOffsets(),
+		vector("mount_offset"),
+		vector("dismount_offset"),
+		vector("camera_offset"),
 	)
 }
 
@@ -217,7 +215,10 @@ func laterRaceData(signature string) *node {
 		raceTurning(),
 		u32("more_flags").flags(secondRaceFlags).in(fo4),
 		mayEnd(),
-		mountOffsets(),
+		inline(unknownFloat(), unknownFloat(), unknown(20)).in(fo4),
+		unknown(28).in(starfield),
+		unknownFloat(),
+		unknown(4),
 		i32("pipboy_slot"),
 		i16("experience"),
 		inline(

@@ -211,7 +211,7 @@ func falloutHandling() *node {
 
 func newVegasHandling() *node {
 	return inline(
-		unknown(4),
+		unknownFloat(),
 		array("mod_effects", 3, u32("effect").enum(`none damage capacity spread weight regenerate-by-shots
 			regenerate-by-time equip-time fire-rate projectile-speed condition silence split-beam vats-bonus zoom
 			16=suppressor`)),
@@ -310,7 +310,7 @@ func fallout4WeaponData() *node {
 	return subOf("DNAM", "data",
 		link("ammo", "AMMO"),
 		floats("speed reload_speed reach min_range max_range attack_delay"),
-		unknown(4),
+		unknownFloat(),
 		f32("out_of_range_multiplier"),
 		u32("on_hit").enum(hitBehaviors),
 		link("skill", "AVIF"),
