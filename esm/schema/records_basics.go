@@ -3,6 +3,7 @@ package schema
 var _ = define("GMST", "game setting", all, func() members {
 	return members{
 		editorID(),
+		starfieldObjectFlags(),
 		sub("DATA", oneOf(
 			prose("value", Strings).when(beginsWith("editor_id", "s")),
 			f32("value").when(beginsWith("editor_id", "f")),
@@ -19,5 +20,7 @@ var _ = define("FLST", "form list", since(fo3), func() members {
 		components(),
 		displayName().in(since(fo4)),
 		repeat("forms", sub("LNAM", link("form", ""))),
+		repeat("conditional_forms", group("entry", sub("INAM", u32("index")), conditionsWithCount())).in(starfield),
+		sub("ANAM", link("adds_to", "FLST")).in(starfield),
 	}
 })

@@ -1,7 +1,5 @@
 package schema
 
-import "strings"
-
 // This file holds how actors fight, and how their bodies take it.
 
 var _ = define("CSTY", "combat style", before(skyrim), func() members {
@@ -156,15 +154,12 @@ func starfieldCombat() *node {
 
 // combatTemplates lets a style take each section from another.
 func combatTemplates() *node {
-	var sections members
-	for name := range strings.FieldsSeq(`general threats equipment melee ranged close_range long_range cover flight
-		tunnel space space_power space_repair space_approach space_detection other space_maneuvers`) {
-		sections = append(sections, link(name, "CSTY"))
-	}
+	const sections = `general threats equipment melee ranged close_range long_range cover flight
+		tunnel space space_power space_repair space_approach space_detection other space_maneuvers`
 	return inline(
 		sub("FNAM", unknown(rest)),
 		sub("TNAM", link("template", "CSTY")),
-		subOf("UNAM", "templates", mayEnd(), inline(sections...)),
+		subOf("UNAM", "templates", mayEnd(), eachOf(sections, linkTo("CSTY"))),
 	)
 }
 

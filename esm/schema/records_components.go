@@ -58,7 +58,7 @@ func objectComponents() *node {
 		inventory(),
 		destruction(),
 		actorValues().when(not(beginsWith("kind", "BGSCrowd"))),
-		sub("FTYP", list("location_ref_types", link("type", "LCRT"))),
+		forcedLocationTypes(),
 		sub("FCTF", link("voice", "VTYP")),
 		sub("STCP", link("sound_tag", "")),
 		sub("INAM", link("loot_on_destroy", "")),

@@ -13,7 +13,7 @@ var _ = define("LVLI", "levelled item", all, func() members {
 		sub("ONAM", prose("override_name", Strings)).in(since(fo4)),
 		sub("LVLL", u8("legendary_rank")).in(starfield),
 		model().in(starfield),
-		sub("FTYP", list("location_ref_types", link("type", "LCRT"))).in(starfield),
+		forcedLocationTypes().in(starfield),
 	}
 })
 

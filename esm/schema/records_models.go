@@ -124,7 +124,8 @@ func icons() *node { return iconsWith("", "ICON", "MICO") }
 
 func iconsWith(prefix, large, small string) *node {
 	return inline(
-		sub(large, texturePath(prefix+"icon")),
+		sub(large, text(prefix+"icon")).in(oblivion), // below a folder of menus that depends on the record's type
+		sub(large, texturePath(prefix+"icon")).in(since(fo3)),
 		sub(small, texturePath(prefix+"small_icon")).in(since(fo3)),
 	)
 }

@@ -1,7 +1,5 @@
 package schema
 
-import "strings"
-
 // This file holds how fast actors move.
 
 var _ = define("MOVT", "movement type", skyrims|fo4, func() members {
@@ -18,11 +16,7 @@ var _ = define("MOVT", "movement type", skyrims|fo4, func() members {
 // movementSpeeds is a speed for each direction and gait. Rotations are in radians a second.
 func movementSpeeds() *node {
 	inDirections := func(directions, gaits string) *node {
-		var parts members
-		for direction := range strings.FieldsSeq(directions) {
-			parts = append(parts, tuple(direction, floats(gaits)))
-		}
-		return inline(parts...)
+		return eachOf(directions, func(name string) *node { return tuple(name, floats(gaits)) })
 	}
 	const onGround, turns = "left right forward back ", "pitch roll yaw"
 	speeds := func(parts ...*node) *node { return tuple("speeds", parts...) }

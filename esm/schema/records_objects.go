@@ -24,8 +24,7 @@ func objectOpening() *node {
 			sub("SNTP", link("snap_template", "STMP")),
 			sub("SNBH", link("snap_behavior", "STBH")),
 			sub("DEFL", link("default_layer", "LAYR")),
-			sub("XALG", u64("object_flags").flags(`no-permanent-decals 3=no-physics 5=no-audio-occlusion
-				ignore-audio-hits 8=high-cost-path non-interactive movable no-loop-sound`)),
+			starfieldObjectFlags(),
 			components(),
 		).in(starfield),
 	)
@@ -101,30 +100,14 @@ func loudnessIn(signature string) *node { return sub(signature, oneOf(loudness("
 const staggerSizes = "none small medium large extra-large"
 
 // floats is a run of members that are all floats.
-func floats(names string) *node {
-	var parts members
-	for name := range strings.FieldsSeq(names) {
-		parts = append(parts, f32(name))
-	}
-	return inline(parts...)
-}
+func floats(names string) *node { return eachOf(names, f32) }
 
 // byteValues is a run of members that are all bytes, such as one for each skill.
-func byteValues(names string) *node {
-	var parts members
-	for name := range strings.FieldsSeq(names) {
-		parts = append(parts, u8(strings.ReplaceAll(name, "-", "_")))
-	}
-	return inline(parts...)
-}
+func byteValues(names string) *node { return eachOf(strings.ReplaceAll(names, "-", "_"), u8) }
 
 // switches is a run of members that are all truth values of one byte.
 func switches(names string) *node {
-	run := byteValues(names)
-	for _, member := range run.members {
-		member.yesNo()
-	}
-	return run
+	return eachOf(names, func(name string) *node { return u8(name).yesNo() })
 }
 
 // unknownFloat is a float whose meaning nobody has found.
