@@ -181,12 +181,12 @@ func readHeader(source io.ReaderAt, tree *wire.Recorder) (Header, error) {
 	}
 	r := wire.NewReader(data[:n], 0, "archive header")
 	r.Tree = tree
-	switch magic := string(data[:min(n, 4)]); {
-	case magic == magicMorrowind:
+	switch string(data[:min(n, 4)]) {
+	case magicMorrowind:
 		return readMorrowindHeader(r)
-	case magic == magicBSA:
+	case magicBSA:
 		return readBSAHeader(r)
-	case magic == magicBA2:
+	case magicBA2:
 		return readBA2Header(r)
 	}
 	r.Field("magic").Bytes(4)

@@ -65,7 +65,9 @@ func (a *Archive) endOfSoundData(err error) int64 {
 func (a *Archive) withData(tables []field.Field, payloads []payload, end int64) []field.Field {
 	var fields []field.Field
 	lists := 0
-	for f := range cover(field.Of(tables, nil), 0, max(end, tables[len(tables)-1].End())) {
+	end = max(end, tables[len(tables)-1].End())
+	covering, _ := field.Collect(cover(field.Of(tables, nil), 0, end)) // the tables hold no error
+	for _, f := range covering {
 		if f.Name == gapName {
 			lists++
 			f = a.dataField(payloads, f.Offset, f.End())

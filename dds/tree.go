@@ -23,9 +23,10 @@ func Tree(data []byte) field.Seq {
 		r.List("palette", ddsheader.PaletteSize/4, func(int) { r.Struct("color", func() { readColor(r) }) })
 	}
 	end := r.Offset()
-	for image := range t.images {
+	t.images(func(image field.Field, _ error) bool {
 		end = image.End()
-	}
+		return true
+	})
 	if end > r.Offset() {
 		size := end - r.Offset()
 		r.Tree.Add(field.Field{Name: "images", Offset: r.Offset(), Size: size, Traits: field.List, Parts: t.images})
