@@ -17,7 +17,7 @@ func components() *node {
 		planetComponents(),
 		terrainComponents(),
 		crowdComponent(),
-		activityComponent(),
+		perkActivities(),
 		contentPlacementComponent(),
 		closer("BFCE", "end"),
 	).when(opensComponent)).when(opensComponent).in(starfield)
@@ -315,21 +315,6 @@ func crowdComponent() *node {
 			sub("STRV", text("name")),
 			sub("FLTV", f32("scale")),
 		).startsAnywhere()),
-	)
-}
-
-func activityComponent() *node {
-	return inline(
-		sub("ATCP", u32("activity_count").counts("activities")),
-		repeat("activities", group("activity",
-			sub("ATAN", text("type")),
-			displayName(),
-			description(),
-			repeat("arguments", group("argument", sub("DNAM", text("name")), conditionsWithCount())),
-			sub("ANAM", text("progression")),
-			sub("ATAV", text("configuration")),
-			marker("ATAF", "end"),
-		)),
 	)
 }
 
