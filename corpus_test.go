@@ -16,7 +16,7 @@ import (
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/game"
 	"github.com/byrokit/byrokit/internal/testkit/corpus"
-	"github.com/byrokit/byrokit/oracle"
+	"github.com/byrokit/byrokit/oracle/facts"
 )
 
 func load[T any](t *testing.T, path string, read func(io.Reader) (T, error)) T {
@@ -33,10 +33,10 @@ func load[T any](t *testing.T, path string, read func(io.Reader) (T, error)) T {
 	return loaded
 }
 
-// crosscheck compares a folder with facts, and fails on anything that is unexplained or missing.
-func crosscheck(t *testing.T, dir string, theirs []oracle.Facts, opts oracle.CrosscheckOptions) *oracle.Comparison {
+// compareWith compares a folder with facts, and fails on anything that is unexplained or missing.
+func compareWith(t *testing.T, dir string, theirs []facts.Facts, opts crosscheck.Options) *crosscheck.Comparison {
 	t.Helper()
-	result, err := oracle.Crosscheck(t.Context(), dir, theirs, opts)
+	result, err := crosscheck.Files(t.Context(), dir, theirs, opts)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -51,16 +51,16 @@ func crosscheck(t *testing.T, dir string, theirs []oracle.Facts, opts oracle.Cro
 	return result
 }
 
-func causesOf(result *oracle.Comparison) (causes []oracle.Cause) {
+func causesOf(result *crosscheck.Comparison) (causes []crosscheck.Cause) {
 	for _, count := range result.Causes {
 		causes = append(causes, count.Cause)
 	}
 	return causes
 }
 
-func check(t *testing.T, path string) *oracle.Report {
+func check(t *testing.T, path string) *check.Report {
 	t.Helper()
-	report, err := oracle.Check(t.Context(), []string{path}, oracle.Options{})
+	report, err := check.Files(t.Context(), []string{path}, check.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -68,20 +68,21 @@ func check(t *testing.T, path string) *oracle.Report {
 }
 
 func TestCorpusAgreesWithIndependentReaders(t *testing.T) {
-	theirs := load(t, corpus.Path(t, "expected", "reference.jsonl"), oracle.ReadFacts)
-	result := crosscheck(t, corpus.Path(t, "corpus"), theirs, oracle.CrosscheckOptions{})
+	theirs := load(t, corpus.Path(t, "expected", "reference.jsonl"), facts.Read)
+	result := compareWith(t, corpus.Path(t, "corpus"), theirs, crosscheck.Options{})
 	if len(result.Differences) != 0 || result.NotCompared != 0 {
 		t.Errorf("%d differences, and %d files without reference facts", len(result.Differences), result.NotCompared)
 	}
 }
 
 func TestCorpusDiffersFromTheEngineExactlyAsListed(t *testing.T) {
-	theirs := load(t, corpus.Path(t, "expected", "engine.jsonl"), oracle.ReadFacts)
-	listed := load(t, corpus.Path(t, "expected", "engine-differences.tsv"), oracle.ReadKnown)
+	theirs := load(t, corpus.Path(t, "expected", "engine.jsonl"), facts.Read)
+	listed := load(t, corpus.Path(t, "expected", "engine-differences.tsv"), crosscheck.ReadKnown)
 	// The list is not given to the comparison: each cause has to be recognised from the file.
-	result := crosscheck(t, corpus.Path(t, "corpus"), theirs, oracle.CrosscheckOptions{})
+	result := compareWith(t, corpus.Path(t, "corpus"), theirs, crosscheck.Options{})
 	for _, d := range result.Differences {
-		if len(d.Causes) != 1 || !slices.Contains(listed, oracle.KnownDifference{File: d.File, Field: d.Field, Cause: d.Causes[0]}) {
+		if len(d.Causes) != 1 || !slices.Contains(listed,
+			crosscheck.KnownDifference{File: d.File, Field: d.Field, Cause: d.Causes[0]}) {
 			t.Errorf("not listed: %s %s %v", d.File, d.Field, d.Causes)
 		}
 	}
@@ -91,7 +92,7 @@ func TestCorpusDiffersFromTheEngineExactlyAsListed(t *testing.T) {
 }
 
 func TestCorpusOrders(t *testing.T) {
-	engineCauses := map[string][]oracle.Cause{
+	engineCauses := map[string][]crosscheck.Cause{
 		"sse-deleted-and-moved": {"deleted-reference"},
 		"starfield-scales":      {"starfield-scales"},
 	}
@@ -108,11 +109,12 @@ func TestCorpusOrders(t *testing.T) {
 				t.Fatal(err)
 			}
 			defer install.Close()
-			opts := oracle.CrosscheckOptions{Options: oracle.Options{Install: install}}
-			if right := crosscheck(t, dir, load(t, filepath.Join(dir, "expected.jsonl"), oracle.ReadFacts), opts); len(right.Differences) != 0 {
+			opts := crosscheck.Options{Options: check.Options{Install: install}}
+			right := compareWith(t, dir, load(t, filepath.Join(dir, "expected.jsonl"), facts.Read), opts)
+			if len(right.Differences) != 0 {
 				t.Errorf("differs from the right answer: %v", right.Differences)
 			}
-			engine := crosscheck(t, dir, load(t, filepath.Join(dir, "engine.jsonl"), oracle.ReadFacts), opts)
+			engine := compareWith(t, dir, load(t, filepath.Join(dir, "engine.jsonl"), facts.Read), opts)
 			if got, want := causesOf(engine), engineCauses[filepath.Base(dir)]; !slices.Equal(got, want) {
 				t.Errorf("differs from the engine by %v, want %v", got, want)
 			}
@@ -122,17 +124,18 @@ func TestCorpusOrders(t *testing.T) {
 
 func TestCorpusCases(t *testing.T) {
 	dir := corpus.Path(t, "cases")
-	result := crosscheck(t, dir, load(t, filepath.Join(dir, "expected.jsonl"), oracle.ReadFacts), oracle.CrosscheckOptions{})
+	result := compareWith(t, dir, load(t, filepath.Join(dir, "expected.jsonl"), facts.Read), crosscheck.Options{})
 	if len(result.Differences) != 0 {
 		t.Errorf("differences: %v", result.Differences)
 	}
 	for name, want := range map[string]diag.Code{
 		"linked-lz4.bsa": "", "starfield-lz4-blocks.ba2": "",
-		"wrong-folder-total.bsa": "bsa-wrong-total", "size-bit-31.bsa": "bsa-size-bit-31", "hash-mismatch.bsa": "bsa-hash-mismatch",
+		"wrong-folder-total.bsa": "bsa-wrong-total", "size-bit-31.bsa": "bsa-size-bit-31",
+		"hash-mismatch.bsa":  "bsa-hash-mismatch",
 		"escaping-names.ba2": "bsa-unsafe-name", "bad-checksum.esm": "esm-record-checksum",
 	} {
 		report := check(t, filepath.Join(dir, name))
-		warned := slices.ContainsFunc(report.Findings, func(f oracle.Finding) bool { return f.Code == want })
+		warned := slices.ContainsFunc(report.Findings, func(f check.Finding) bool { return f.Code == want })
 		if report.Errors != 0 || want == "" && report.Warnings != 0 || want != "" && !warned {
 			t.Errorf("%s: want the warning %q, got %v", name, want, report.Findings)
 		}
@@ -149,8 +152,8 @@ func TestCorpusChecksWithoutError(t *testing.T) {
 
 func TestCorpusRejects(t *testing.T) {
 	for _, path := range corpus.Files(t, "rejects", ".bsa", ".ba2") {
-		if !slices.ContainsFunc(check(t, path).Findings, func(f oracle.Finding) bool {
-			return f.File == path && f.Message != "" && (f.Code == oracle.CodeCorrupt || f.Code == oracle.CodeUnsupported)
+		if !slices.ContainsFunc(check(t, path).Findings, func(f check.Finding) bool {
+			return f.File == path && f.Message != "" && (f.Code == check.CodeCorrupt || f.Code == check.CodeUnsupported)
 		}) {
 			t.Errorf("%s is not refused with a cause", path)
 		}
@@ -159,11 +162,12 @@ func TestCorpusRejects(t *testing.T) {
 
 // The engine's recorded tables hold its misreadings of a few meshes, which must all be recognised.
 func TestCorpusAgainstRecordedEngineTables(t *testing.T) {
-	for folder, want := range map[string][]oracle.Cause{
+	for folder, want := range map[string][]crosscheck.Cause{
 		"oblivion": nil, "fo3nv": {"header-block-size"}, "skyrimse": {"key-type-zero"}, "fo4": {"fo4-rigid-body"},
 	} {
-		baseline := load(t, corpus.Path(t, "engine", "output", "nif_stats."+folder+".tsv"), oracle.ReadBaseline)
-		result, err := oracle.CompareBaseline(t.Context(), corpus.Path(t, "corpus", "nif", folder), baseline, oracle.CrosscheckOptions{})
+		baseline := load(t, corpus.Path(t, "engine", "output", "nif_stats."+folder+".tsv"), crosscheck.ReadBaseline)
+		result, err := crosscheck.CompareBaseline(t.Context(), corpus.Path(t, "corpus", "nif", folder), baseline,
+			crosscheck.Options{})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -179,23 +183,23 @@ func TestLiveEngineOnTheCorpus(t *testing.T) {
 		t.Skip("BYROREDUX_BIN is not set")
 	}
 	for _, dir := range []string{corpus.Path(t, "corpus"), corpus.Path(t, "cases")} {
-		answers, err := oracle.AskEngine(t.Context(), programs, dir, oracle.EngineOptions{})
+		answers, err := crosscheck.AskEngine(t.Context(), programs, dir, crosscheck.EngineOptions{})
 		if err != nil {
 			t.Fatal(err)
 		}
-		t.Log(dir, causesOf(crosscheck(t, dir, answers.Facts, oracle.CrosscheckOptions{})))
+		t.Log(dir, causesOf(compareWith(t, dir, answers.Facts, crosscheck.Options{})))
 	}
 }
 
 // readEverything fails if the folder is absent, holds no game data, or has a file that cannot be extracted or parsed.
-func readEverything(ctx context.Context, dir string, g game.Game) (*oracle.Report, error) {
-	report, err := oracle.Check(ctx, []string{dir}, oracle.Options{Game: g})
+func readEverything(ctx context.Context, dir string, g game.Game) (*check.Report, error) {
+	report, err := check.Files(ctx, []string{dir}, check.Options{Game: g})
 	if err != nil {
 		return nil, err
 	}
 	var failures []error
 	for _, finding := range report.Findings {
-		if finding.Severity == oracle.SeverityError {
+		if finding.Severity == check.SeverityError {
 			failures = append(failures, errors.New(finding.String()))
 		}
 	}
@@ -229,11 +233,13 @@ func TestGameData(t *testing.T) {
 func TestTheGateOnGamesCanFail(t *testing.T) {
 	data := t.TempDir()
 	for cause, dir := range map[string]string{"[not-found]": filepath.Join(data, "nowhere"), "no game data": data} {
-		if _, err := readEverything(t.Context(), dir, game.SkyrimSE); err == nil || !strings.Contains(err.Error(), cause) {
+		_, err := readEverything(t.Context(), dir, game.SkyrimSE)
+		if err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("want %q, got %v", cause, err)
 		}
 	}
-	if err := os.CopyFS(data, fstest.MapFS{"meshes/cut.nif": {Data: []byte("Gamebryo File Format, Version 20.2.0.7\n")}}); err != nil {
+	err := os.CopyFS(data, fstest.MapFS{"meshes/cut.nif": {Data: []byte("Gamebryo File Format, Version 20.2.0.7\n")}})
+	if err != nil {
 		t.Fatal(err)
 	}
 	if report, err := readEverything(t.Context(), data, game.SkyrimSE); err == nil || report.Files != 1 {

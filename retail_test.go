@@ -13,13 +13,14 @@ import (
 	"testing"
 
 	"github.com/byrokit/byrokit/bsa"
+	"github.com/byrokit/byrokit/check"
 	"github.com/byrokit/byrokit/datadir"
 	"github.com/byrokit/byrokit/ecs"
 	"github.com/byrokit/byrokit/esm"
 	"github.com/byrokit/byrokit/game"
 	"github.com/byrokit/byrokit/internal/casepath"
 	"github.com/byrokit/byrokit/nif"
-	"github.com/byrokit/byrokit/oracle"
+	"github.com/byrokit/byrokit/oracle/crosscheck"
 	"github.com/byrokit/byrokit/scene"
 	"github.com/byrokit/byrokit/spt"
 )
@@ -35,7 +36,10 @@ var archiveGates = []gate{
 	{game.Fallout3, "Fallout - Textures.bsa", "", archiveHolds(map[string]int{anyEntry: 12_261})},
 	{game.FalloutNV, "Fallout - Meshes.bsa", "", archiveHolds(map[string]int{anyEntry: 19_587, ".nif": 14_881})},
 	{game.SkyrimSE, "Skyrim - Meshes0.bsa", "", archiveHolds(map[string]int{".nif": meshes0Files})},
-	{game.SkyrimSE, "Skyrim - Meshes1.bsa", "", archiveHolds(map[string]int{".nif": 3_185, ".btr": 9_584, ".bto": 1_078})},
+	{
+		game.SkyrimSE, "Skyrim - Meshes1.bsa", "",
+		archiveHolds(map[string]int{".nif": 3_185, ".btr": 9_584, ".bto": 1_078}),
+	},
 	{game.Fallout4, "Fallout4 - Meshes.ba2", "", ofVersion(8, archiveHolds(map[string]int{anyEntry: 42_426}))},
 	{game.Fallout4, "Fallout4 - Interface.ba2", "", ofVersion(8, archiveHolds(map[string]int{anyEntry: 1_101}))},
 }
@@ -77,7 +81,10 @@ var cellGates = []gate{
 }
 
 var banneredMareGates = []gate{
-	{game.SkyrimSE, "Skyrim.esm", "NPCs", areEquipped("Saadia", "Brenuin", "Mikael", "Sinmir", "AmaundMotierreEnd", "Hulda")},
+	{
+		game.SkyrimSE, "Skyrim.esm", "NPCs",
+		areEquipped("Saadia", "Brenuin", "Mikael", "Sinmir", "AmaundMotierreEnd", "Hulda"),
+	},
 	{game.SkyrimSE, "Skyrim.esm", "entities", besides("Skyrim - Meshes0.bsa", cellLoads(banneredMare, mareEntities))},
 }
 
@@ -229,7 +236,8 @@ func archiveHolds(floors map[string]int) gateTest {
 func ofVersion(version uint32, test gateTest) gateTest {
 	return withArchive(func(ctx context.Context, r retail, archive *bsa.Archive) error {
 		if got := archive.Header().Version; got != version {
-			return skipped(fmt.Sprintf("the figure is from the edition with archives of version %d, and this is of version %d", version, got))
+			return skipped(fmt.Sprintf("the figure is from the edition with archives of version %d, and this is "+
+				"of version %d", version, got))
 		}
 		return test(ctx, r)
 	})
@@ -336,7 +344,9 @@ func areEquipped(names ...string) gateTest {
 			if err == nil {
 				actor, err = datadir.Dress(order, npc.ID, datadir.DressOptions{})
 			}
-			if err == nil && !slices.ContainsFunc(actor.Items, func(item datadir.Item) bool { return item.Worn && len(item.Parts) > 0 }) {
+			if err == nil && !slices.ContainsFunc(actor.Items, func(item datadir.Item) bool {
+				return item.Worn && len(item.Parts) > 0
+			}) {
 				err = fmt.Errorf("%s wears nothing that has a mesh", name)
 			}
 			failures = errors.Join(failures, err)
@@ -384,7 +394,9 @@ func meshExtracts(name string, size, meshesOfEdition int) gateTest {
 			return fmt.Errorf("%s does not parse cleanly: %v", name, mesh.Warnings)
 		}
 		model, err := scene.ModelFromNIF(mesh, scene.ModelOptions{})
-		if err == nil && !slices.ContainsFunc(model.Nodes, func(n scene.Node) bool { return n.Mesh != nil && n.Material.Textures.BaseColor != "" }) {
+		if err == nil && !slices.ContainsFunc(model.Nodes, func(n scene.Node) bool {
+			return n.Mesh != nil && n.Material.Textures.BaseColor != ""
+		}) {
 			err = fmt.Errorf("%s has no textured geometry", name)
 		}
 		return err
@@ -411,11 +423,11 @@ func matchesBaseline(table string) gateTest {
 			return err
 		}
 		defer file.Close()
-		baseline, err := oracle.ReadBaseline(file)
+		baseline, err := crosscheck.ReadBaseline(file)
 		if err != nil {
 			return err
 		}
-		return unexplained(oracle.CompareBaseline(ctx, r.dir, baseline, oracle.CrosscheckOptions{}))
+		return unexplained(crosscheck.CompareBaseline(ctx, r.dir, baseline, crosscheck.Options{}))
 	}
 }
 
@@ -425,19 +437,20 @@ func agreesWithEngine(ctx context.Context, r retail) error {
 	if err != nil {
 		return err
 	}
-	opts := oracle.Options{Game: r.game}
-	answers, err := oracle.AskEngine(ctx, programs, r.dir, oracle.EngineOptions{Options: opts, Sample: sample})
+	opts := check.Options{Game: r.game}
+	answers, err := crosscheck.AskEngine(ctx, programs, r.dir, crosscheck.EngineOptions{Options: opts, Sample: sample})
 	if err != nil {
 		return err
 	}
-	return unexplained(oracle.Crosscheck(ctx, r.dir, answers.Facts, oracle.CrosscheckOptions{Options: opts}))
+	return unexplained(crosscheck.Files(ctx, r.dir, answers.Facts, crosscheck.Options{Options: opts}))
 }
 
-func unexplained(result *oracle.Comparison, err error) error {
+func unexplained(result *crosscheck.Comparison, err error) error {
 	if err != nil || result.OK() {
 		return err
 	}
-	err = fmt.Errorf("%d files compared, %d differences unexplained, missing %q", result.Files, result.Unexplained, result.Missing)
+	err = fmt.Errorf("%d files compared, %d differences unexplained, missing %q", result.Files, result.Unexplained,
+		result.Missing)
 	for _, d := range result.Differences {
 		if len(d.Causes) == 0 {
 			err = errors.Join(err, fmt.Errorf("%s %s: ours %s, theirs %s", d.File, d.Field, d.Ours, d.Theirs))

@@ -21,7 +21,10 @@ import (
 
 func TestCheckReportsBadFilesAndGoesOn(t *testing.T) {
 	mesh := fixture.TwoNodes()
-	inner := fixture.Files{"meshes/good.nif": mesh, "meshes/cut.nif": mesh[:len(mesh)-20], "sound/a.wav": []byte("RIFF"), "misc/inner.bsa": []byte("BSA\x00")}
+	inner := fixture.Files{
+		"meshes/good.nif": mesh, "meshes/cut.nif": mesh[:len(mesh)-20], "sound/a.wav": []byte("RIFF"),
+		"misc/inner.bsa": []byte("BSA\x00"),
+	}
 	dir := fixture.Files{
 		"a.bsa":            inner.Archive(t, bsa.PackOptions{Game: game.SkyrimSE}),
 		"b.ESP.ghost":      esmtest.Plugin{}.Bytes(),
@@ -49,7 +52,8 @@ func TestCheckReportsBadFilesAndGoesOn(t *testing.T) {
 	if !slices.Equal(got, want) {
 		t.Errorf("got  %q\nwant %q", got, want)
 	}
-	if parallel := fixture.Must(check.Files(t.Context(), []string{dir}, check.Options{Workers: 7})); !reflect.DeepEqual(parallel, report) {
+	parallel := fixture.Must(check.Files(t.Context(), []string{dir}, check.Options{Workers: 7}))
+	if !reflect.DeepEqual(parallel, report) {
 		t.Errorf("seven workers report %+v, one reports %+v", parallel, report)
 	}
 }
@@ -65,8 +69,11 @@ func TestCheckReadsLargeEntries(t *testing.T) {
 }
 
 func TestCheckFollowsLinksButNotInCircles(t *testing.T) {
-	dir, elsewhere := fixture.Files{"meshes/a.nif": fixture.TwoNodes()}.Folder(t), fixture.Files{"b.nif": fixture.TwoNodes()}.Folder(t)
-	for link, target := range map[string]string{"meshes/up": dir, "mod": elsewhere, "gone.nif": "nowhere", "gone.txt": "nowhere"} {
+	dir, elsewhere := fixture.Files{"meshes/a.nif": fixture.TwoNodes()}.Folder(t),
+		fixture.Files{"b.nif": fixture.TwoNodes()}.Folder(t)
+	for link, target := range map[string]string{
+		"meshes/up": dir, "mod": elsewhere, "gone.nif": "nowhere", "gone.txt": "nowhere",
+	} {
 		if err := os.Symlink(target, filepath.Join(dir, link)); err != nil {
 			t.Skip(err)
 		}
@@ -80,13 +87,15 @@ func TestCheckFollowsLinksButNotInCircles(t *testing.T) {
 func TestCheckEndsWithItsContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := check.Files(ctx, []string{fixture.Files{"a.nif": fixture.TwoNodes()}.Folder(t)}, check.Options{}); !errors.Is(err, context.Canceled) {
+	_, err := check.Files(ctx, []string{fixture.Files{"a.nif": fixture.TwoNodes()}.Folder(t)}, check.Options{})
+	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
 
 func ExampleFiles() {
-	report, err := check.Files(context.Background(), []string{"../testdata/Data/Mod.esp", "../testdata/Data/trees/oak.spt"}, check.Options{})
+	report, err := check.Files(context.Background(),
+		[]string{"../testdata/Data/Mod.esp", "../testdata/Data/trees/oak.spt"}, check.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}

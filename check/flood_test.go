@@ -23,7 +23,8 @@ func TestCheckCountsAFloodOfBadEntriesWithoutListingIt(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if last := report.Findings[len(report.Findings)-1]; report.Errors != n || len(report.Findings) != maxArchiveFindings+2 || last.Code != CodeUnlisted {
+	last := report.Findings[len(report.Findings)-1]
+	if report.Errors != n || len(report.Findings) != maxArchiveFindings+2 || last.Code != CodeUnlisted {
 		t.Errorf("%d errors, %d findings, the last %v", report.Errors, len(report.Findings), last)
 	}
 }

@@ -203,7 +203,8 @@ func TestFoldersAndArchives(t *testing.T) {
 
 func ExamplePaths() {
 	const textures = "../testdata/Data/textures/demo/"
-	for change, err := range compare.Paths(context.Background(), textures+"crate.dds", textures+"flat_n.dds", compare.Options{}) {
+	for change, err := range compare.Paths(context.Background(), textures+"crate.dds", textures+"flat_n.dds",
+		compare.Options{}) {
 		if err != nil {
 			log.Fatal(err)
 		}

@@ -29,7 +29,8 @@ func Fields(before, after field.Seq, opts Options) iter.Seq2[Change, error] {
 // errStopped unwinds a comparison whose consumer wants no more.
 var errStopped = errors.New("stopped")
 
-var errUnread = diag.Unsupportedf("a tree whose leaves do not hold their bytes, such as an archive's, cannot be compared")
+var errUnread = diag.Unsupportedf("a tree whose leaves do not hold their bytes, such as an archive's, cannot " +
+	"be compared")
 
 // differ is one comparison of two trees under way.
 type differ struct {

@@ -22,7 +22,8 @@ func TestSniff(t *testing.T) {
 		{"old.esp", "TES3\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00HEDR", format.MorrowindPlugin},
 		{"mesh.bsa", string(fixture.TwoNodes()), format.Mesh},
 	} {
-		if got, err := format.Sniff(c.name, bytes.NewReader([]byte(c.content)), int64(len(c.content))); got != c.want || err != nil {
+		got, err := format.Sniff(c.name, bytes.NewReader([]byte(c.content)), int64(len(c.content)))
+		if got != c.want || err != nil {
 			t.Errorf("%s: got %s, %v; want %s", c.name, got, err, c.want)
 		}
 	}

@@ -1,10 +1,14 @@
-// Package oracle keeps the names of the first release, as aliases and forwarding functions. New programs should use
-// the packages that do the jobs: [format], [check], [facts], [crosscheck], [census] and [audit].
+// Package oracle keeps the names of the first release. New programs should use the packages that do the jobs:
+// [format], [check], [facts], [crosscheck], [census] and [audit]. Each function here forwards to one of them.
+//
+// The types are copies and not aliases, because the tool that guards the released names (apidiff) counts a type that
+// has moved to another package as a break, even behind an alias.
 package oracle
 
 import (
 	"context"
 	"io"
+	"reflect"
 
 	"github.com/byrokit/byrokit/check"
 	"github.com/byrokit/byrokit/datadir"
@@ -15,162 +19,169 @@ import (
 	"github.com/byrokit/byrokit/oracle/facts"
 )
 
-// The types, each of which is documented in its own package.
-type (
-	Format = format.Format
+// as returns a value in the shape of its counterpart, matching the fields of structs by name.
+func as[To, From any](from From) To {
+	var to To
+	copyByName(reflect.ValueOf(&to).Elem(), reflect.ValueOf(from))
+	return to
+}
 
-	Options         = check.Options
-	Report          = check.Report
-	Totals          = check.Totals
-	FormatTotals    = check.FormatTotals
-	PassedOver      = check.PassedOver
-	Severity        = check.Severity
-	Finding         = check.Finding
-	BlockCounts     = check.BlockCounts
-	BlockTotals     = check.BlockTotals
-	BlockTypeCounts = check.BlockTypeCounts
-	InstallReport   = check.InstallReport
-	MissingFile     = check.MissingFile
-	Asker           = check.Asker
-
-	Facts = facts.Facts
-
-	CrosscheckOptions = crosscheck.Options
-	Comparison        = crosscheck.Comparison
-	CauseCount        = crosscheck.CauseCount
-	Cause             = crosscheck.Cause
-	Difference        = crosscheck.Difference
-	KnownDifference   = crosscheck.KnownDifference
-	Baseline          = crosscheck.Baseline
-	EngineOptions     = crosscheck.EngineOptions
-	EngineAnswers     = crosscheck.EngineAnswers
-	ProgramRuns       = crosscheck.ProgramRuns
-
-	CensusQuery = census.Query
-	CensusValue = census.Value
-	Census      = census.Census
-
-	AuditDimension = audit.Dimension
-	AuditRow       = audit.Row
-	AuditTable     = audit.Table
-	AuditTableRow  = audit.TableRow
-	Audit          = audit.Audit
-	Verdict        = audit.Verdict
-	VerdictCounts  = audit.VerdictCounts
-)
-
-// The constants.
-const (
-	FormatArchive         = format.Archive
-	FormatPlugin          = format.Plugin
-	FormatMesh            = format.Mesh
-	FormatTree            = format.Tree
-	FormatTexture         = format.Texture
-	FormatMaterial        = format.Material
-	FormatFaceGen         = format.FaceGen
-	FormatStrings         = format.Strings
-	FormatOrder           = format.Order
-	FormatOther           = format.Other
-	FormatHavok           = format.Havok
-	FormatBodySlide       = format.BodySlide
-	FormatMorrowindPlugin = format.MorrowindPlugin
-
-	SeverityWarning   = check.SeverityWarning
-	SeverityError     = check.SeverityError
-	CodeCorrupt       = check.CodeCorrupt
-	CodeUnsupported   = check.CodeUnsupported
-	CodeNotFound      = check.CodeNotFound
-	CodeUnreadable    = check.CodeUnreadable
-	CodeUnlisted      = check.CodeUnlisted
-	CodeMissingMaster = check.CodeMissingMaster
-	CodeLateMaster    = check.CodeLateMaster
-	CodeLoadOrder     = check.CodeLoadOrder
-	CodeMissingFile   = check.CodeMissingFile
-	CodeLinksUnread   = check.CodeLinksUnread
-
-	VerdictPass       = audit.VerdictPass
-	VerdictFail       = audit.VerdictFail
-	VerdictWarn       = audit.VerdictWarn
-	VerdictInfo       = audit.VerdictInfo
-	VerdictNotChecked = audit.VerdictNotChecked
-)
-
-// ErrQuery is [census.ErrQuery].
-var ErrQuery = census.ErrQuery
+func copyByName(to, from reflect.Value) {
+	switch {
+	case !from.IsValid() || from.IsZero():
+	case from.CanConvert(to.Type()):
+		to.Set(from.Convert(to.Type()))
+	case to.Kind() == reflect.Pointer:
+		to.Set(reflect.New(to.Type().Elem()))
+		copyByName(to.Elem(), from.Elem())
+	case to.Kind() == reflect.Slice:
+		to.Set(reflect.MakeSlice(to.Type(), from.Len(), from.Len()))
+		for i := range from.Len() {
+			copyByName(to.Index(i), from.Index(i))
+		}
+	default:
+		for i := range to.NumField() {
+			copyByName(to.Field(i), from.FieldByName(to.Type().Field(i).Name))
+		}
+	}
+}
 
 // Sniff is [format.Sniff].
 func Sniff(name string, r io.ReaderAt, size int64) (Format, error) {
-	return format.Sniff(name, r, size)
+	kind, err := format.Sniff(name, r, size)
+	return Format(kind), err
 }
 
 // Check is [check.Files].
 func Check(ctx context.Context, paths []string, opts Options) (*Report, error) {
-	return check.Files(ctx, paths, opts)
+	report, err := check.Files(ctx, paths, check.Options(opts))
+	return as[*Report](report), err
 }
 
 // CheckInstall is [check.Install].
 func CheckInstall(ctx context.Context, install *datadir.Install, paths []string, opts Options) (*InstallReport, error) {
-	return check.Install(ctx, install, paths, opts)
+	report, err := check.Install(ctx, install, paths, check.Options(opts))
+	return as[*InstallReport](report), err
 }
+
+// String is [check.Finding.String].
+func (f Finding) String() string { return as[check.Finding](f).String() }
+
+// String is [check.Asker.String].
+func (a Asker) String() string { return check.Asker(a).String() }
 
 // Gather is [facts.Gather].
 func Gather(ctx context.Context, paths []string, opts Options, yield func(Facts) error) error {
-	return facts.Gather(ctx, paths, opts, yield)
+	return facts.Gather(ctx, paths, check.Options(opts), func(line facts.Facts) error { return yield(Facts(line)) })
 }
 
 // ReadFacts is [facts.Read].
 func ReadFacts(r io.Reader) ([]Facts, error) {
-	return facts.Read(r)
+	lines, err := facts.Read(r)
+	return as[[]Facts](lines), err
 }
 
 // WriteFacts is [facts.Write].
 func WriteFacts(w io.Writer, lines ...Facts) error {
-	return facts.Write(w, lines...)
+	return facts.Write(w, as[[]facts.Facts](lines)...)
+}
+
+// File is [facts.Facts.File].
+func (f Facts) File() string { return facts.Facts(f).File() }
+
+// Format is [facts.Facts.Format].
+func (f Facts) Format() Format { return Format(facts.Facts(f).Format()) }
+
+// Err is [facts.Facts.Err].
+func (f Facts) Err() error { return facts.Facts(f).Err() }
+
+// MarshalJSON is [facts.Facts.MarshalJSON].
+func (f Facts) MarshalJSON() ([]byte, error) { return facts.Facts(f).MarshalJSON() }
+
+// UnmarshalJSON is [facts.Facts.UnmarshalJSON].
+func (f *Facts) UnmarshalJSON(line []byte) error { return (*facts.Facts)(f).UnmarshalJSON(line) }
+
+// Crosscheck is [crosscheck.Files].
+func Crosscheck(ctx context.Context, path string, theirs []Facts, opts CrosscheckOptions) (*Comparison, error) {
+	result, err := crosscheck.Files(ctx, path, as[[]facts.Facts](theirs), as[crosscheck.Options](opts))
+	return as[*Comparison](result), err
+}
+
+// Compare is [crosscheck.Compare].
+func Compare(ours, theirs Facts) []Difference {
+	return as[[]Difference](crosscheck.Compare(facts.Facts(ours), facts.Facts(theirs)))
 }
 
 // AskEngine is [crosscheck.AskEngine].
 func AskEngine(ctx context.Context, programs, path string, opts EngineOptions) (*EngineAnswers, error) {
-	return crosscheck.AskEngine(ctx, programs, path, opts)
+	answers, err := crosscheck.AskEngine(ctx, programs, path, as[crosscheck.EngineOptions](opts))
+	return as[*EngineAnswers](answers), err
 }
 
 // ReadBaseline is [crosscheck.ReadBaseline].
 func ReadBaseline(r io.Reader) (*Baseline, error) {
-	return crosscheck.ReadBaseline(r)
+	baseline, err := crosscheck.ReadBaseline(r)
+	return (*Baseline)(baseline), err
 }
 
 // CompareBaseline is [crosscheck.CompareBaseline].
 func CompareBaseline(
 	ctx context.Context, path string, baseline *Baseline, opts CrosscheckOptions,
 ) (*Comparison, error) {
-	return crosscheck.CompareBaseline(ctx, path, baseline, opts)
-}
-
-// Compare is [crosscheck.Compare].
-func Compare(ours, theirs Facts) []Difference {
-	return crosscheck.Compare(ours, theirs)
-}
-
-// Crosscheck is [crosscheck.Files].
-func Crosscheck(ctx context.Context, path string, theirs []Facts, opts CrosscheckOptions) (*Comparison, error) {
-	return crosscheck.Files(ctx, path, theirs, opts)
+	result, err := crosscheck.CompareBaseline(ctx, path, (*crosscheck.Baseline)(baseline), as[crosscheck.Options](opts))
+	return as[*Comparison](result), err
 }
 
 // ReadKnown is [crosscheck.ReadKnown].
 func ReadKnown(r io.Reader) ([]KnownDifference, error) {
-	return crosscheck.ReadKnown(r)
+	known, err := crosscheck.ReadKnown(r)
+	return as[[]KnownDifference](known), err
 }
+
+// OK is [crosscheck.Comparison.OK].
+func (c *Comparison) OK() bool { return as[*crosscheck.Comparison](c).OK() }
+
+// Explanation is [crosscheck.Cause.Explanation].
+func (c Cause) Explanation() string { return crosscheck.Cause(c).Explanation() }
+
+// ErrQuery is [census.ErrQuery].
+var ErrQuery = census.ErrQuery
 
 // TakeCensus is [census.Take].
 func TakeCensus(ctx context.Context, paths []string, query CensusQuery, opts Options) (*Census, error) {
-	return census.Take(ctx, paths, query, opts)
+	counts, err := census.Take(ctx, paths, census.Query(query), check.Options(opts))
+	return as[*Census](counts), err
 }
 
 // AuditSkyrim is [audit.Skyrim].
 func AuditSkyrim(ctx context.Context, install *datadir.Install, opts Options) (*Audit, error) {
-	return audit.Skyrim(ctx, install, opts)
+	report, err := audit.Skyrim(ctx, install, check.Options(opts))
+	return as[*Audit](report), err
 }
 
 // AuditSpeedTree is [audit.SpeedTree].
 func AuditSpeedTree(ctx context.Context, install *datadir.Install, opts Options) (*Audit, error) {
-	return audit.SpeedTree(ctx, install, opts)
+	report, err := audit.SpeedTree(ctx, install, check.Options(opts))
+	return as[*Audit](report), err
 }
+
+// OK is [audit.Audit.OK].
+func (a *Audit) OK() bool { return as[*audit.Audit](a).OK() }
+
+// Row is [audit.Audit.Row]. The row that it returns is a's own.
+func (a *Audit) Row(id string) *AuditRow {
+	for _, d := range a.Dimensions {
+		for i := range d.Rows {
+			if d.Rows[i].ID == id {
+				return &d.Rows[i]
+			}
+		}
+	}
+	return nil
+}
+
+// WriteMarkdown is [audit.Audit.WriteMarkdown].
+func (a *Audit) WriteMarkdown(w io.Writer) error { return as[*audit.Audit](a).WriteMarkdown(w) }
+
+// String is [audit.VerdictCounts.String].
+func (c VerdictCounts) String() string { return audit.VerdictCounts(c).String() }

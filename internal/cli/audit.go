@@ -45,7 +45,8 @@ status is 1 if a row fails.`,
 func (a *app) audit(ctx context.Context, checklist string, flags *installFlags, opts check.Options) error {
 	answer := checklists[strings.ToLower(checklist)]
 	if answer == nil {
-		return usagef("the checklists are skyrim and speedtree, and not %q%s", checklist, text.Suggest(checklist, maps.Keys(checklists)))
+		return usagef("the checklists are skyrim and speedtree, and not %q%s", checklist,
+			text.Suggest(checklist, maps.Keys(checklists)))
 	}
 	flags.share(&opts)
 	install, err := flags.openInstall()
@@ -56,14 +57,16 @@ func (a *app) audit(ctx context.Context, checklist string, flags *installFlags, 
 	var clearBar func()
 	opts.Progress, clearBar = a.progress("auditing")
 	report, err := answer(ctx, install, opts)
-	if clearBar(); err != nil {
+	clearBar()
+	if err != nil {
 		return err
 	}
 	// A failed write shows when flushing.
 	if err := a.print(report, func() { _ = report.WriteMarkdown(a.stdout) }); err != nil {
 		return err
 	}
-	if a.noteWarnings(install.Warnings()); !report.OK() {
+	a.noteWarnings(install.Warnings())
+	if !report.OK() {
 		return fmt.Errorf("the audit fails: %v", report.Verdicts)
 	} else if report.Verdicts.Pass == 0 {
 		a.notef("nothing passed: %s has no data that this checklist asks about", report.Data)

@@ -52,8 +52,10 @@ or & (shares a bit) and a value. Join alternatives with |.`,
 		RunE: func(command *cobra.Command, args []string) error { return a.census(command.Context(), args, &flags) },
 	}
 	set := command.Flags()
-	set.BoolVar(&flags.query.Lengths, "lengths", false, "count the lengths of a subrecord (the default) or of a tag's data")
-	set.StringVar(&flags.query.As, "as", "", "read a subrecord as `TYPE[@OFFSET]`: u8 to u64, i8 to i64, x8 to x64, f32, formid, text, hex")
+	set.BoolVar(&flags.query.Lengths, "lengths", false,
+		"count the lengths of a subrecord (the default) or of a tag's data")
+	set.StringVar(&flags.query.As, "as", "",
+		"read a subrecord as `TYPE[@OFFSET]`: u8 to u64, i8 to i64, x8 to x64, f32, formid, text, hex")
 	set.StringArrayVar(&flags.query.Where, "where", nil, "count only what meets a `CONDITION` (repeatable)")
 	set.StringArrayVar(&flags.query.By, "by", nil, "split the counts by a `TERM` or condition (repeatable)")
 	set.BoolVar(&flags.query.Winners, "winners", false, "in an install, leave out overridden records and files")
@@ -67,7 +69,8 @@ func (a *app) census(ctx context.Context, args []string, flags *censusFlags) err
 	if flags.top < 0 {
 		return usagef("--top takes a number from 0 up")
 	} else if len(args) == 1 && !flags.install.chosen() {
-		return usagef("name files or folders after the subject, or an install with --data FOLDER, --game GAME or --esm FILE")
+		return usagef("name files or folders after the subject, or an install with --data FOLDER, --game GAME " +
+			"or --esm FILE")
 	}
 	flags.query.Subject, flags.install.required = args[0], len(args) == 1
 	paths, absent := allExisting(args[1:])
@@ -78,7 +81,8 @@ func (a *app) census(ctx context.Context, args []string, flags *censusFlags) err
 		var clearBar func()
 		flags.opts.Progress, clearBar = a.progress("counting")
 		counts, err := census.Take(ctx, paths, flags.query, flags.opts)
-		if clearBar(); errors.Is(err, census.ErrQuery) {
+		clearBar()
+		if errors.Is(err, census.ErrQuery) {
 			return usageError{err}
 		} else if err != nil {
 			return err
@@ -94,7 +98,8 @@ func (a *app) census(ctx context.Context, args []string, flags *censusFlags) err
 
 func (a *app) printCensus(counts *census.Census, flags *censusFlags) {
 	shown := counts.Values[:min(len(counts.Values), cmp.Or(flags.top, len(counts.Values)))]
-	values := newTable(slices.Concat([]string{text.Escape(counts.Measure)}, counts.By, []string{"count", "share", "files", "examples"})...)
+	values := newTable(slices.Concat([]string{text.Escape(counts.Measure)}, counts.By,
+		[]string{"count", "share", "files", "examples"})...)
 	for _, row := range shown {
 		cells := []any{cmp.Or(row.Value, `""`)}
 		for _, group := range row.By {
@@ -115,7 +120,8 @@ func (a *app) printCensus(counts *census.Census, flags *censusFlags) {
 		units = fmt.Sprintf("%d matching of %s", counts.Matched, units)
 	}
 	a.linef("%s: %s in %s, %d without one; %s read, %d skipped",
-		counts.Subject, text.Count(counts.Count, "value"), units, counts.Absent, text.Count(counts.Files, "file"), counts.SkippedFiles)
+		counts.Subject, text.Count(counts.Count, "value"), units, counts.Absent, text.Count(counts.Files, "file"),
+		counts.SkippedFiles)
 	if counts.Unlisted > 0 {
 		a.linef("the table is full: %d values are not in it, and its counts are lower bounds", counts.Unlisted)
 	}

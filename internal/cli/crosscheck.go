@@ -59,12 +59,16 @@ is a difference too.`,
 	}
 	set := command.Flags()
 	set.StringVar(&flags.against, "against", "", "compare with another reader's facts `FILE`")
-	set.StringVar(&flags.engine, "engine", "", "run the engine's example programs in `DIR` (default $"+engineVariable+")")
+	set.StringVar(&flags.engine, "engine", "",
+		"run the engine's example programs in `DIR` (default $"+engineVariable+")")
 	set.StringVar(&flags.baseline, "baseline", "", "compare with a stored nif_stats table `FILE`")
-	set.StringVar(&flags.known, "known", "", "a `FILE` of expected differences: file, field and cause, separated by tabs")
+	set.StringVar(&flags.known, "known", "",
+		"a `FILE` of expected differences: file, field and cause, separated by tabs")
 	set.StringVar(&flags.record, "record", "", "save the engine's answers to `FILE`, for --against")
-	set.IntVar(&flags.sample, "sample", 0, "run each of the engine's programs at most `N` times, on a repeatable choice")
-	typedFlag(command, &flags.timeout, "timeout", "stop a program after this `TIME`, such as 5m (default 30s, and 1s more per 2 MiB of the file)", parseTimeout)
+	set.IntVar(&flags.sample, "sample", 0,
+		"run each of the engine's programs at most `N` times, on a repeatable choice")
+	typedFlag(command, &flags.timeout, "timeout",
+		"stop a program after this `TIME`, such as 5m (default 30s, and 1s more per 2 MiB of the file)", parseTimeout)
 	set.BoolVar(&flags.strict, "strict", false, "exit 1 on explained differences too")
 	set.BoolVar(&flags.all, "all", false, "list every explained difference, not only the first few of each cause")
 	set.BoolVar(&flags.force, "force", false, "let --record replace a file")
@@ -103,11 +107,13 @@ func (flags *crosscheckFlags) settle() error {
 
 func (a *app) crosscheck(ctx context.Context, args []string, flags *crosscheckFlags) error {
 	paths, err := allExisting(args)
-	if err = cmp.Or(flags.settle(), err); err != nil {
+	err = cmp.Or(flags.settle(), err)
+	if err != nil {
 		return err
 	}
 	if flags.known != "" {
-		if flags.opts.Known, err = readFile(flags.known, crosscheck.ReadKnown); err != nil {
+		flags.opts.Known, err = readFile(flags.known, crosscheck.ReadKnown)
+		if err != nil {
 			return err
 		}
 	}
@@ -125,7 +131,9 @@ func (a *app) crosscheck(ctx context.Context, args []string, flags *crosscheckFl
 	})
 }
 
-func (a *app) compareReaders(ctx context.Context, path string, flags *crosscheckFlags) (result crosscheckResult, err error) {
+func (a *app) compareReaders(
+	ctx context.Context, path string, flags *crosscheckFlags,
+) (result crosscheckResult, err error) {
 	var theirs []facts.Facts
 	var baseline *crosscheck.Baseline
 	switch {
@@ -151,7 +159,9 @@ func (a *app) compareReaders(ctx context.Context, path string, flags *crosscheck
 	return result, err
 }
 
-func (a *app) askEngine(ctx context.Context, path string, flags *crosscheckFlags) ([]facts.Facts, []crosscheck.ProgramRuns, error) {
+func (a *app) askEngine(
+	ctx context.Context, path string, flags *crosscheckFlags,
+) ([]facts.Facts, []crosscheck.ProgramRuns, error) {
 	programs, err := existing(flags.engine)
 	if err != nil {
 		return nil, nil, err
@@ -162,7 +172,8 @@ func (a *app) askEngine(ctx context.Context, path string, flags *crosscheckFlags
 		var clearBar func()
 		opts.Progress, clearBar = a.countedProgress("running the engine")
 		defer clearBar()
-		if answers, err = crosscheck.AskEngine(ctx, programs, path, opts); err != nil {
+		answers, err = crosscheck.AskEngine(ctx, programs, path, opts)
+		if err != nil {
 			return err
 		}
 		return facts.Write(record, answers.Facts...)
@@ -197,7 +208,8 @@ const examplesPerCause = 3
 
 func (a *app) printComparison(result crosscheckResult, flags *crosscheckFlags) {
 	for _, cause := range result.Causes {
-		a.linef("%s: %s in %s", cause.Cause, text.Count(cause.Differences, "difference"), text.Count(cause.Files, "file"))
+		a.linef("%s: %s in %s", cause.Cause, text.Count(cause.Differences, "difference"),
+			text.Count(cause.Files, "file"))
 		if cause.Explanation != "" {
 			a.linef("  %s", cause.Explanation)
 		}
@@ -215,7 +227,8 @@ func (a *app) printComparison(result crosscheckResult, flags *crosscheckFlags) {
 	}
 	a.printUnexplained(result.Comparison)
 	a.printPrograms(result.Programs)
-	a.linef("%s and %s compared: %s, %d unexplained", text.Count(result.Files, "file"), text.Count(result.Fields, "value"),
+	a.linef("%s and %s compared: %s, %d unexplained", text.Count(result.Files, "file"),
+		text.Count(result.Fields, "value"),
 		text.Count(len(result.Differences), "difference"), result.Unexplained)
 	if result.NotCompared > 0 {
 		a.linef("the other reader says nothing of %s", text.Count(result.NotCompared, "more file"))

@@ -32,7 +32,8 @@ func damaged(random *rand.Rand, data []byte) []byte {
 		return data[:random.IntN(len(data))]
 	}
 	for range 1 + random.IntN(4) {
-		if at := random.IntN(len(data) - 3); kind <= 2 {
+		at := random.IntN(len(data) - 3)
+		if kind <= 2 {
 			data[at] ^= 1 << random.IntN(8)
 		} else {
 			binary.LittleEndian.PutUint32(data[at:], words[random.IntN(len(words))])
@@ -117,7 +118,9 @@ func wantOrderlyEnd(t *testing.T, call []string, name string, number int) int {
 		fault = "a wrong status"
 	case status == exitBadInput && !strings.Contains(stderr.String(), name):
 		fault = "the file is not named"
-	case !utf8.ValidString(all) || strings.ContainsFunc(all, func(r rune) bool { return r != '\n' && unicode.IsControl(r) }):
+	case !utf8.ValidString(all) || strings.ContainsFunc(all, func(r rune) bool {
+		return r != '\n' && unicode.IsControl(r)
+	}):
 		fault = "output that is not text"
 	case slices.Contains(call, "--json") && !json.Valid(stdout.Bytes()):
 		fault = "invalid JSON"
@@ -135,7 +138,8 @@ func TestAHugeBlockIsNotBuiltAsJSON(t *testing.T) {
 		t.Fatal(err)
 	}
 	var stdout, stderr bytes.Buffer
-	if status := Byrokit([]string{"dump", path, "--block", "1", "--json"}, &stdout, &stderr); status != exitBadInput || !strings.Contains(stderr.String(), "limit") {
+	status := Byrokit([]string{"dump", path, "--block", "1", "--json"}, &stdout, &stderr)
+	if status != exitBadInput || !strings.Contains(stderr.String(), "limit") {
 		t.Errorf("status %d: %s", status, &stderr)
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/byrokit/byrokit/codepage"
 	"github.com/byrokit/byrokit/datadir"
+	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/esm"
 	"github.com/byrokit/byrokit/format"
 	"github.com/byrokit/byrokit/game"
@@ -80,7 +81,8 @@ not on disk is then the copy that the game would load.`,
 	typedFlag(command, &flags.at, "at", "name the field that holds the byte at `OFFSET`, such as 412 or 0x19C",
 		parseBytePlace)
 	set.IntVar(&block, "block", 0, "show every field of block `N` of a mesh")
-	set.StringVar(&flags.record, "record", "", "show every field of one record of a plugin, by its editor `ID`, FormID or key")
+	set.StringVar(&flags.record, "record", "",
+		"show every field of one record of a plugin, by its editor `ID`, FormID or key")
 	command.MarkFlagsMutuallyExclusive("block", "record")
 	return command
 }
@@ -130,7 +132,7 @@ func (a *app) dumpFile(ctx context.Context, args []string, flags dumpFlags) erro
 	showsTree := flags.fields || flags.at != nil || flags.record != "" || flags.block != nil && !a.json
 	switch {
 	case !f.Format.Readable():
-		err = unread(f.Format)
+		err = diag.Unsupportedf("%s", f.Format.Title())
 	case flags.block != nil && f.Format != format.Mesh:
 		return usagef("--block is for meshes, and %s is not one", f)
 	case flags.record != "" && f.Format != format.Plugin:

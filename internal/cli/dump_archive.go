@@ -57,7 +57,8 @@ func (a *app) dumpArchive(ctx context.Context, in *input, flags dumpFlags) error
 			chunks, err := e.Chunks()
 			hash := e.Hash()
 			dump := entryDump{
-				e.Path(), e.HasName(), e.RecordOffset(), fmt.Sprintf("%016X", hash.Folder), fmt.Sprintf("%016X", hash.File),
+				e.Path(), e.HasName(), e.RecordOffset(), fmt.Sprintf("%016X", hash.Folder),
+				fmt.Sprintf("%016X", hash.File),
 				textureOf(e), orEmpty(chunks), "",
 			}
 			if err != nil {
@@ -68,7 +69,9 @@ func (a *app) dumpArchive(ctx context.Context, in *input, flags dumpFlags) error
 			}
 		}
 	}
-	summary := archiveDump{in.name(), in.format, in.size, describeHeader(archive.Header()), archive.Verify(bsa.VerifyOptions{})}
+	summary := archiveDump{
+		in.name(), in.format, in.size, describeHeader(archive.Header()), archive.Verify(bsa.VerifyOptions{}),
+	}
 	if a.json {
 		err = printJSONList(a, "entries", entries, summary)
 		return cmp.Or(err, context.Cause(ctx), damage)
@@ -106,7 +109,8 @@ func (a *app) printArchiveEntry(e entryDump) {
 		if t.Cubemap {
 			shape = "cubemap"
 		}
-		a.linef("    %s %d x %d, %s, %s, tile mode %d", shape, t.Width, t.Height, t.Format, text.Count(t.Mips, "mip"), t.TileMode)
+		a.linef("    %s %d x %d, %s, %s, tile mode %d", shape, t.Width, t.Height, t.Format, text.Count(t.Mips, "mip"),
+			t.TileMode)
 	}
 	for _, c := range e.Chunks {
 		line := fmt.Sprintf("    @%d %s", c.Offset, text.Count(c.Size, "byte"))

@@ -74,13 +74,15 @@ func (a *app) dumpTexture(_ context.Context, in *input, _ dumpFlags) error {
 	for i := range view.Mips {
 		m := &view.Mips[i]
 		m.Width, m.Height = texture.MipSize(i)
-		if m.Offset, m.Size, err = texture.Extent(dds.ImageOptions{Mip: i}); err != nil {
+		m.Offset, m.Size, err = texture.Extent(dds.ImageOptions{Mip: i})
+		if err != nil {
 			return err
 		}
 	}
 	return a.print(view, func() {
 		a.linef("%s: DDS texture, %s, %d x %d, %s, %s, %s", in, texture.Format, texture.Width, texture.Height,
-			text.Count(texture.Mips, "mip"), text.Count(texture.Faces, "face"), text.Count(texture.Layers*texture.Depth, "layer"))
+			text.Count(texture.Mips, "mip"), text.Count(texture.Faces, "face"),
+			text.Count(texture.Layers*texture.Depth, "layer"))
 		for i, m := range view.Mips {
 			a.linef("%10d  mip %d: %d x %d, %s", m.Offset, i, m.Width, m.Height, text.Count(m.Size, "byte"))
 		}
@@ -199,7 +201,8 @@ func (v *faceGenView) fill(file *facegen.File, page codepage.CodePage) string {
 			}
 			v.addMorph(&m, kind, page.Decode(m.Name))
 		}
-		return fmt.Sprintf("mesh (.tri), %d vertices, %d triangles, %d quads, %d UVs", v.Vertices, v.Triangles, v.Quads, v.UVs)
+		return fmt.Sprintf("mesh (.tri), %d vertices, %d triangles, %d quads, %d UVs", v.Vertices, v.Triangles, v.Quads,
+			v.UVs)
 	}
 	if e := file.EGM; e != nil {
 		v.Vertices = e.Vertices

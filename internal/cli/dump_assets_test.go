@@ -24,9 +24,15 @@ func TestDumpAndCheckAssets(t *testing.T) {
 		dump, check             string
 		dumpStatus, checkStatus int
 	}{
-		"odd.spt":   {spttest.New().Floats(2006, float32(math.NaN())).Text(2000, "\x1b[2J").Words(77), `"\x1b[2J"`, "spt-unknown-tag", 0, 0},
-		"cut.spt":   {oak[:30], "1002 wood", "offset 24: tag 2000", 1, 1},
-		"sky.dds":   {ddstest.Raw(67, 2, 2, make([]byte, 16)), "148  mip 0: 2 x 2, 16 bytes", "unsupported: DDS pixel format R9G9B9E5", 0, 0},
+		"odd.spt": {
+			spttest.New().Floats(2006, float32(math.NaN())).Text(2000, "\x1b[2J").Words(77), `"\x1b[2J"`,
+			"spt-unknown-tag", 0, 0,
+		},
+		"cut.spt": {oak[:30], "1002 wood", "offset 24: tag 2000", 1, 1},
+		"sky.dds": {
+			ddstest.Raw(67, 2, 2, make([]byte, 16)), "148  mip 0: 2 x 2, 16 bytes",
+			"unsupported: DDS pixel format R9G9B9E5", 0, 0,
+		},
 		"cut.dds":   {ddstest.Raw(ddsheader.BC1, 8, 8, nil), "32 bytes needed", "32 bytes needed", 1, 1},
 		"wood.bgsm": {bgsmtest.Lighting(2, "caf\xe9.dds"), "63  sDiffuseTexture: café.dds", "bgsm", 0, 0},
 		"text.bgem": {[]byte(`{"sBaseTexture": "café.dds", "fAlpha": "NaN"}`), "sBaseTexture: café.dds", "bgsm", 0, 0},
@@ -40,14 +46,17 @@ func TestDumpAndCheckAssets(t *testing.T) {
 			t.Fatal(err)
 		}
 		var dump, check, object, messages bytes.Buffer
-		if status := Byrokit([]string{"dump", path}, &dump, &dump); status != c.dumpStatus || !strings.Contains(dump.String(), c.dump) {
+		status := Byrokit([]string{"dump", path}, &dump, &dump)
+		if status != c.dumpStatus || !strings.Contains(dump.String(), c.dump) {
 			t.Errorf("dump %s: status %d\n%s", name, status, &dump)
 		}
-		if status := Byrokit([]string{"check", path}, &check, &check); status != c.checkStatus || !strings.Contains(check.String(), c.check) {
+		status := Byrokit([]string{"check", path}, &check, &check)
+		if status != c.checkStatus || !strings.Contains(check.String(), c.check) {
 			t.Errorf("check %s: status %d\n%s", name, status, &check)
 		}
 		Byrokit([]string{"dump", path, "--json"}, &object, &messages)
-		if !json.Valid(object.Bytes()) || strings.Contains(object.String(), "null") || (messages.Len() > 0) != (c.dumpStatus != 0) {
+		if !json.Valid(object.Bytes()) || strings.Contains(object.String(), "null") ||
+			(messages.Len() > 0) != (c.dumpStatus != 0) {
 			t.Errorf("dump %s --json:\n%s%s", name, &object, &messages)
 		}
 	}

@@ -77,7 +77,8 @@ func viewMesh(head assetHead, f *nif.File, page codepage.CodePage) (meshView, er
 	v := f.Header.Version
 	view := meshView{
 		assetHead: head, Version: v.File, UserVersion: v.User, BSVersion: v.Stream, Game: f.Header.Game(),
-		Author: page.Decode(f.Header.Author), BlockCount: len(f.Blocks), Roots: f.Roots, Blocks: make([]blockView, len(f.Blocks)),
+		Author: page.Decode(f.Header.Author), BlockCount: len(f.Blocks), Roots: f.Roots,
+		Blocks: make([]blockView, len(f.Blocks)),
 	}
 	warnings, fault := f.Check()
 	view.Warnings = orEmpty(warnings)
@@ -97,7 +98,8 @@ func viewMesh(head assetHead, f *nif.File, page codepage.CodePage) (meshView, er
 func viewBlock(f *nif.File, i int, page codepage.CodePage) (blockView, error) {
 	b, span := f.Blocks[i], f.Spans[i]
 	view := blockView{
-		Index: i, Type: page.Decode(block.TypeOf(b)), Name: page.Decode(block.Name(b)), Offset: span.Offset, Size: span.Size,
+		Index: i, Type: page.Decode(block.TypeOf(b)), Name: page.Decode(block.Name(b)), Offset: span.Offset,
+		Size:   span.Size,
 		Status: span.Status, Children: []int{}, summary: page.Decode(summarize(b, f.Header.Version)),
 	}
 	links, err := block.Links(b, f.Header.Version)

@@ -64,11 +64,13 @@ func viewTree(head assetHead, data []byte, page codepage.CodePage, withEntries b
 	if tree == nil {
 		return view, err
 	}
-	view.Variant, view.EntryCount, view.Stop, view.Warnings = tree.Variant(), len(tree.Entries), new(tree.Stop), orEmpty(tree.Warnings)
+	view.Variant, view.EntryCount, view.Stop, view.Warnings = tree.Variant(), len(tree.Entries), new(tree.Stop),
+		orEmpty(tree.Warnings)
 	view.Specified, view.Published = walkAs(spt.Specified, data, tree), walkAs(spt.Published, data, tree)
 	if withEntries {
 		for _, e := range tree.Entries {
-			view.Entries = append(view.Entries, treeEntry{e.Offset, e.Tag, e.Depth, e.Kind.String(), e.Tag.Description(), treeValue(e, page)})
+			view.Entries = append(view.Entries,
+				treeEntry{e.Offset, e.Tag, e.Depth, e.Kind.String(), e.Tag.Description(), treeValue(e, page)})
 		}
 	}
 	return view, err
@@ -96,7 +98,9 @@ func treeValue(e spt.Entry, page codepage.CodePage) any {
 	case spt.KindQuads:
 		quads := [][4][]text.Float{}
 		for _, q := range e.Quads() {
-			quads = append(quads, [4][]text.Float{safeFloats(q[0][:]...), safeFloats(q[1][:]...), safeFloats(q[2][:]...), safeFloats(q[3][:]...)})
+			quads = append(quads, [4][]text.Float{
+				safeFloats(q[0][:]...), safeFloats(q[1][:]...), safeFloats(q[2][:]...), safeFloats(q[3][:]...),
+			})
 		}
 		return quads
 	case spt.KindCurve, spt.KindString:
@@ -109,19 +113,22 @@ func treeValue(e spt.Entry, page codepage.CodePage) any {
 }
 
 func (a *app) printTree(view treeView) {
-	a.linef("%s: SpeedTree, %s, %s variant, %d entries", view.title(), text.Count(view.Size, "byte"), view.Variant, view.EntryCount)
+	a.linef("%s: SpeedTree, %s, %s variant, %d entries", view.title(), text.Count(view.Size, "byte"), view.Variant,
+		view.EntryCount)
 	if len(view.Entries) > 0 {
 		a.linef("%8d  1000 core: __IdvSpt_02_", 0)
 	}
 	for _, e := range view.Entries {
-		a.linef("%8d  %s%d %s%s", e.Offset, strings.Repeat("  ", int(e.Depth)), e.Tag, e.Description, treeValueText(e.Value))
+		a.linef("%8d  %s%d %s%s", e.Offset, strings.Repeat("  ", int(e.Depth)), e.Tag, e.Description,
+			treeValueText(e.Value))
 	}
 	if view.Stop != nil {
 		a.linef("  walk:             %s", view.Stop)
 		a.linef("  specified engine: %s", view.Specified)
 		a.linef("  published engine: %s", view.Published)
 	}
-	a.linef("  placeholder:      %g x %g, texture %s", view.Placeholder.Width, view.Placeholder.Height, cmp.Or(view.Placeholder.Texture, "none"))
+	a.linef("  placeholder:      %g x %g, texture %s", view.Placeholder.Width, view.Placeholder.Height,
+		cmp.Or(view.Placeholder.Texture, "none"))
 	a.printAssetWarnings(view.Warnings)
 }
 

@@ -25,7 +25,9 @@ describes the load order.`,
 		RunE: func(command *cobra.Command, args []string) error {
 			paths, absent := allExisting(args)
 			a.printed = true // the lines are the only output, with --json too
-			return cmp.Or(absent, a.withOptionalInstall(&install, paths, &opts, func() error { return a.facts(command, paths, opts) }))
+			return cmp.Or(absent, a.withOptionalInstall(&install, paths, &opts, func() error {
+				return a.facts(command, paths, opts)
+			}))
 		},
 	}
 	jobsFlag(command, &opts.Workers)

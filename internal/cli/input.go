@@ -8,9 +8,7 @@ import (
 	"os"
 
 	"github.com/byrokit/byrokit/codepage"
-	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/format"
-	"github.com/byrokit/byrokit/internal/limit"
 )
 
 // openFile opens the file that "FILE [ENTRY]" names: a loose one, or an entry of an archive. Errors name the file.
@@ -73,9 +71,3 @@ func openInput(args []string, page codepage.CodePage) (*input, error) {
 func newInput(f *format.File, closer io.Closer) *input {
 	return &input{Closer: closer, file: f, path: f.Path, entry: f.Entry, format: f.Format, r: f, size: f.Size()}
 }
-
-// maxInput bounds a file that a command reads into memory.
-const maxInput = limit.WholeFile
-
-// unread says what a file is that we do not read.
-func unread(kind format.Format) error { return diag.Unsupportedf("%s", kind.Title()) }

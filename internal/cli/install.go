@@ -11,11 +11,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/byrokit/byrokit/check"
 	"github.com/byrokit/byrokit/datadir"
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/esm"
 	"github.com/byrokit/byrokit/game"
-	"github.com/byrokit/byrokit/oracle"
 )
 
 // installFlags are the flags that choose an install.
@@ -69,7 +69,7 @@ func (f *installFlags) orTakes(least, most int) cobra.PositionalArgs {
 }
 
 // share gives a sweep over files the game and encoding, and gives the install the sweep's workers.
-func (f *installFlags) share(opts *oracle.Options) {
+func (f *installFlags) share(opts *check.Options) {
 	opts.Game, opts.CodePage, f.opts.Workers = f.opts.Game, f.opts.CodePage, opts.Workers
 	opts.Encodings = datadir.NewEncodings(f.opts)
 }
@@ -173,7 +173,7 @@ func aboutInstall(install *datadir.Install, more ...diag.Warning) installJSON {
 }
 
 // withOptionalInstall calls use with the game, encoding and any install that the flags name set in opts.
-func (a *app) withOptionalInstall(f *installFlags, paths []string, opts *oracle.Options, use func() error) error {
+func (a *app) withOptionalInstall(f *installFlags, paths []string, opts *check.Options, use func() error) error {
 	f.share(opts)
 	if !f.named() {
 		a.noteWarnings(opts.Encodings.Unused())

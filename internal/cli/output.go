@@ -132,7 +132,8 @@ func (a *app) progressBar(label string, unit progressbar.Option) (report func(do
 		mutex.Lock()
 		defer mutex.Unlock()
 		if bar == nil && time.Now().After(appear) {
-			bar = progressbar.NewOptions64(total, progressbar.OptionSetWriter(a.stderr), progressbar.OptionSetDescription(label),
+			bar = progressbar.NewOptions64(total, progressbar.OptionSetWriter(a.stderr),
+				progressbar.OptionSetDescription(label),
 				unit, progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
 		}
 		if bar != nil {

@@ -15,7 +15,6 @@ import (
 	"github.com/byrokit/byrokit/codepage"
 	"github.com/byrokit/byrokit/format"
 	"github.com/byrokit/byrokit/internal/text"
-	"github.com/byrokit/byrokit/oracle"
 	"github.com/byrokit/byrokit/spt"
 )
 
@@ -96,7 +95,7 @@ func (w *treeWalk) walkPath(ctx context.Context, typed string, following []strin
 		return 0
 	}
 	defer in.Close()
-	if in.format == oracle.FormatArchive {
+	if in.format == format.Archive {
 		return w.walkArchive(ctx, in, following)
 	}
 	w.walk(in, in.bytes)

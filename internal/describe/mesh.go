@@ -147,7 +147,8 @@ func describeVertex(g *nif.Geometry) *vertexFacts {
 func factFloats(values []float32) []factFloat {
 	list := make([]factFloat, len(values))
 	for i, v := range values {
-		if list[i] = factFloat(v); list[i].IsZero() {
+		list[i] = factFloat(v)
+		if list[i].IsZero() {
 			return nil
 		}
 	}
@@ -168,7 +169,8 @@ func hashFloats[T any](items []T, components func(*T) []float32) string {
 	return Hash(raw)
 }
 
-// HashTriangles does not depend on the order of the triangles or on the corner that each starts at. It returns "" for none.
+// HashTriangles does not depend on the order of the triangles or on the corner that each starts at. It returns "" for
+// none.
 func HashTriangles(triangles []block.Triangle) string {
 	if len(triangles) == 0 {
 		return ""

@@ -33,7 +33,9 @@ func Plugin(ctx context.Context, f *source.File) (any, error) {
 		return nil, err
 	}
 	h := &plugin.Header
-	facts := pluginFacts{Flags: uint32(h.Flags), HeaderVersion: factFloat(h.Version), Masters: []string{}, Records: map[string]int{}}
+	facts := pluginFacts{
+		Flags: uint32(h.Flags), HeaderVersion: factFloat(h.Version), Masters: []string{}, Records: map[string]int{},
+	}
 	for _, master := range h.Masters {
 		facts.Masters = append(facts.Masters, Text(master))
 	}
@@ -49,8 +51,10 @@ func Plugin(ctx context.Context, f *source.File) (any, error) {
 		if err != nil {
 			return nil, err
 		}
-		if counts[record.Type]++; len(counts) > maxRecordTypes {
-			return nil, diag.Corruptf(record.Offset, "record "+record.Type.String(), "there are more than %d types of record", maxRecordTypes)
+		counts[record.Type]++
+		if len(counts) > maxRecordTypes {
+			return nil, diag.Corruptf(record.Offset, "record "+record.Type.String(),
+				"there are more than %d types of record", maxRecordTypes)
 		}
 		for range record.Subrecords() {
 			facts.SubrecordCount++

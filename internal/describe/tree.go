@@ -38,7 +38,8 @@ func newTreeBody(tree *spt.Tree) treeBody {
 		entries[e.Offset] = e.Tag
 	}
 	return treeBody{
-		EntryCount: len(entries), Entries: entries, BarkTextures: texts(spt.TagBarkTexture), LeafTextures: texts(spt.TagLeafTexture),
-		Variant: tree.Variant(), Stop: tree.Stop,
+		EntryCount: len(entries), Entries: entries, BarkTextures: texts(spt.TagBarkTexture),
+		LeafTextures: texts(spt.TagLeafTexture),
+		Variant:      tree.Variant(), Stop: tree.Stop,
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/byrokit/byrokit/internal/safefile"
 )
 
 // Name returns the engine's spelling of a name from a file: read as UTF-8, with U+FFFD for what is not, in lower case.
@@ -41,11 +43,11 @@ func ParseList(printed []byte) ([]string, error) {
 
 // Extract runs p, which is BSAExtract or BA2Extract, on one entry, and hands what it wrote to read.
 func (e *Engine) Extract(ctx context.Context, p Program, file, entry string, read func(*os.File) error) error {
-	dir, err := os.MkdirTemp("", "byrokit-")
+	dir, remove, err := safefile.TempDir()
 	if err != nil {
 		return fmt.Errorf("could not be run: %w", err)
 	}
-	defer func() { _ = os.RemoveAll(dir) }() // what stays behind is in the temporary folder
+	defer remove()
 	target := filepath.Join(dir, "entry")
 	out, err := e.run(ctx, p, file, entry, target)
 	if err != nil {

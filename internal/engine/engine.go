@@ -1,4 +1,5 @@
-// Package engine runs the example programs of the ByroRedux engine, which the user has built, and parses what they print.
+// Package engine runs the example programs of the ByroRedux engine, which the user has built, and parses what they
+// print.
 package engine
 
 import (
@@ -30,7 +31,9 @@ const (
 )
 
 // Programs lists them all.
-var Programs = []Program{NIFStats, ImportProbe, PluginCoverage, CellReferences, TreeWalk, BSAList, BSAExtract, BA2Extract}
+var Programs = []Program{
+	NIFStats, ImportProbe, PluginCoverage, CellReferences, TreeWalk, BSAList, BSAExtract, BA2Extract,
+}
 
 const (
 	// maxOutput bounds what a program may print. Listing 500,000 entries takes about 40 MiB.
@@ -56,11 +59,14 @@ func Find(dir string, timeout time.Duration) (*Engine, error) {
 		return nil, err
 	}
 	e := &Engine{paths: map[Program]string{}, timeout: timeout}
-	for _, below := range []string{".", "examples", "release/examples", "target/release/examples", "target/debug/examples"} {
+	for _, below := range []string{
+		".", "examples", "release/examples", "target/release/examples", "target/debug/examples",
+	} {
 		for _, p := range Programs {
 			name := filepath.Join(absolute, below, string(p))
 			path, err := exec.LookPath(name)
-			if info, absent := os.Lstat(name); err == nil {
+			info, absent := os.Lstat(name)
+			if err == nil {
 				e.paths[p] = path
 			} else if absent == nil && !info.IsDir() {
 				return nil, fmt.Errorf("%s is there but cannot be run: %w", name, errors.Unwrap(err))
@@ -89,7 +95,8 @@ func (o output) crash() error { return fmt.Errorf("failed (%w): %s", o.exit, o.l
 func (o output) lastWords() string {
 	for _, line := range slices.Backward(strings.Split(string(o.stderr), "\n")) {
 		// A Rust panic ends with a note on backtraces; its cause is the line before.
-		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "note: ") {
+		line = strings.TrimSpace(line)
+		if line != "" && !strings.HasPrefix(line, "note: ") {
 			return quote(line)
 		}
 	}
@@ -142,7 +149,9 @@ func (e *Engine) run(ctx context.Context, p Program, file string, args ...string
 }
 
 // ask runs a program that must exit with status 0, and parses what it printed.
-func ask[T any](ctx context.Context, e *Engine, p Program, parse func([]byte) (T, error), file string, args ...string) (answer T, err error) {
+func ask[T any](
+	ctx context.Context, e *Engine, p Program, parse func([]byte) (T, error), file string, args ...string,
+) (answer T, err error) {
 	out, err := e.run(ctx, p, file, args...)
 	if err != nil {
 		return answer, err
@@ -172,7 +181,8 @@ type tail struct{ kept []byte }
 
 func (t *tail) Write(p []byte) (int, error) {
 	const keep = 8 << 10
-	if t.kept = append(t.kept, p...); len(t.kept) > 2*keep {
+	t.kept = append(t.kept, p...)
+	if len(t.kept) > 2*keep {
 		t.kept = bytes.Clone(t.kept[len(t.kept)-keep:])
 	}
 	return len(p), nil

@@ -52,7 +52,8 @@ func TestRecordedProbe(t *testing.T) {
 
 func TestRecordedCoverage(t *testing.T) {
 	for _, c := range sample(t, "esm_dim8_coverage.tsv", ParseCoverage) {
-		if len(c.Records) != 9 || c.Records["REFR"] != 8315 || c.Subrecords["ACHR.XAPR"] != 48 || c.Groups != 64 || c.Errors != 0 {
+		if len(c.Records) != 9 || c.Records["REFR"] != 8315 || c.Subrecords["ACHR.XAPR"] != 48 || c.Groups != 64 ||
+			c.Errors != 0 {
 			t.Errorf("got %+v", c)
 		}
 	}

@@ -92,7 +92,8 @@ func ParseCell(printed []byte) (Cell, error) {
 	var cell Cell
 	for _, line := range lines(printed) {
 		if at := strings.LastIndex(line, " (form "); at >= 0 && strings.HasPrefix(line, "Cell ") {
-			if _, err := fmt.Sscanf(line[at:], " (form %x): %d references", &cell.FormID, &cell.References); err != nil {
+			_, err := fmt.Sscanf(line[at:], " (form %x): %d references", &cell.FormID, &cell.References)
+			if err != nil {
 				return cell, unexpected(line)
 			}
 			return cell, nil

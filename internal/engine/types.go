@@ -86,7 +86,8 @@ func (s Stats) CountAlike(counts map[string]int) {
 // Lacks reports whether a block type is one that we read and the engine does not.
 func Lacks(blockType string) bool {
 	return slices.Contains([]string{
-		"BSDistantObjectExtraData", "NiBone", "NiBoneLODController", "NiCollisionSwitch", "NiColorExtraData", "NiPalette",
+		"BSDistantObjectExtraData", "NiBone", "NiBoneLODController", "NiCollisionSwitch", "NiColorExtraData",
+		"NiPalette",
 		"NiScreenLODData", "NiSourceCubeMap", "NiVectorExtraData", "NiVertWeightsExtraData", "NiVisData",
 	}, blockType)
 }

@@ -22,7 +22,7 @@ const (
 	maxKeptMesh = 4 << 20
 	// maxMeshMemory bounds what the meshes being read at one time may decode to.
 	maxMeshMemory = 224 << 20
-	// Package block lets a mesh take meshMemoryPerByte times its size, up to maxOneMesh.
+	// Package block lets a mesh take meshMemoryPerByte times its size, up to about maxOneMesh.
 	maxOneMesh, meshMemoryPerByte = 160 << 20, 64
 	// minCountedMesh is the size below which a mesh does not wait for room.
 	minCountedMesh = 64 << 10

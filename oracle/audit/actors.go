@@ -44,18 +44,23 @@ func (a *auditor) seeActor(order *esm.LoadOrder, npc *esm.NPC) {
 	}
 	// With a master absent, a record that is missing may well be that master's.
 	partial := slices.ContainsFunc(order.Plugins(), (*esm.Plugin).StandIn)
-	faults := slices.DeleteFunc(slices.Clone(actor.Warnings), func(w diag.Warning) bool { return partial && w.Code == datadir.WarnRecordMissing })
-	whole := len(faults) == len(actor.Warnings) && (!partial || !slices.ContainsFunc(actor.Items, func(item datadir.Item) bool { return item.Missing }))
+	faults := slices.DeleteFunc(slices.Clone(actor.Warnings), func(w diag.Warning) bool {
+		return partial && w.Code == datadir.WarnRecordMissing
+	})
+	whole := len(faults) == len(actor.Warnings) &&
+		(!partial || !slices.ContainsFunc(actor.Items, func(item datadir.Item) bool { return item.Missing }))
 	if whole || len(faults) > 0 {
 		a.test("npcs-resolve", len(faults) == 0, "%s%s", name, suchAs(faults))
 	}
-	if actor.Outfit != nil && !actor.Outfit.Missing && !slices.ContainsFunc(actor.Items, func(item datadir.Item) bool { return item.InOutfit && item.Missing }) {
+	if actor.Outfit != nil && !actor.Outfit.Missing &&
+		!slices.ContainsFunc(actor.Items, func(item datadir.Item) bool { return item.InOutfit && item.Missing }) {
 		equipped := slices.ContainsFunc(actor.Items, func(item datadir.Item) bool { return item.Worn && item.InOutfit })
 		a.test("npcs-equipped", equipped, "%s: %v", name, actor.Outfit)
 	}
 	parts := slices.Clone(actor.Body)
 	for _, item := range actor.Items {
-		if parts = append(parts, item.Parts...); item.Worn && (whole || len(item.Parts) > 0) {
+		parts = append(parts, item.Parts...)
+		if item.Worn && (whole || len(item.Parts) > 0) {
 			a.test("armour-addons", len(item.Parts) > 0, "%s: %v", name, item.Label)
 		}
 	}
@@ -65,7 +70,9 @@ func (a *auditor) seeActor(order *esm.LoadOrder, npc *esm.NPC) {
 		}
 	}
 	if len(actor.Body) > 0 {
-		showsThrough := slices.ContainsFunc(actor.Body, func(p datadir.Part) bool { return p.Slots&^p.HiddenSlots&actor.Covered != 0 })
+		showsThrough := slices.ContainsFunc(actor.Body, func(p datadir.Part) bool {
+			return p.Slots&^p.HiddenSlots&actor.Covered != 0
+		})
 		a.test("skin-coverage", !showsThrough, "%s", name)
 	}
 	if actor.FaceMesh != "" && actor.Traits != nil && len(actor.Traits.HeadParts) > 0 {
@@ -82,7 +89,8 @@ func (a *auditor) seeOutfits(ctx context.Context, order *esm.LoadOrder) {
 			continue
 		}
 		for _, id := range outfit.Items {
-			if item, held := order.Winner(id); id != 0 && !inStandIn(order, id) {
+			item, held := order.Winner(id)
+			if id != 0 && !inStandIn(order, id) {
 				a.test("outfit-items", held && !item.Deleted(), "%s: %v", recordName(outfit.Common()), order.Key(id))
 			}
 		}
@@ -112,7 +120,8 @@ func (a *auditor) followLists(ctx context.Context, order *esm.LoadOrder, next []
 				flags = append(flags, []string{"all levels (0x01)", "each item (0x02)", "use all (0x04)"}[i])
 			}
 		}
-		a.tally("list-flags", orNone(strings.Join(flags, ", ")), 1, len(list.Entries)).show("%s", recordName(list.Common()))
+		a.tally("list-flags", orNone(strings.Join(flags, ", ")), 1, len(list.Entries)).show("%s",
+			recordName(list.Common()))
 		for _, entry := range list.Entries {
 			next = append(next, entry.Item)
 		}

@@ -64,12 +64,16 @@ type VerdictCounts struct {
 }
 
 func (c *VerdictCounts) add(v Verdict) {
-	*map[Verdict]*int{VerdictPass: &c.Pass, VerdictFail: &c.Fail, VerdictWarn: &c.Warn, VerdictInfo: &c.Info, VerdictNotChecked: &c.NotChecked}[v]++
+	*map[Verdict]*int{
+		VerdictPass: &c.Pass, VerdictFail: &c.Fail, VerdictWarn: &c.Warn, VerdictInfo: &c.Info,
+		VerdictNotChecked: &c.NotChecked,
+	}[v]++
 }
 
 // String returns the counts in words.
 func (c VerdictCounts) String() string {
-	return fmt.Sprintf("%d pass, %d fail, %d warn, %d info, %d not checked", c.Pass, c.Fail, c.Warn, c.Info, c.NotChecked)
+	return fmt.Sprintf("%d pass, %d fail, %d warn, %d info, %d not checked", c.Pass, c.Fail, c.Warn, c.Info,
+		c.NotChecked)
 }
 
 // Dimension is one part of a checklist, numbered as there.
@@ -189,7 +193,8 @@ func (c question) answer(l *ledger) Row {
 func (t Table) filled(l *ledger) Table {
 	t.Columns = slices.Clone(t.Columns)
 	for _, m := range l.marks {
-		if s := l.scores[m]; m.topic == t.ID {
+		s := l.scores[m]
+		if m.topic == t.ID {
 			t.Rows = append(t.Rows, TableRow{m.key, s.counts[:len(t.Columns)], append([]string{}, s.examples...)})
 		}
 	}
@@ -206,7 +211,9 @@ type auditor struct {
 }
 
 // newAuditor sweeps the files of an install, once.
-func newAuditor(ctx context.Context, install *datadir.Install, opts check.Options, plan func(*auditor) sweep.Survey[*ledger]) (*auditor, error) {
+func newAuditor(
+	ctx context.Context, install *datadir.Install, opts check.Options, plan func(*auditor) sweep.Survey[*ledger],
+) (*auditor, error) {
 	opts.Game = install.Game()
 	a := &auditor{install: install, files: install.FS(), opts: opts}
 	var err error
@@ -225,7 +232,8 @@ func (a *auditor) conclude(checklist, title string, dimensions []dimension) *Aud
 			audit.Verdicts.add(row.Verdict)
 		}
 		for _, t := range d.tables {
-			if t = t.filled(a.ledger); len(t.Rows) > 0 {
+			t = t.filled(a.ledger)
+			if len(t.Rows) > 0 {
 				answered.Tables = append(answered.Tables, t)
 			}
 		}

@@ -22,7 +22,8 @@ func (a *auditor) seeArchive(l *ledger, f *sweep.File, archive *bsa.Archive) {
 	for e := range archive.Entries() {
 		row.add([]int{0, 0, one(e.Compressed())})
 		if h.Format == bsa.BSA {
-			l.test("inverted-compression", e.Compressed() != (h.Flags&bsa.FlagCompressed != 0), "%s: %s", name, e.Path())
+			l.test("inverted-compression", e.Compressed() != (h.Flags&bsa.FlagCompressed != 0), "%s: %s", name,
+				e.Path())
 		}
 	}
 	a.seeSibling(l, f)
@@ -36,7 +37,9 @@ func (a *auditor) seeSibling(l *ledger, f *sweep.File) {
 	name, loaded := f.Disk.Name, a.files.Archives()
 	numbered := series(name)+text.Extension(name) != text.Fold(name)
 	if numbered && slices.ContainsFunc(loaded, func(x datadir.Archive) bool { return series(x.Name) == series(name) }) {
-		l.test("numbered-siblings", slices.ContainsFunc(loaded, func(x datadir.Archive) bool { return text.Fold(x.Name) == text.Fold(name) }), "%s", name)
+		l.test("numbered-siblings", slices.ContainsFunc(loaded, func(x datadir.Archive) bool {
+			return text.Fold(x.Name) == text.Fold(name)
+		}), "%s", name)
 	}
 }
 

@@ -51,7 +51,8 @@ func (l *ledger) score(m mark) *score {
 // test records whether a question's statement holds for one thing, which the format describes.
 func (l *ledger) test(id string, holds bool, format string, args ...any) {
 	s := l.score(mark{topic: id})
-	if s.counts[0]++; holds {
+	s.counts[0]++
+	if holds {
 		s.counts[1]++
 		s.show(format, args...)
 	} else if len(s.faults) < maxAuditFaults {

@@ -27,11 +27,13 @@ func (a *Audit) WriteMarkdown(w io.Writer) error {
 	for _, d := range a.Dimensions {
 		for _, row := range d.Rows {
 			if row.Verdict == VerdictFail {
-				fmt.Fprintf(&b, "- Fails in dimension %d: %s (%s)\n", d.Number, plainMarkdown(row.Question), plainMarkdown(row.share()))
+				fmt.Fprintf(&b, "- Fails in dimension %d: %s (%s)\n", d.Number, plainMarkdown(row.Question),
+					plainMarkdown(row.share()))
 			}
 		}
 	}
-	b.WriteString("\nEach row counts the things for which its statement holds. Examples after \"except\" are those for which it does not.\n")
+	b.WriteString("\nEach row counts the things for which its statement holds. Examples after \"except\" are those " +
+		"for which it does not.\n")
 	for _, d := range a.Dimensions {
 		d.writeMarkdown(&b)
 	}
@@ -40,7 +42,8 @@ func (a *Audit) WriteMarkdown(w io.Writer) error {
 }
 
 func (d Dimension) writeMarkdown(b *strings.Builder) {
-	fmt.Fprintf(b, "\n## Dimension %d: %s\n\n| Verdict | Question | Count | Examples |\n|---|---|---|---|\n", d.Number, plainMarkdown(d.Title))
+	fmt.Fprintf(b, "\n## Dimension %d: %s\n\n| Verdict | Question | Count | Examples |\n|---|---|---|---|\n", d.Number,
+		plainMarkdown(d.Title))
 	for _, row := range d.Rows {
 		examples := strings.Join(row.Examples, "; ")
 		if row.Verdict == VerdictNotChecked {

@@ -23,7 +23,8 @@ const sweetroll = "meshes/clutter/ingredients/sweetroll01.nif"
 // specialtyBlocks are the types that the checklist asks after by name.
 var specialtyBlocks = []string{
 	"BSLODTriShape", "BSMeshLODTriShape", "BSSubIndexTriShape", "BSDynamicTriShape", "BSLagBoneController",
-	"BSProceduralLightningController", "BSTreeNode", "BSPackedCombinedGeomDataExtra", "BSPackedCombinedSharedGeomDataExtra",
+	"BSProceduralLightningController", "BSTreeNode", "BSPackedCombinedGeomDataExtra",
+	"BSPackedCombinedSharedGeomDataExtra",
 	"BSFadeNode", "BSBlastNode", "BSMultiBoundNode", "BSBehaviorGraphExtraData", "BSBoneLODExtraData",
 }
 
@@ -62,8 +63,10 @@ func (a *auditor) seeMesh(l *ledger, f *sweep.File) {
 	}
 	l.test("meshes-parse", err == nil, "%s%s", m.name, because(err))
 	l.test("meshes-clean", err == nil && unclean == nil, "%s%s", m.name, cmp.Or(because(err), suchAs(unclean)))
-	l.test("meshes-consistent", err == nil && len(warnings) == 0, "%s%s", m.name, cmp.Or(because(err), suchAs(warnings)))
-	l.tally("mesh-sources", place(f), 1, one(err == nil && unclean == nil), one(err == nil && unclean != nil), one(err != nil))
+	l.test("meshes-consistent", err == nil && len(warnings) == 0, "%s%s", m.name,
+		cmp.Or(because(err), suchAs(warnings)))
+	l.tally("mesh-sources", place(f), 1, one(err == nil && unclean == nil), one(err == nil && unclean != nil),
+		one(err != nil))
 	for _, w := range warnings {
 		l.tally("mesh-warnings", string(w.Code), 1).show("%s", m.name)
 	}
@@ -108,7 +111,8 @@ func (m *auditedMesh) seeShapes() error {
 	if err != nil {
 		return err
 	}
-	model, err := scene.ModelFromNIF(m.file, scene.ModelOptions{Files: m.auditor.files, CodePage: m.auditor.opts.CodePage})
+	model, err := scene.ModelFromNIF(m.file,
+		scene.ModelOptions{Files: m.auditor.files, CodePage: m.auditor.opts.CodePage})
 	if err != nil {
 		return err
 	}
@@ -138,7 +142,8 @@ func (m *auditedMesh) seeKind(err error) {
 	named := false
 	for _, s := range m.shapes {
 		for _, t := range s.textures {
-			if named = true; !t.found {
+			named = true
+			if !t.found {
 				missing = append(missing, t.path)
 			}
 			if !t.found && t.role == "base_color" {
@@ -156,7 +161,8 @@ func (m *auditedMesh) seeKind(err error) {
 			kind = parts[len(parts)-4] + ", " + kind
 		}
 		m.test(id, drawn, "%s%s", m.name, because(err))
-		m.test("lod-textures", err == nil && missingDiffuse == nil, "%s%s", m.name, cmp.Or(because(err), suchAs(missingDiffuse)))
+		m.test("lod-textures", err == nil && missingDiffuse == nil, "%s%s", m.name,
+			cmp.Or(because(err), suchAs(missingDiffuse)))
 		m.tally("lod-files", kind, 1, one(drawn)).show("%s", m.name)
 	}
 	if drawn {
@@ -214,7 +220,8 @@ func (m *auditedMesh) seeSkin(s *auditedShape, g *nif.Geometry) {
 	} else if older := block.As[block.NiGeometry](s.Object); older != nil {
 		skin = m.file.Block(older.Skin.Index())
 	}
-	if instance := block.As[block.NiSkinInstance](skin); instance != nil && packed != nil && packed.Vertices.Len() == 0 {
+	instance := block.As[block.NiSkinInstance](skin)
+	if instance != nil && packed != nil && packed.Vertices.Len() == 0 {
 		m.test("skinned-geometry", s.vertices > 0 && s.triangles > 0, "%s", s.name)
 		partition := cmp.Or(nif.Get(m.file, instance.Partition), &block.NiSkinPartition{})
 		m.test("partition-maps", slices.ContainsFunc(partition.Partitions, remapsVertices), "%s", s.name)

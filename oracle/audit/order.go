@@ -24,7 +24,9 @@ const (
 	forebearsHoldout = "ForebearsHoldoutInt01"
 )
 
-var cellRecordTypes = []esm.Type{"CELL", "REFR", "ACHR", "STAT", "LIGH", "WEAP", "ARMO", "LAND", "LTEX", "TXST", "ADDN", "NAVM", "HDPT"}
+var cellRecordTypes = []esm.Type{
+	"CELL", "REFR", "ACHR", "STAT", "LIGH", "WEAP", "ARMO", "LAND", "LTEX", "TXST", "ADDN", "NAVM", "HDPT",
+}
 
 // formsThat yields the forms that keep accepts, until ctx ends.
 func formsThat(ctx context.Context, forms iter.Seq[esm.Form], keep func(esm.Form) bool) iter.Seq[esm.Form] {
@@ -68,7 +70,8 @@ func (a *auditor) seePlugins(ctx context.Context, report *datadir.OrderReport) {
 			continue
 		}
 		if plugin.Scale == game.Light {
-			a.test("light-plugins", info.OutOfRange == 0, "%s in slot %v: %d of %d out of range", plugin.Name, info.Slot, info.OutOfRange, info.NewRecords)
+			a.test("light-plugins", info.OutOfRange == 0, "%s in slot %v: %d of %d out of range", plugin.Name,
+				info.Slot, info.OutOfRange, info.NewRecords)
 		}
 		if plugin.Localized {
 			a.seeStrings(ctx, report.Order, plugin)
@@ -82,7 +85,9 @@ func (a *auditor) seeStrings(ctx context.Context, order *esm.LoadOrder, plugin *
 	_, noLines := plugin.StringTable(esm.ILStrings)
 	err := cmp.Or(noNames, noDescriptions, noLines)
 	a.test("string-tables", err == nil, "%s%s", plugin.Name, because(err))
-	named := formsThat(ctx, plugin.Forms(), func(form esm.Form) bool { return form.Cell() == 0 || form.Type.IsReference() })
+	named := formsThat(ctx, plugin.Forms(), func(form esm.Form) bool {
+		return form.Cell() == 0 || form.Type.IsReference()
+	})
 	err = order.Records(named, func(form esm.Form, record esm.Record) error {
 		if full, ok := record.Subrecord("FULL"); ok && len(full.Data) == 4 {
 			if id := binary.LittleEndian.Uint32(full.Data); id != 0 {
@@ -139,7 +144,8 @@ func (a *auditor) seeReference(order *esm.LoadOrder, r *esm.Reference) {
 		a.tally("unresolved-bases", "built into the game (not counted)", 1).show("%v places %v", name, r.Base)
 		return
 	case inStandIn(order, r.Base):
-		a.tally("unresolved-bases", owner.Name+", which is absent (not counted)", 1).show("%v places %v", name, order.Key(r.Base))
+		a.tally("unresolved-bases", owner.Name+", which is absent (not counted)", 1).show("%v places %v", name,
+			order.Key(r.Base))
 		return
 	case r.Base != 0 && owner != nil:
 		where = owner.Name
@@ -202,7 +208,8 @@ func (a *auditor) seeCells(ctx context.Context, order *esm.LoadOrder) {
 
 func (a *auditor) loadCell(ctx context.Context, order *esm.LoadOrder, id esm.FormID) {
 	label, _ := datadir.LabelOf(order, id) // loading fails for the same reason
-	loader := scene.NewLoader(scene.NewWorld(ecs.Options{}), order, a.files, scene.LoaderOptions{CodePage: a.opts.CodePage, Workers: a.opts.Workers})
+	loader := scene.NewLoader(scene.NewWorld(ecs.Options{}), order, a.files,
+		scene.LoaderOptions{CodePage: a.opts.CodePage, Workers: a.opts.Workers})
 	loaded, err := loader.Load(ctx, id, scene.LoadOptions{})
 	switch {
 	case err != nil:
@@ -213,7 +220,8 @@ func (a *auditor) loadCell(ctx context.Context, order *esm.LoadOrder, id esm.For
 	default:
 		a.test("cells-load", true, "%v", label)
 	}
-	row := a.tally("cell-loads", label.String(), loaded.References, loaded.Placed, loaded.MissingBase, loaded.MissingModel, loaded.Entities)
+	row := a.tally("cell-loads", label.String(), loaded.References, loaded.Placed, loaded.MissingBase,
+		loaded.MissingModel, loaded.Entities)
 	for _, missing := range loaded.MissingModels {
 		row.show("lacks %s", missing.Name)
 	}

@@ -75,7 +75,8 @@ func (m *auditedMesh) seeShading(s *auditedShape) {
 	if !ok || m.renumbered() {
 		return
 	}
-	m.tally("shader-matrix", matrixRow(p.Type), 0, 0, 1, one(s.material != nil), one(len(s.textures) > 0 && s.resolved() == len(s.textures)))
+	m.tally("shader-matrix", matrixRow(p.Type), 0, 0, 1, one(s.material != nil),
+		one(len(s.textures) > 0 && s.resolved() == len(s.textures)))
 	slots := s.TextureSlots()
 	filled := func(slot int) bool { return slot < len(slots) && strings.Contains(slots[slot], ".") }
 	for slot := range min(len(slots), maxTextureSlots) {
@@ -90,9 +91,12 @@ func (m *auditedMesh) seeShading(s *auditedShape) {
 	if tint := p.Type >= block.ShaderFaceTint && p.Type <= block.ShaderHairTint; !tint && filled(glowSlot) {
 		m.test("glow-slots", !p.Has(m.file.Header.Version, block.FlagGlowMap), "%s", s.name)
 	}
-	if material := s.material; material != nil && m.file.Header.Game() < game.Fallout4 && p.SpecularStrength >= 0 && p.SpecularStrength < 1e6 {
-		m.test("shader-scalars", material.SpecularStrength == p.SpecularStrength && material.Smoothness >= 0 && material.IOR >= 1,
-			"%s: strength %g, smoothness %.2f, IOR %g", s.name, material.SpecularStrength, material.Smoothness, material.IOR)
+	material := s.material
+	if material != nil && m.file.Header.Game() < game.Fallout4 && p.SpecularStrength >= 0 && p.SpecularStrength < 1e6 {
+		m.test("shader-scalars", material.SpecularStrength == p.SpecularStrength && material.Smoothness >= 0 &&
+			material.IOR >= 1,
+			"%s: strength %g, smoothness %.2f, IOR %g", s.name, material.SpecularStrength, material.Smoothness,
+			material.IOR)
 	}
 }
 
@@ -106,19 +110,23 @@ func (m *auditedMesh) seeMaterial(s *auditedShape) {
 	m.tally("substances", substance, 1).show("%s", orNone(material.Textures.BaseColor))
 	m.tally("emissive-sources", material.EmissiveSource.String(), 1).show("%s", m.name)
 	if material.Glass {
-		m.test("glass-last", material.Metalness == 0 && material.Roughness <= 0.1, "%s: %s", s.name, material.Textures.BaseColor)
+		m.test("glass-last", material.Metalness == 0 && material.Roughness <= 0.1, "%s: %s", s.name,
+			material.Textures.BaseColor)
 	}
 	if material.File != "" {
 		return // the file overrides the mesh's own properties
 	}
 	m.test("no-pbr", !material.PBR, "%s", s.name)
-	source := map[string]scene.EmissiveSource{"BSLightingShaderProperty": scene.EmissiveLighting, "BSEffectShaderProperty": scene.EmissiveEffect}
+	source := map[string]scene.EmissiveSource{
+		"BSLightingShaderProperty": scene.EmissiveLighting, "BSEffectShaderProperty": scene.EmissiveEffect,
+	}
 	if want, ok := source[block.TypeOf(s.Properties.Shader)]; ok && material.EmissiveSource != scene.EmissiveNone {
 		m.test("emissive-source", material.EmissiveSource == want, "%s: %v", s.name, material.EmissiveSource)
 	}
 	if alpha := s.Properties.Alpha; alpha != nil {
 		_, tests := alpha.Test()
-		m.test("alpha-once", material.AlphaTest == tests && material.AlphaThreshold == float32(alpha.Threshold)/255, "%s", s.name)
+		m.test("alpha-once", material.AlphaTest == tests && material.AlphaThreshold == float32(alpha.Threshold)/255,
+			"%s", s.name)
 		m.test("alpha-inherited", !m.ownsAlpha(s.Shape), "%s", s.name)
 	}
 }
@@ -128,7 +136,8 @@ func (m *auditedMesh) ownsAlpha(s nif.Shape) bool {
 		return nif.Get(m.file, shape.Alpha) != nil
 	}
 	shape := block.As[block.NiGeometry](s.Object)
-	return shape != nil && (nif.Get(m.file, shape.Alpha) != nil || slices.ContainsFunc(shape.Properties, func(p block.Ref[block.NiProperty]) bool {
-		return block.As[block.NiAlphaProperty](m.file.Block(p.Index())) != nil
-	}))
+	return shape != nil && (nif.Get(m.file, shape.Alpha) != nil ||
+		slices.ContainsFunc(shape.Properties, func(p block.Ref[block.NiProperty]) bool {
+			return block.As[block.NiAlphaProperty](m.file.Block(p.Index())) != nil
+		}))
 }

@@ -35,7 +35,8 @@ func Skyrim(ctx context.Context, install *datadir.Install, opts check.Options) (
 	}
 	a.listShaderTypes()
 	if report := a.inspect(ctx); report != nil {
-		if g := install.Game(); len(report.Plugins) > 0 {
+		g := install.Game()
+		if len(report.Plugins) > 0 {
 			a.test("game", g == game.Skyrim || g == game.SkyrimSE, "%s", g.Title())
 		}
 		a.seePlugins(ctx, report)
@@ -47,21 +48,27 @@ func Skyrim(ctx context.Context, install *datadir.Install, opts check.Options) (
 		return nil, context.Cause(ctx)
 	}
 	return a.conclude("skyrim", "Skyrim audit", []dimension{
-		geometryDimension(), shaderDimension(), actorDimension(), orderDimension(), archiveDimension(), meshDimension(), materialDimension(),
+		geometryDimension(), shaderDimension(), actorDimension(), orderDimension(), archiveDimension(), meshDimension(),
+		materialDimension(),
 	}), nil
 }
 
 func geometryDimension() dimension {
 	const skinned = "skinned shapes whose vertices lie in a partition"
 	return dimension{"Packed geometry and skinned reconstruction", []question{
-		expected("vertex-layouts", "The descriptor's flags account for every byte of a vertex", "packed vertex buffers"),
+		expected("vertex-layouts", "The descriptor's flags account for every byte of a vertex",
+			"packed vertex buffers"),
 		expected("vertex-numbers", "Every position and texture coordinate is finite", "shapes with vertices"),
 		expected("triangle-indices", "Every 16-bit index names a vertex", "shapes with vertices"),
 		required("skinned-geometry", "The partition gives the shape its vertices and triangles", skinned),
-		counted("partition-maps", "A vertex map is not the identity, so that mapping the triangles through it would scramble them", skinned),
-		expected("skin-weights", "Each vertex's weights sum to 1, or to less if an older skin has more than four", "skinned shapes"),
-		expected("tangents", "The stored bitangent, rather than the stored tangent, follows dP/du", "shapes with tangents"),
-		required("alpha-once", "The material has the test and threshold of the nearest alpha property", "shapes with an alpha property"),
+		counted("partition-maps", "A vertex map is not the identity, so that mapping the triangles through it "+
+			"would scramble them", skinned),
+		expected("skin-weights", "Each vertex's weights sum to 1, or to less if an older skin has more than four",
+			"skinned shapes"),
+		expected("tangents", "The stored bitangent, rather than the stored tangent, follows dP/du",
+			"shapes with tangents"),
+		required("alpha-once", "The material has the test and threshold of the nearest alpha property",
+			"shapes with an alpha property"),
 		counted("alpha-inherited", "The alpha property is an ancestor's", "shapes with an alpha property"),
 	}, []Table{
 		tableOf("layout-table", "Vertex layouts", "Stride and parts", "Buffers", "Vertices"),
@@ -74,15 +81,20 @@ func shaderDimension() dimension {
 	return dimension{"Shader-type dispatch", []question{
 		required("lighting-shaders", "A lighting shader's trailing fields end exactly where the header says", lighting),
 		expected("shader-types", "The shader type is one of the 21 that Skyrim and Fallout 4 have", lighting),
-		required("shaders-76", "The lighting shader reads cleanly by Fallout 76's own numbering", "lighting shaders of Fallout 76 or later"),
+		required("shaders-76", "The lighting shader reads cleanly by Fallout 76's own numbering",
+			"lighting shaders of Fallout 76 or later"),
 		required("effect-shaders", "An effect shader ends exactly where the header says", effect),
-		expected("environment-slots", "An environment-mapped shader names its cube map", "shapes with an environment-mapped shader"),
-		counted("glow-slots", "Slot 2 is filled without the glow flag", "shapes whose shader is no tint and fills slot 2"),
-		required("shader-scalars", "The specular strength reaches the material, which has a smoothness and an IOR", "shapes with a lighting shader of Skyrim"),
+		expected("environment-slots", "An environment-mapped shader names its cube map",
+			"shapes with an environment-mapped shader"),
+		counted("glow-slots", "Slot 2 is filled without the glow flag",
+			"shapes whose shader is no tint and fills slot 2"),
+		required("shader-scalars", "The specular strength reaches the material, which has a smoothness and an IOR",
+			"shapes with a lighting shader of Skyrim"),
 		required("no-pbr", "The PBR flag is not set", "materials that come from no material file"),
 		beyondData("shaders-render", "Each shader type renders", inRunningEngine),
 	}, []Table{
-		tableOf("shader-matrix", "Shader-type coverage matrix", "Type (trailing fields)", "Blocks", "Parsed exactly", "Shapes", "With a material", "With every texture"),
+		tableOf("shader-matrix", "Shader-type coverage matrix", "Type (trailing fields)", "Blocks", "Parsed exactly",
+			"Shapes", "With a material", "With every texture"),
 		tableOf("shader-flags", "Shader flags", "Flag", "Lighting shaders", "Effect shaders"),
 		tableOf("texture-slots", "Filled texture slots", "Type and slot", "Shapes"),
 		tableOf("effect-fields", "Fields that effect shaders set", "Field", "Shaders"),
@@ -92,18 +104,22 @@ func shaderDimension() dimension {
 func actorDimension() dimension {
 	const dressed = "NPCs whose outfit the load order holds whole"
 	return dimension{"NPC equipment and FaceGen", []question{
-		required("bannered-mare-npcs", "Each of the Bannered Mare's six NPCs wears something", "named NPCs of the Bannered Mare").unless("the load order has no cell " + banneredMare),
-		required("npcs-resolve", "Templates and levelled lists resolve, with no cycle or missing record", "NPCs that need no absent master"),
+		required("bannered-mare-npcs", "Each of the Bannered Mare's six NPCs wears something",
+			"named NPCs of the Bannered Mare").unless("the load order has no cell " + banneredMare),
+		required("npcs-resolve", "Templates and levelled lists resolve, with no cycle or missing record",
+			"NPCs that need no absent master"),
 		required("outfit-items", "The outfit's item exists", "outfit items that lie in no absent master"),
 		expected("npcs-equipped", "The NPC wears something of its outfit at its own level", dressed),
-		expected("armour-addons", "ARMO leads through an ARMA to a mesh for the wearer's race and sex", "worn items that need no absent master"),
+		expected("armour-addons", "ARMO leads through an ARMA to a mesh for the wearer's race and sex",
+			"worn items that need no absent master"),
 		expected("armour-meshes", "The worn or bare mesh is in the install", "meshes of worn items and bare skin"),
 		required("skin-coverage", "The race's skin shows only in slots that nothing worn takes", "NPCs that show skin"),
 		counted("outfit-lists", "An outfit reaches the levelled list", "levelled item lists"),
 		required("face-meshes", "The prebuilt head parses, and has geometry", "meshes under facegendata/facegeom"),
 		counted("npc-faces", "The NPC has a prebuilt head in the install", "NPCs with head parts"),
 		required("face-morphs", "The FaceGen morph file parses", ".tri, .egm or .egt files"),
-		expected("dismember-parts", "Each dismember partition has a body part", "shapes with a BSDismemberSkinInstance"),
+		expected("dismember-parts", "Each dismember partition has a body part",
+			"shapes with a BSDismemberSkinInstance"),
 	}, []Table{
 		tableOf("list-flags", "Levelled lists that outfits reach", "Flags", "Lists", "Entries"),
 		tableOf("body-parts", "Dismember partitions", "Body part", "Partitions", "Triangles"),
@@ -119,19 +135,25 @@ func orderDimension() dimension {
 		required("records-decode", "The winning version decodes", "records"),
 		required("compressed-records", "The compressed record decodes", "compressed records"),
 		counted("overrides", "A later plugin's version wins over the first", "records"),
-		required("references-resolve", "The reference's base exists and is not deleted", "references whose base is neither built in nor an absent master's"),
+		required("references-resolve", "The reference's base exists and is not deleted",
+			"references whose base is neither built in nor an absent master's"),
 		required("deleted-references", "No cell keeps a deleted reference", "deleted references"),
-		required("light-plugins", "Every new record of a light plugin fits the 12 bits of its FE slot", "light plugins"),
+		required("light-plugins", "Every new record of a light plugin fits the 12 bits of its FE slot",
+			"light plugins"),
 		required("string-tables", "All three string tables load", "localised plugins"),
 		required("string-names", "A localised name is in its plugin's own string table", "names in localised plugins"),
-		required("winking-skeever", "The Winking Skeever is there, with references", "cells").unless("the load order has no cell " + winkingSkeever),
-		required("cells-load", "The cell loads into a world, with no broken model or record", "sampled interiors").unless("found no interiors"),
+		required("winking-skeever", "The Winking Skeever is there, with references",
+			"cells").unless("the load order has no cell " + winkingSkeever),
+		required("cells-load", "The cell loads into a world, with no broken model or record",
+			"sampled interiors").unless("found no interiors"),
 		beyondData("control-bench", "The Bannered Mare's frame rate holds", inRunningEngine),
 	}, []Table{
 		tableOf("plugin-table", "Plugins", "Plugin", "New records", "Overrides", "Deletions that win"),
-		tableOf("record-types", "Records that a cell needs, or that must at least parse", "Type", "Records", "Decoded", "Compressed"),
+		tableOf("record-types", "Records that a cell needs, or that must at least parse", "Type", "Records", "Decoded",
+			"Compressed"),
 		tableOf("unresolved-bases", "Unresolved references", "Where the base should be", "References"),
-		tableOf("cell-loads", "Cells loaded", "Cell", "References", "Placed", "Missing base", "Missing model", "Entities"),
+		tableOf("cell-loads", "Cells loaded", "Cell", "References", "Placed", "Missing base", "Missing model",
+			"Entities"),
 	}}
 }
 
@@ -140,13 +162,17 @@ func archiveDimension() dimension {
 		required("archives-open", "The archive's header and directory read", "archives"),
 		required("extraction", "The entry extracts to its stated size", "archive entries"),
 		required("lz4-frames", "The entry extracts from an LZ4 frame", "compressed entries of version 105"),
-		expected("archive-directories", "Hashes, totals and folder records agree, and the game loads this version", "archives"),
+		expected("archive-directories", "Hashes, totals and folder records agree, and the game loads this version",
+			"archives"),
 		counted("embedded-names", "Entries have their names embedded", "archives"),
 		counted("inverted-compression", "The entry's own bit inverts the archive's default compression", "BSA entries"),
-		required("sweetroll", "The sweetroll extracts, parses and has geometry", "copies").unless("found no " + sweetroll),
-		expected("numbered-siblings", "The install loads a numbered sibling archive", "numbered archives of a loaded series"),
+		required("sweetroll", "The sweetroll extracts, parses and has geometry",
+			"copies").unless("found no " + sweetroll),
+		expected("numbered-siblings", "The install loads a numbered sibling archive",
+			"numbered archives of a loaded series"),
 	}, []Table{
-		tableOf("archive-table", "Extraction sweep", "Archive", "Entries", "Extracted", "Compressed", "Bytes extracted"),
+		tableOf("archive-table", "Extraction sweep", "Archive", "Entries", "Extracted", "Compressed",
+			"Bytes extracted"),
 		tableOf("extensions", "Entries by extension", "Extension", "Entries", "Bytes"),
 	}}
 }
@@ -157,26 +183,33 @@ func meshDimension() dimension {
 		required("meshes-clean", "No block is recovered or unknown", "meshes"),
 		expected("meshes-consistent", "The mesh gives no warning", "meshes"),
 	}, []Table{
-		tableOf("mesh-sources", "Clean, recovered and failed meshes", "Archive", "Meshes", "Clean", "Recovered", "Failed"),
+		tableOf("mesh-sources", "Clean, recovered and failed meshes", "Archive", "Meshes", "Clean", "Recovered",
+			"Failed"),
 		tableOf("mesh-warnings", "Warnings about meshes", "Code", "Warnings"),
 		tableOf("lod-files", "LOD files", "Level and kind", "Files", "With geometry"),
 	}}
 	for _, name := range specialtyBlocks {
-		d.questions = append(d.questions, required(blockTopic(name), name+" reads exactly by its own layout", name+" blocks"))
+		d.questions = append(d.questions,
+			required(blockTopic(name), name+" reads exactly by its own layout", name+" blocks"))
 	}
 	d.questions = append(d.questions,
 		required("terrain-lod", "The distant terrain parses and has geometry", ".btr files"),
 		required("object-lod", "The distant objects parse and have geometry", ".bto files"),
-		expected("lod-textures", "Every diffuse texture of a LOD file resolves through the loaded archives", ".btr or .bto files"),
-		counted("visible-when-distant", "The record has the flag 0x8000, visible when distant", "statics or references"),
+		expected("lod-textures", "Every diffuse texture of a LOD file resolves through the loaded archives",
+			".btr or .bto files"),
+		counted("visible-when-distant", "The record has the flag 0x8000, visible when distant",
+			"statics or references"),
 		expected("mesh-textures", "Every texture of the mesh resolves", "meshes that name a texture"),
 	)
 	for _, trace := range traces {
-		d.questions = append(d.questions, expected(trace.id, "Traced through "+trace.what+", the shape gets a material whose textures all resolve", "shapes").
+		d.questions = append(d.questions, expected(trace.id,
+			"Traced through "+trace.what+", the shape gets a material whose textures all resolve", "shapes").
 			unless("found no readable mesh that is "+trace.what))
-		d.tables = append(d.tables, tableOf(trace.id+"-shapes", "Trace of "+trace.what, "Shape", "Vertices", "Triangles", "Textures", "Resolved"))
+		d.tables = append(d.tables, tableOf(trace.id+"-shapes", "Trace of "+trace.what, "Shape", "Vertices",
+			"Triangles", "Textures", "Resolved"))
 	}
-	d.questions = append(d.questions, beyondData("lod-ring", "LOD quads come and go with the ring, and the sweetroll's frame rate holds", inRunningEngine))
+	d.questions = append(d.questions, beyondData("lod-ring",
+		"LOD quads come and go with the ring, and the sweetroll's frame rate holds", inRunningEngine))
 	d.tables = append(d.tables, tableOf("block-types", "Blocks by type", "Block", "Clean", "Recovered", "Unknown"))
 	return d
 }
@@ -185,10 +218,13 @@ func materialDimension() dimension {
 	const shapes = "shapes with a material"
 	return dimension{"Material translation", []question{
 		required("meshes-translate", "The mesh becomes a model through the one material function", "meshes that parse"),
-		required("materials-resolved", "Metalness and roughness are plain numbers in range, which a second pass leaves alone", shapes),
+		required("materials-resolved", "Metalness and roughness are plain numbers in range, which a second pass "+
+			"leaves alone", shapes),
 		required("glass-last", "Glass keeps its own roughness, whatever keyword its texture has", "shapes of glass"),
-		required("emissive-source", "The emission's source is its own shader: lighting for a lighting shader, effect for an effect", "shapes that emit"),
-		beyondData("one-material-path", "The engine has no second translation, and classifies nothing while drawing", inEngineSource),
+		required("emissive-source", "The emission's source is its own shader: lighting for a lighting shader, "+
+			"effect for an effect", "shapes that emit"),
+		beyondData("one-material-path", "The engine has no second translation, and classifies nothing while drawing",
+			inEngineSource),
 	}, []Table{
 		tableOf("emissive-sources", "Emissive sources", "Source", "Shapes"),
 		tableOf("substances", "Metalness and roughness", "Values", "Shapes"),

@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"path"
@@ -54,24 +53,31 @@ const (
 func speedTreeChecklist() []dimension {
 	return []dimension{{"Walker byte-accounting", []question{
 		required("archives-open", "The archive opens, so that none of its trees is left out", "archives"),
-		required("trees-parse", "The tree extracts, and parses with no cut payload or oversized string or array", treeFiles),
+		required("trees-parse", "The tree extracts, and parses with no cut payload or oversized string or array",
+			treeFiles),
 		required("trees-clean", "The tree is free of unknown tags (the line is 95%)", treeFiles).atLeast(cleanPercent),
 		expected("trees-whole", "The walk reaches the last byte, with balanced sections and sound curves", treeFiles),
-		expected("engine-clean", "The engine's walker, as specified, meets no unknown tag (the line is 95%)", treeFiles).atLeast(cleanPercent),
-		expected("engine-boundary", "The engine's walker, as specified, ends at the last byte or on a true tag from 14000 to 23000", treeFiles),
-		counted("published-boundary", "The walker of the engine's commit e3c956b6 ends at the last byte or on such a tag", treeFiles),
+		expected("engine-clean", "The engine's walker, as specified, meets no unknown tag (the line is 95%)",
+			treeFiles).atLeast(cleanPercent),
+		expected("engine-boundary", "The engine's walker, as specified, ends at the last byte or on a true tag "+
+			"from 14000 to 23000", treeFiles),
+		counted("published-boundary", "The walker of the engine's commit e3c956b6 ends at the last byte or "+
+			"on such a tag", treeFiles),
 		counted("tag-13005", "Tag 13005 holds a curve, and is not bare", "entries of tag 13005"),
 	}, []Table{
-		tableOf("tree-sources", "Trees by archive", "Archive", "Files", "Parsed", "Clean", "Clean for the engine", "Engine on a boundary"),
+		tableOf("tree-sources", "Trees by archive", "Archive", "Files", "Parsed", "Clean", "Clean for the engine",
+			"Engine on a boundary"),
 		tableOf("tree-stops", "Where each walk stops", "Walker and stop", "Files"),
 	}}, {"Placeholder fallback", []question{
-		expected("placeholder-size", "A field of the record sizes the billboard, and not the default of 256 by 512", treeRecords),
+		expected("placeholder-size", "A field of the record sizes the billboard, and not the default of 256 by 512",
+			treeRecords),
 		expected("placeholder-texture", "The billboard gets a texture from ICON or tag 4003", treeRecords),
 		counted("size-disputed", "Without OBND, BNAM and MODB are both usable and give different sizes", treeRecords),
 		counted("leaf-path-usable", "The first tag 4003 is a relative path, which can stand in for ICON", treeFiles),
 		beyondData("billboard-facing", "The quad faces -Z and turns about world up only", inEngineSource),
 	}, []Table{
-		tableOf("size-fields", "Which field sizes the billboard", "Field", "Records that have it", "Records sized by it"),
+		tableOf("size-fields", "Which field sizes the billboard", "Field", "Records that have it",
+			"Records sized by it"),
 		tableOf("texture-fields", "Which field textures the billboard", "Field", "Records"),
 	}}, {"TREE to billboard wiring", []question{
 		required("load-order", "The plugin loads, after its masters", "plugins"),
@@ -81,7 +87,8 @@ func speedTreeChecklist() []dimension {
 		expected("tree-meshes", "The model resolves where it is a mesh", "TREE records with a mesh"),
 		counted("bare-models", "MODL is a bare name behind a separator", treeRecords),
 		counted("bare-icons", "ICON is a bare name", "SpeedTree records with an ICON"),
-		counted("shared-models", "An earlier record has the same model and another billboard, so the cache needs both keys", treeRecords),
+		counted("shared-models", "An earlier record has the same model and another billboard, so the cache "+
+			"needs both keys", treeRecords),
 		expected("tree-parameters", "CNAM is eight floats", "SpeedTree records with a CNAM"),
 		beyondData("tree-wind", "Wind bends the billboard, and unloading a cell frees it", inRunningEngine),
 	}, []Table{
@@ -91,18 +98,21 @@ func speedTreeChecklist() []dimension {
 		required("tree-magic", "The file begins with the exact 20 bytes of __IdvSpt_02_", treeFiles),
 		counted("tail-bands", "The tree has tags from 14000 up, which the engine leaves unread", treeFiles),
 		counted("route-divergence", "The cell route gives another size or texture than the loose route", treeRecords),
-		beyondData("games-alike", "The tail bands are alike in all games", "an audit reads one game; compare the tag tables of several reports"),
+		beyondData("games-alike", "The tail bands are alike in all games",
+			"an audit reads one game; compare the tag tables of several reports"),
 	}, []Table{
 		tableOf("tree-variants", "Variants", "Variant", "Files"),
 	}}, {"Tag dictionary", []question{
-		expected("engine-sizes", "Each entry that the engine's walker reads, as specified, has the size that it has in the file", treeFiles),
+		expected("engine-sizes", "Each entry that the engine's walker reads, as specified, has the size that it "+
+			"has in the file", treeFiles),
 		expected("engine-tags", "The engine's dictionary has every tag below 14000 that occurs", treeFiles),
 		expected("confounders", "No walk stops on 4096 or 5376, which are lengths and not tags", treeFiles),
 	}, []Table{
 		tableOf("tag-frequencies", "Tag frequencies", "Tag", "Files", "Entries", "Files in which the engine reads it"),
 	}}, {"Material translation for placeholders", []question{
-		required("foliage-material", "Whatever its texture is called, the material is two-sided cut-out foliage: metalness 0, "+
-			"roughness 0.85, alpha at least 0.5, no blending, emission, glass or PBR", "trees or TREE records"),
+		required("foliage-material", "Whatever its texture is called, the material is two-sided cut-out foliage: "+
+			"metalness 0, roughness 0.85, alpha at least 0.5, no blending, emission, glass or PBR",
+			"trees or TREE records"),
 		beyondData("one-material-path", "Both of the engine's routes reach its one material function", inEngineSource),
 	}, nil}}
 }
@@ -127,7 +137,9 @@ func (a *auditor) seeTreeFile(l *ledger, f *sweep.File) {
 	l.test("tree-magic", tree != nil, "%s", name)
 	if err != nil {
 		// A tree that fails stays in every denominator.
-		for _, id := range []string{"trees-clean", "trees-whole", "engine-clean", "engine-boundary", "published-boundary"} {
+		for _, id := range []string{
+			"trees-clean", "trees-whole", "engine-clean", "engine-boundary", "published-boundary",
+		} {
 			l.test(id, false, "%s%s", name, because(err))
 		}
 		l.tally("tree-sources", place(f), 1)
@@ -135,7 +147,8 @@ func (a *auditor) seeTreeFile(l *ledger, f *sweep.File) {
 	}
 	clean := tree.Stop.Reason != spt.StopUnknownTag && tree.Stop.Reason != spt.StopLimit
 	l.test("trees-clean", clean, "%s %v", name, tree.Stop)
-	l.test("trees-whole", tree.Stop.Reason == spt.StopEnd && len(tree.Warnings) == 0, "%s%s", name, suchAs(tree.Warnings))
+	l.test("trees-whole", tree.Stop.Reason == spt.StopEnd && len(tree.Warnings) == 0, "%s%s", name,
+		suchAs(tree.Warnings))
 	l.tally("tree-variants", tree.Variant().String(), 1).show("%s", name)
 	engine, engineClean, onBoundary := l.seeWalks(name, data, tree)
 	l.tally("tree-sources", place(f), 1, 1, one(clean), one(engineClean), one(onBoundary))
@@ -179,7 +192,8 @@ func (l *ledger) seeTags(name string, tree, engine *spt.Tree) {
 	read, entries := map[spt.Tag]bool{}, map[spt.Tag]int{}
 	var first []spt.Entry // of each tag
 	for i, e := range tree.Entries {
-		if entries[e.Tag]++; entries[e.Tag] == 1 {
+		entries[e.Tag]++
+		if entries[e.Tag] == 1 {
 			first = append(first, e)
 		}
 		if e.Tag == curveOrBare {
@@ -188,13 +202,15 @@ func (l *ledger) seeTags(name string, tree, engine *spt.Tree) {
 		if i >= len(engine.Entries) || misread != nil {
 			continue
 		} else if theirs := engine.Entries[i]; theirs.End() != e.End() {
-			misread = append(misread, fmt.Sprintf("tag %d at offset %d has %d bytes, and it reads %d", e.Tag, e.Offset, len(e.Payload), len(theirs.Payload)))
+			misread = append(misread, fmt.Sprintf("tag %d at offset %d has %d bytes, and it reads %d", e.Tag, e.Offset,
+				len(e.Payload), len(theirs.Payload)))
 		} else {
 			read[e.Tag] = true
 		}
 	}
 	for _, e := range first {
-		l.tally("tag-frequencies", fmt.Sprintf("%d, %v: %s", e.Tag, e.Tag.Kind(), e.Tag.Description()), 1, entries[e.Tag], one(read[e.Tag]))
+		l.tally("tag-frequencies", fmt.Sprintf("%d, %v: %s", e.Tag, e.Tag.Kind(), e.Tag.Description()), 1,
+			entries[e.Tag], one(read[e.Tag]))
 		if e.Tag < firstTailTag && !spt.Specified.Knows(e.Tag) {
 			unknown = append(unknown, fmt.Sprint("tag ", e.Tag))
 		}
@@ -207,13 +223,15 @@ func (l *ledger) seeTags(name string, tree, engine *spt.Tree) {
 	}
 	l.test("engine-sizes", misread == nil, "%s%s", name, suchAs(misread))
 	l.test("engine-tags", unknown == nil, "%s%s", name, suchAs(unknown))
-	l.test("tail-bands", slices.ContainsFunc(first, func(e spt.Entry) bool { return e.Tag >= firstTailTag }), "%s", name)
+	inTail := func(e spt.Entry) bool { return e.Tag >= firstTailTag }
+	l.test("tail-bands", slices.ContainsFunc(first, inTail), "%s", name)
 }
 
 func (l *ledger) seeFoliage(name string, p spt.Placeholder) {
 	nodes := scene.ModelFromTree(p, scene.ModelOptions{}).Nodes
 	m := nodes[len(nodes)-1].Material
-	cutOut := m.TwoSided && m.AlphaTest && m.AlphaFunc == scene.AlphaGreaterEqual && m.AlphaThreshold == 0.5 && m.Blend == scene.BlendNone
+	cutOut := m.TwoSided && m.AlphaTest && m.AlphaFunc == scene.AlphaGreaterEqual &&
+		m.AlphaThreshold == 0.5 && m.Blend == scene.BlendNone
 	matt := m.Metalness == 0 && m.Roughness == 0.85 && m.EmissiveSource == scene.EmissiveNone && !m.Glass && !m.PBR
 	l.test("foliage-material", cutOut && matt, "%s", name)
 }
@@ -270,7 +288,8 @@ func (a *auditor) seeTreeRecord(name string, record *esm.Tree, model string, fou
 	}
 	p := a.seePlaceholder(name, record, tree)
 	a.tally("each-tree", name, one(found), one(iconFound)).show("model %s", sought(record.Model, model, found)).
-		show("icon %s", sought(record.Icon, icon, iconFound)).show("%g by %g from %s", p.Width, p.Height, sourceName(p.SizeSource))
+		show("icon %s", sought(record.Icon, icon, iconFound)).show("%g by %g from %s", p.Width, p.Height,
+		sourceName(p.SizeSource))
 	return p
 }
 
@@ -283,7 +302,13 @@ func sought(name, path string, found bool) string {
 }
 
 func sourceName(source spt.Source) string {
-	return cmp.Or(map[spt.Source]string{spt.SourceNone: "the default", spt.SourceLeafTexture: "tag 4003"}[source], string(source))
+	switch source {
+	case spt.SourceNone:
+		return "the default"
+	case spt.SourceLeafTexture:
+		return "tag 4003"
+	}
+	return string(source)
 }
 
 func (l *ledger) seePlaceholder(name string, record *esm.Tree, tree *spt.Tree) spt.Placeholder {
@@ -301,7 +326,8 @@ func (l *ledger) seePlaceholder(name string, record *esm.Tree, tree *spt.Tree) s
 	l.test("placeholder-texture", p.Texture != "", "%s", name)
 	l.test("route-divergence", !looksAlike(p, loose), "%s: %g by %g", name, p.Width, p.Height)
 	round := spt.NewPlaceholder(tree, spt.Record{Icon: record.Icon, BoundRadius: record.BoundRadius})
-	l.test("size-disputed", p.SizeSource == spt.SourceBillboardSize && round.SizeSource == spt.SourceBoundRadius && !looksAlike(p, round),
+	bothUsable := p.SizeSource == spt.SourceBillboardSize && round.SizeSource == spt.SourceBoundRadius
+	l.test("size-disputed", bothUsable && !looksAlike(p, round),
 		"%s: %g by %g against %g by %g", name, p.Width, p.Height, round.Width, round.Height)
 	l.seeFoliage(name, p)
 	return p

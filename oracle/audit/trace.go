@@ -23,7 +23,8 @@ var traces = []struct {
 		return one(actor) * (1 + 4*one(skinned) + 2*one(m.named("actors/dragon/")) + one(m.named("facegeom/")))
 	}},
 	{"trace-tree", "a tree or its LOD", func(m *auditedMesh) int {
-		tree := m.named("trees/") || strings.HasPrefix(path.Base(m.path), "tree") || m.rows[blockTopic("BSTreeNode")] > 0
+		tree := m.named("trees/") || strings.HasPrefix(path.Base(m.path), "tree") ||
+			m.rows[blockTopic("BSTreeNode")] > 0
 		return one(tree) * (1 + 2*one(m.rows[blockTopic("BSLODTriShape")] > 0) + one(m.named("lod")))
 	}},
 	{"trace-effect", "an effect", func(m *auditedMesh) int {
@@ -82,19 +83,22 @@ func (m *auditedMesh) trace(id string) *ledger {
 		}
 		var missing, textures []string
 		for _, t := range s.textures {
-			if textures = append(textures, t.role+" "+sought(t.path, t.path, t.found)); !t.found {
+			textures = append(textures, t.role+" "+sought(t.path, t.path, t.found))
+			if !t.found {
 				missing = append(missing, t.path)
 			}
 		}
 		found.test(id, s.material != nil && missing == nil, "%s%s", s.name, suchAs(missing))
-		if shown++; s.material == nil || shown > maxTracedShapes {
+		shown++
+		if s.material == nil || shown > maxTracedShapes {
 			continue
 		}
 		shader := orNone(block.TypeOf(s.Properties.Shader))
 		if p, ok := s.Properties.Shader.(*block.BSLightingShaderProperty); ok && !m.renumbered() {
 			shader += fmt.Sprintf(" (%v)", p.Type)
 		}
-		row := found.tally(id+"-shapes", s.name+" "+m.auditor.opts.CodePage.Decode(s.Name), s.vertices, s.triangles, len(s.textures), s.resolved())
+		row := found.tally(id+"-shapes", s.name+" "+m.auditor.opts.CodePage.Decode(s.Name), s.vertices, s.triangles,
+			len(s.textures), s.resolved())
 		row.show("%s with %s", block.TypeOf(s.Object), shader).show("%s", describeMaterial(s.material))
 		row.examples = append(row.examples, orNone(strings.Join(textures, ", ")))
 	}
@@ -106,7 +110,10 @@ func describeMaterial(m *scene.Material) string {
 	for _, trait := range []struct {
 		name string
 		has  bool
-	}{{"alpha test", m.AlphaTest}, {"blended", m.Blend != scene.BlendNone}, {"two-sided", m.TwoSided}, {"glass", m.Glass}, {"PBR", m.PBR}} {
+	}{
+		{"alpha test", m.AlphaTest}, {"blended", m.Blend != scene.BlendNone}, {"two-sided", m.TwoSided},
+		{"glass", m.Glass}, {"PBR", m.PBR},
+	} {
 		if trait.has {
 			words += ", " + trait.name
 		}

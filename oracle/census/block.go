@@ -53,7 +53,8 @@ func parseKinds(name string) (blockKinds, error) {
 	kinds := blockKinds{pattern: strings.ToLower(name)}
 	kinds.known = slices.DeleteFunc(block.Types(), func(known string) bool { return !kinds.matches(known) })
 	if len(kinds.known) == 0 {
-		return kinds, fmt.Errorf("%q is no type of record or block, and no tag%s", name, text.Suggest(name, slices.Values(block.Types())))
+		return kinds, fmt.Errorf("%q is no type of record or block, and no tag%s", name,
+			text.Suggest(name, slices.Values(block.Types())))
 	}
 	return kinds, nil
 }
@@ -91,7 +92,8 @@ func blockCounter(query Query) (counter, error) {
 		}
 		mesh := &countedMesh{File: parsed, file: f, selected: map[selection][]datum{}, err: parsed.Damage()}
 		for i, b := range mesh.Blocks {
-			if unit := (countedBlock{mesh, i}); mesh.err == nil && ctx.Err() == nil && kinds.has(b) {
+			unit := countedBlock{mesh, i}
+			if mesh.err == nil && ctx.Err() == nil && kinds.has(b) {
 				p.count(into, unit, unit.String)
 			}
 		}
@@ -111,7 +113,9 @@ var blockTerms = map[string]term[countedBlock]{
 		}
 		return block.As[block.BSShape](b) != nil
 	}),
-	"file.collisions": countBlocksThat("file.collisions", func(b block.Block) bool { return block.As[block.NiCollisionObject](b) != nil }),
+	"file.collisions": countBlocksThat("file.collisions", func(b block.Block) bool {
+		return block.As[block.NiCollisionObject](b) != nil
+	}),
 }
 
 func countBlocksThat(name string, is func(block.Block) bool) term[countedBlock] {
@@ -135,7 +139,8 @@ func (k blockKinds) term(name string) (term[countedBlock], error) {
 	others, notType := parseKinds(typeName)
 	switch {
 	case notType != nil && (typeName == "file" || typeName == "block"):
-		return nil, fmt.Errorf("no term %q; there are file.archive, file.path, %s", name, strings.Join(slices.Sorted(maps.Keys(blockTerms)), ", "))
+		return nil, fmt.Errorf("no term %q; there are file.archive, file.path, %s", name,
+			strings.Join(slices.Sorted(maps.Keys(blockTerms)), ", "))
 	case notType != nil:
 		return nil, err
 	case !hasField:
@@ -200,7 +205,8 @@ func (m *countedMesh) once(key selection, selectAll func() []datum) []datum {
 		values = selectAll()
 		m.selected[key] = values
 	}
-	if m.steps += len(values); m.steps > maxCensusSteps {
+	m.steps += len(values)
+	if m.steps > maxCensusSteps {
 		m.err = diag.Unsupportedf("the query takes more than %d values from one mesh", maxCensusSteps)
 		return nil
 	}
@@ -226,7 +232,8 @@ func (m *countedMesh) follow(from []int, hops []string) (values []datum) {
 
 func (m *countedMesh) selectIn(index int, fieldPath string) []datum {
 	if m.Spans[index].Size > maxCensusBlock {
-		m.err = diag.Unsupportedf("block %d has over %d MiB, which is too much to select fields in", index, maxCensusBlock>>20)
+		m.err = diag.Unsupportedf("block %d has over %d MiB, which is too much to select fields in", index,
+			maxCensusBlock>>20)
 		return nil
 	}
 	fields, _ := block.Select(m.Blocks[index], m.Header.Version, fieldPath) // a block of another type has no such field
@@ -243,7 +250,9 @@ func (m *countedMesh) text(raw string) datum { return textDatum(m.file.CodePage(
 func (m *countedMesh) datum(value any) (d datum) {
 	if link, ok := value.(blockLink); ok {
 		if target := m.Block(link.Index()); target != nil {
-			return datum{text: m.text(block.TypeOf(target)).text, number: float64(link.Index() + 1), numeric: true, link: true}
+			return datum{
+				text: m.text(block.TypeOf(target)).text, number: float64(link.Index() + 1), numeric: true, link: true,
+			}
 		}
 		return datum{text: "none", numeric: true}
 	}

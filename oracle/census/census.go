@@ -119,14 +119,16 @@ func newCounter(query Query, within *scope) (counter, error) {
 		return counter{}, errors.New("count either lengths or values")
 	case isTagSubject(query.Subject):
 		return treeCounter(query)
-	case len(kind) == 4 && !strings.Contains(kind, "*"), kind == "*" && len(field) == 4 && field == strings.ToUpper(field):
+	case len(kind) == 4 && !strings.Contains(kind, "*"),
+		kind == "*" && len(field) == 4 && field == strings.ToUpper(field):
 		return recordCounter(query, within)
 	}
 	return blockCounter(query)
 }
 
 func (c counter) visit(ctx context.Context, into *sheet, f *sweep.File, within *scope) {
-	unopened := f.Err != nil && f.Entry == "" && (f.Format == format.Archive || f.Disk.Err != nil && f.Format == format.Other)
+	unopened := f.Err != nil && f.Entry == "" &&
+		(f.Format == format.Archive || f.Disk.Err != nil && f.Format == format.Other)
 	if !unopened && (f.Format != c.format || !within.takesFile(f)) {
 		return
 	}
@@ -134,8 +136,11 @@ func (c counter) visit(ctx context.Context, into *sheet, f *sweep.File, within *
 	if err == nil {
 		err = c.count(ctx, into, f)
 	}
-	if into.Files = 1; err != nil {
-		*into = sheet{Census: Census{Skipped: []check.Finding{check.Failure(f.Disk.Path, f.Entry, err)}, SkippedFiles: 1}}
+	into.Files = 1
+	if err != nil {
+		*into = sheet{
+			Census: Census{Skipped: []check.Finding{check.Failure(f.Disk.Path, f.Entry, err)}, SkippedFiles: 1},
+		}
 	}
 }
 
@@ -200,7 +205,8 @@ func (s *scope) files(ctx context.Context, paths []string, wanted format.Format)
 	// What the install would load and cannot read is among the skipped files.
 	for _, err := range s.install.Errors() {
 		if failed, ok := errors.AsType[*fs.PathError](err); ok {
-			loaded[filepath.Clean(failed.Path)] = (format.ByName(failed.Path) == format.Plugin) == (wanted == format.Plugin)
+			isPlugin := format.ByName(failed.Path) == format.Plugin
+			loaded[filepath.Clean(failed.Path)] = isPlugin == (wanted == format.Plugin)
 		}
 	}
 	if wanted == format.Plugin {
@@ -215,7 +221,8 @@ func (s *scope) files(ctx context.Context, paths []string, wanted format.Format)
 	}
 	files := slices.DeleteFunc(sweep.Visible(s.install, s.install.Paths()), func(f format.Found) bool {
 		named := format.ByName(f.Name)
-		return (wanted == format.Plugin || named == format.Plugin || named == format.Archive) && !loaded[filepath.Clean(f.Path)]
+		return (wanted == format.Plugin || named == format.Plugin || named == format.Archive) &&
+			!loaded[filepath.Clean(f.Path)]
 	})
 	seen := map[string]bool{}
 	return slices.DeleteFunc(append(files, format.Walk(paths...)...), func(f format.Found) bool {

@@ -80,7 +80,8 @@ func parseCondition[U any](written string, parse termParser[U]) (func(U) bool, e
 				want = strings.TrimPrefix(want, "=")
 			}
 			var err error
-			if holds, err = parseComparison(op, strings.TrimSpace(want)); err != nil {
+			holds, err = parseComparison(op, strings.TrimSpace(want))
+			if err != nil {
 				return nil, fmt.Errorf("%q: %w", one, err)
 			}
 			name = one[:at]
@@ -122,7 +123,8 @@ func parseComparison(op, want string) (func(datum) bool, error) {
 		return nil, fmt.Errorf("%s needs a number, and not %q", op, want)
 	}
 	return func(d datum) bool {
-		return d.numeric && (op[0] == '<' && d.number < number || op[0] == '>' && d.number > number || len(op) == 2 && d.number == number)
+		return d.numeric && (op[0] == '<' && d.number < number || op[0] == '>' && d.number > number ||
+			len(op) == 2 && d.number == number)
 	}, nil
 }
 
@@ -195,7 +197,8 @@ func (p *plan[U]) count(s *sheet, u U, example func() string) {
 			s.Unlisted++
 			continue
 		}
-		if row.Count, row.Files = row.Count+1, 1; len(row.Examples) < sweep.MaxExamples {
+		row.Count, row.Files = row.Count+1, 1
+		if len(row.Examples) < sweep.MaxExamples {
 			if name == "" {
 				name = sweep.Clipped(example())
 			}

@@ -38,7 +38,8 @@ func (r *countedRecord) String() string {
 // key names the record that an ID in r leads to, so that IDs from different plugins compare.
 func (r *countedRecord) key(id uint32) string {
 	owner := r.pluginName()
-	if masters := r.plugin.Header.Masters; id == 0 {
+	masters := r.plugin.Header.Masters
+	if id == 0 {
 		return "none"
 	} else if int(id>>24) < len(masters) {
 		owner = r.file.CodePage().Decode(masters[id>>24])
@@ -71,7 +72,8 @@ func recordCounter(query Query, within *scope) (counter, error) {
 		}
 		r, loaded := &countedRecord{file: f, plugin: plugin}, within.plugins[filepath.Clean(f.Disk.Path)]
 		if kind == "TES4" {
-			if r.Record, err = plugin.RecordAt(0); err == nil {
+			r.Record, err = plugin.RecordAt(0)
+			if err == nil {
 				p.count(into, r, r.String)
 			}
 			return err
@@ -79,7 +81,8 @@ func recordCounter(query Query, within *scope) (counter, error) {
 		w := plugin.Walk()
 		for ctx.Err() == nil && w.Next() {
 			if h, ok := w.Header(); ok && (kind == "*" || h.Type == kind) && within.takesRecord(loaded, h) {
-				if r.Record, err = f.Record(w); err != nil {
+				r.Record, err = f.Record(w)
+				if err != nil {
 					return err
 				}
 				p.count(into, r, r.String)
@@ -130,16 +133,23 @@ var valueTypes = func() map[string]valueType {
 	types := map[string]valueType{
 		"length": {0, func(_ *countedRecord, data []byte, _ uint64) datum { return signedDatum(int64(len(data))) }},
 		"text": {0, func(r *countedRecord, data []byte, _ uint64) datum {
-			return textDatum(r.file.CodePage().Decode(esm.Subrecord{Data: data[:min(len(data), sweep.MaxShownText+1)]}.Text()))
+			head := esm.Subrecord{Data: data[:min(len(data), sweep.MaxShownText+1)]}
+			return textDatum(r.file.CodePage().Decode(head.Text()))
 		}},
 		"hex": {0, func(_ *countedRecord, data []byte, _ uint64) datum {
 			return textDatum(hex.EncodeToString(data[:min(len(data), sweep.MaxShownText)]))
 		}},
-		"f32":    {4, func(_ *countedRecord, _ []byte, n uint64) datum { return floatDatum(math.Float32frombits(uint32(n))) }},
-		"formid": {4, func(r *countedRecord, _ []byte, n uint64) datum { return unsignedDatum(n).named(r.key(uint32(n))) }},
+		"f32": {4, func(_ *countedRecord, _ []byte, n uint64) datum {
+			return floatDatum(math.Float32frombits(uint32(n)))
+		}},
+		"formid": {4, func(r *countedRecord, _ []byte, n uint64) datum {
+			return unsignedDatum(n).named(r.key(uint32(n)))
+		}},
 	}
 	for _, bits := range []int{8, 16, 32, 64} {
-		types[fmt.Sprint("u", bits)] = valueType{bits / 8, func(_ *countedRecord, _ []byte, n uint64) datum { return unsignedDatum(n) }}
+		types[fmt.Sprint("u", bits)] = valueType{bits / 8, func(_ *countedRecord, _ []byte, n uint64) datum {
+			return unsignedDatum(n)
+		}}
 		types[fmt.Sprint("i", bits)] = valueType{bits / 8, func(_ *countedRecord, _ []byte, n uint64) datum {
 			return signedDatum(int64(n) << (64 - bits) >> (64 - bits))
 		}}
@@ -158,7 +168,8 @@ func parseReading(written string) (func(*countedRecord, []byte) datum, error) {
 	name, at, hasOffset := strings.Cut(written, "@")
 	kind, ok := valueTypes[name]
 	if !ok {
-		return nil, fmt.Errorf("no type %q; there are %s", name, strings.Join(slices.Sorted(maps.Keys(valueTypes)), ", "))
+		return nil, fmt.Errorf("no type %q; there are %s", name,
+			strings.Join(slices.Sorted(maps.Keys(valueTypes)), ", "))
 	}
 	offset, err := parseUnsigned(at)
 	if hasOffset && (err != nil || offset > math.MaxInt32) {

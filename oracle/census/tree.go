@@ -67,7 +67,8 @@ func treeTerm(name string) (term[countedTree], error) {
 	case name == "file.variant":
 		return func(t countedTree) []datum { return []datum{textDatum(t.Variant().String())} }, nil
 	case err != nil && name != allTags:
-		return nil, fmt.Errorf("%q is neither a tag, as in 4003, nor one of tags, file.variant, file.path, file.archive", name)
+		return nil, fmt.Errorf("%q is neither a tag, as in 4003, nor one of tags, file.variant, file.path, "+
+			"file.archive", name)
 	}
 	return func(t countedTree) (values []datum) {
 		for _, e := range t.Entries {

@@ -73,12 +73,13 @@ func AskEngine(ctx context.Context, programs, path string, opts EngineOptions) (
 		return nil, err
 	}
 	byProgram := map[engine.Program][]question{}
-	err = sweep.Files(ctx, format.Walk(path), sweep.Options{Workers: opts.Workers}, questionsAbout, func(questions []question) error {
-		for _, q := range questions {
-			byProgram[q.program] = append(byProgram[q.program], q)
-		}
-		return nil
-	})
+	err = sweep.Files(ctx, format.Walk(path), sweep.Options{Workers: opts.Workers}, questionsAbout,
+		func(questions []question) error {
+			for _, q := range questions {
+				byProgram[q.program] = append(byProgram[q.program], q)
+			}
+			return nil
+		})
 	if err != nil {
 		return nil, err
 	}
@@ -126,7 +127,8 @@ func sample(questions []question, n int) []question {
 	}
 	ranks := make([]ranked, len(questions))
 	for i, q := range questions {
-		if ranks[i].at = i; !q.whole {
+		ranks[i].at = i
+		if !q.whole {
 			sum := sha256.Sum256([]byte(q.file.Name + fieldName(q.at)))
 			ranks[i].rank = binary.LittleEndian.Uint64(sum[:]) | 1
 		}
@@ -139,7 +141,8 @@ func sample(questions []question, n int) []question {
 	return chosen
 }
 
-// patience tells a program that always hangs, which would cost the time limit for every file, from one that sometimes does.
+// patience tells a program that always hangs, which would cost the time limit for every file, from one that sometimes
+// does.
 type patience struct {
 	hangs atomic.Int64
 	ended atomic.Bool

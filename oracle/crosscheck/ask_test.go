@@ -32,7 +32,9 @@ func standIns(t *testing.T, scripts map[string]string) string {
 	return dir
 }
 
-func askAndCompare(t *testing.T, scripts map[string]string, dir string, opts crosscheck.EngineOptions) (*crosscheck.EngineAnswers, *crosscheck.Comparison) {
+func askAndCompare(
+	t *testing.T, scripts map[string]string, dir string, opts crosscheck.EngineOptions,
+) (*crosscheck.EngineAnswers, *crosscheck.Comparison) {
 	t.Helper()
 	answers := fixture.Must(crosscheck.AskEngine(t.Context(), standIns(t, scripts), dir, opts))
 	return answers, fixture.Must(crosscheck.Files(t.Context(), dir, answers.Facts, crosscheck.Options{}))
@@ -45,16 +47,19 @@ func TestAnHonestEngineAgrees(t *testing.T) {
 	dir := fixture.Files{
 		"-a $(b); c.nif": fixture.TwoNodes(),
 		"a.bsa":          inner.Archive(t, bsa.PackOptions{Game: game.Oblivion}),
-		"a.esp":          esmtest.Plugin{}.Bytes(esmtest.Interiors(esmtest.Interior(0x800, "Hall", fixture.Reference(0x801), fixture.Reference(0x802).With(esmtest.Deleted)))),
+		"a.esp": esmtest.Plugin{}.Bytes(esmtest.Interiors(esmtest.Interior(0x800, "Hall",
+			fixture.Reference(0x801), fixture.Reference(0x802).With(esmtest.Deleted)))),
 	}.Folder(t)
 	answers, result := askAndCompare(t, map[string]string{
-		"nif_stats":         `test -f "$1" && ` + twoNodesTable,
-		"import_probe":      `printf 'Header parse OK: user_version_2 (BSVER) = 100\nparse OK: 2 blocks\n'`,
-		"esm_dim8_coverage": `printf 'REC\tCELL\t1\nREC\tREFR\t2\nSUB\tCELL\tEDID\t1\t1\nSUB\tCELL\tDATA\t1\t1\nSUB\tREFR\tNAME\t2\t2\nSUB\tREFR\tDATA\t2\t2\nGROUPS\t5\nERRORS\t0\n'`,
-		"dump_cell_refs":    `echo "Cell $2 (form 00000800): 1 references"`,
-		"spt_walk":          `test "$2" = 'trees\t.spt' && printf 'entries = 2\ntail_offset = 28\n  off 20 tag 1002\n  off 24 tag 1003\n'`,
-		"bsa_list":          `printf '%s\n' 'meshes\a.nif'`,
-		"bsa_extract_one":   fmt.Sprintf(`cp '%s'/"$(printf %%s "$2" | tr '\\' /)" "$3"`, inner.Folder(t)),
+		"nif_stats":    `test -f "$1" && ` + twoNodesTable,
+		"import_probe": `printf 'Header parse OK: user_version_2 (BSVER) = 100\nparse OK: 2 blocks\n'`,
+		"esm_dim8_coverage": `printf 'REC\tCELL\t1\nREC\tREFR\t2\nSUB\tCELL\tEDID\t1\t1\nSUB\tCELL\tDATA\t1\t1\n` +
+			`SUB\tREFR\tNAME\t2\t2\nSUB\tREFR\tDATA\t2\t2\nGROUPS\t5\nERRORS\t0\n'`,
+		"dump_cell_refs": `echo "Cell $2 (form 00000800): 1 references"`,
+		"spt_walk": `test "$2" = 'trees\t.spt' && printf 'entries = 2\ntail_offset = 28\n  off 20 tag ` +
+			`1002\n  off 24 tag 1003\n'`,
+		"bsa_list":        `printf '%s\n' 'meshes\a.nif'`,
+		"bsa_extract_one": fmt.Sprintf(`cp '%s'/"$(printf %%s "$2" | tr '\\' /)" "$3"`, inner.Folder(t)),
 	}, dir, crosscheck.EngineOptions{})
 	wantDifferences(t, result)
 	for _, p := range answers.Programs {
@@ -76,19 +81,24 @@ func TestAFaultyEngineNeverPasses(t *testing.T) {
 		`yes`:                                                   "printed more than",
 	} {
 		_, result := askAndCompare(t, map[string]string{"nif_stats": script}, dir, crosscheck.EngineOptions{})
-		if result.OK() || len(result.Differences) != 1 || !strings.Contains(string(result.Differences[0].Theirs), want) {
+		if result.OK() || len(result.Differences) != 1 ||
+			!strings.Contains(string(result.Differences[0].Theirs), want) {
 			t.Errorf("%s: want %q, got %+v", script, want, result)
 		}
 	}
-	_, result := askAndCompare(t, map[string]string{"nif_stats": twoNodesTable + "; sleep 3600"}, dir, crosscheck.EngineOptions{Timeout: 50 * time.Millisecond})
+	_, result := askAndCompare(t, map[string]string{"nif_stats": twoNodesTable + "; sleep 3600"}, dir,
+		crosscheck.EngineOptions{Timeout: 50 * time.Millisecond})
 	if result.OK() || !strings.Contains(string(result.Differences[0].Theirs), "did not end within 50ms") {
 		t.Errorf("a hang gave %+v", result)
 	}
 }
 
 func TestWrongExtraction(t *testing.T) {
-	dir := fixture.Files{"a.bsa": fixture.Files{"a/b.txt": []byte("right")}.Archive(t, bsa.PackOptions{Game: game.SkyrimSE})}.Folder(t)
-	_, result := askAndCompare(t, map[string]string{"bsa_extract_one": `printf wrong > "$3"`}, dir, crosscheck.EngineOptions{})
+	dir := fixture.Files{
+		"a.bsa": fixture.Files{"a/b.txt": []byte("right")}.Archive(t, bsa.PackOptions{Game: game.SkyrimSE}),
+	}.Folder(t)
+	_, result := askAndCompare(t, map[string]string{"bsa_extract_one": `printf wrong > "$3"`}, dir,
+		crosscheck.EngineOptions{})
 	wantDifferences(t, result, "a.bsa /entries/a/b.txt/sha256 []")
 	for _, script := range []string{`echo "not found" >&2`, `mkfifo "$3"`} {
 		_, result = askAndCompare(t, map[string]string{"bsa_extract_one": script}, dir, crosscheck.EngineOptions{})
@@ -97,20 +107,25 @@ func TestWrongExtraction(t *testing.T) {
 }
 
 func TestSampleIsBoundedAndRepeatable(t *testing.T) {
-	meshes := fixture.Files{"z.bsa": fixture.Files{"meshes/a.nif": fixture.TwoNodes()}.Archive(t, bsa.PackOptions{Game: game.SkyrimSE})}
+	meshes := fixture.Files{
+		"z.bsa": fixture.Files{"meshes/a.nif": fixture.TwoNodes()}.Archive(t, bsa.PackOptions{Game: game.SkyrimSE}),
+	}
 	for i := range 30 {
 		meshes[fmt.Sprintf("%d.nif", i)] = fixture.TwoNodes()
 	}
 	scripts := map[string]string{"nif_stats": twoNodesTable}
 	first, result := askAndCompare(t, scripts, meshes.Folder(t), crosscheck.EngineOptions{Sample: 4})
-	second, _ := askAndCompare(t, scripts, meshes.Folder(t), crosscheck.EngineOptions{Sample: 4, Options: check.Options{Workers: 1}})
-	if result.Files != 4 || result.NotCompared != 27 || first.Facts[3].File() != "z.bsa" || !reflect.DeepEqual(first, second) {
+	second, _ := askAndCompare(t, scripts, meshes.Folder(t),
+		crosscheck.EngineOptions{Sample: 4, Options: check.Options{Workers: 1}})
+	if result.Files != 4 || result.NotCompared != 27 || first.Facts[3].File() != "z.bsa" ||
+		!reflect.DeepEqual(first, second) {
 		t.Errorf("got %+v, then %+v", first, second)
 	}
 }
 
 func TestNoProgramIsAnError(t *testing.T) {
-	if _, err := crosscheck.AskEngine(t.Context(), t.TempDir(), t.TempDir(), crosscheck.EngineOptions{}); err == nil || !strings.Contains(err.Error(), "nif_stats") {
+	_, err := crosscheck.AskEngine(t.Context(), t.TempDir(), t.TempDir(), crosscheck.EngineOptions{})
+	if err == nil || !strings.Contains(err.Error(), "nif_stats") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -119,7 +134,8 @@ func TestARepeatedNameDoesNotHideALostOne(t *testing.T) {
 	inner := fixture.Files{"m/a.nif": fixture.TwoNodes(), "m/b.nif": fixture.TwoNodes()}
 	dir := fixture.Files{"a.bsa": inner.Archive(t, bsa.PackOptions{Game: game.SkyrimSE})}.Folder(t)
 	for _, again := range []string{`m\a.nif`, `M/A.nif`} {
-		_, result := askAndCompare(t, map[string]string{"bsa_list": `printf '%s\n' 'm\a.nif' '` + again + `'`}, dir, crosscheck.EngineOptions{})
+		_, result := askAndCompare(t, map[string]string{"bsa_list": `printf '%s\n' 'm\a.nif' '` + again + `'`}, dir,
+			crosscheck.EngineOptions{})
 		wantDifferences(t, result, "a.bsa /failures/bsa_list []")
 	}
 }
@@ -136,7 +152,8 @@ func TestAProgramThatIsNotExecutableIsNotAbsent(t *testing.T) {
 	if err := os.Chmod(filepath.Join(programs, "import_probe"), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	_, err := crosscheck.AskEngine(t.Context(), programs, fixture.Files{"a.nif": fixture.TwoNodes()}.Folder(t), crosscheck.EngineOptions{})
+	_, err := crosscheck.AskEngine(t.Context(), programs, fixture.Files{"a.nif": fixture.TwoNodes()}.Folder(t),
+		crosscheck.EngineOptions{})
 	if err == nil || !strings.Contains(err.Error(), "import_probe is there but cannot be run") {
 		t.Errorf("got %v", err)
 	}
@@ -149,7 +166,8 @@ func TestAProgramThatAlwaysHangsIsGivenUp(t *testing.T) {
 	}
 	opts := crosscheck.EngineOptions{Timeout: 50 * time.Millisecond, Options: check.Options{Workers: 1}}
 	answers, result := askAndCompare(t, map[string]string{"nif_stats": "sleep 3600"}, meshes.Folder(t), opts)
-	if want := (crosscheck.ProgramRuns{Name: "nif_stats", Present: true, Runs: 2, Possible: 30, Failed: 2}); answers.Programs[0] != want || result.OK() {
+	want := (crosscheck.ProgramRuns{Name: "nif_stats", Present: true, Runs: 2, Possible: 30, Failed: 2})
+	if answers.Programs[0] != want || result.OK() {
 		t.Errorf("got %+v", answers.Programs[0])
 	}
 }

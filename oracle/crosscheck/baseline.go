@@ -35,8 +35,10 @@ func ReadBaseline(r io.Reader) (*Baseline, error) {
 var baselineArchives = []string{
 	"oblivion - meshes.bsa",
 	"fallout - meshes.bsa",
-	"anchorage - main.bsa", "brokensteel - main.bsa", "pointlookout - main.bsa", "thepitt - main.bsa", "zeta - main.bsa",
-	"update.bsa", "deadmoney - main.bsa", "honesthearts - main.bsa", "oldworldblues - main.bsa", "lonesomeroad - main.bsa",
+	"anchorage - main.bsa", "brokensteel - main.bsa", "pointlookout - main.bsa", "thepitt - main.bsa",
+	"zeta - main.bsa",
+	"update.bsa", "deadmoney - main.bsa", "honesthearts - main.bsa", "oldworldblues - main.bsa",
+	"lonesomeroad - main.bsa",
 	"gunrunnersarsenal - main.bsa", "caravanpack - main.bsa", "classicpack - main.bsa", "mercenarypack - main.bsa",
 	"tribalpack - main.bsa",
 	"skyrim - meshes0.bsa", "skyrim - meshes1.bsa",
@@ -47,18 +49,13 @@ var baselineArchives = []string{
 // with a baseline. If path is a game's Data folder, only the archives that the engine's baselines cover are read.
 func CompareBaseline(ctx context.Context, path string, baseline *Baseline, opts Options) (*Comparison, error) {
 	result := newComparison()
-	files := format.Walk(path)
-	uncovered := func(f format.Found) bool { return !slices.Contains(baselineArchives, text.Fold(f.Name)) }
-	if covered := slices.DeleteFunc(slices.Clone(files), uncovered); slices.ContainsFunc(covered, func(f format.Found) bool {
-		return strings.Contains(text.Fold(f.Name), " - meshes")
-	}) {
-		files = covered
-	}
-	read := 0
-	outcome := judge(filepath.Base(path), object{meshesKey: objectOf(newMeshCounts(baseline.stats))}, func(q *quirks) (object, error) {
+	files, read := baselineFiles(path), 0
+	theirs := object{meshesKey: objectOf(newMeshCounts(baseline.stats))}
+	outcome := judge(filepath.Base(path), theirs, func(q *quirks) (object, error) {
 		total := noMeshes()
 		read = 0
-		err := sweep.Files(ctx, files, sweep.Options(opts.Options), func(f *sweep.File) *meshCounts { return countMeshesIn(ctx, f, q) }, func(counts *meshCounts) error {
+		count := func(f *sweep.File) *meshCounts { return countMeshesIn(ctx, f, q) }
+		err := sweep.Files(ctx, files, sweep.Options(opts.Options), count, func(counts *meshCounts) error {
 			if counts != nil {
 				total.add(*counts)
 				read++
@@ -78,6 +75,23 @@ func CompareBaseline(ctx context.Context, path string, baseline *Baseline, opts 
 	result.Files = read
 	result.conclude(opts.Known)
 	return result, nil
+}
+
+// baselineFiles returns the files at or below path or, in a game's Data folder, the archives that baselines cover.
+func baselineFiles(path string) []format.Found {
+	files := format.Walk(path)
+	var covered []format.Found
+	isDataFolder := false
+	for _, f := range files {
+		if name := text.Fold(f.Name); slices.Contains(baselineArchives, name) {
+			covered = append(covered, f)
+			isDataFolder = isDataFolder || strings.Contains(name, " - meshes")
+		}
+	}
+	if isDataFolder {
+		return covered
+	}
+	return files
 }
 
 // countMeshesIn returns nil for a file that nif_stats would not read.

@@ -29,21 +29,36 @@ const (
 )
 
 var explanations = map[Cause]string{
-	causePartitionIndices: "The engine maps a Skyrim SE partition's triangles through its vertex map, which scrambles some and drops others; they already index the whole shape.",
-	causeLossyNames:       "The engine reads entry names as UTF-8, so names that differ only in bytes above 127 collapse into one; names are bytes in a Windows code page.",
-	causeDeletedReference: "The engine keeps a reference in the master's cell when a plugin deletes it or moves it to another; the last version wins, even a deletion.",
-	causeStarfieldScales:  "The engine gives Starfield's small and medium masters full slots and takes flag 0x200 for light; light is 0x100, medium is 0x400, and each scale is counted apart.",
-	causeMasterIndex:      "The engine passes a FormID through when its index lies past the master list; such an ID belongs to the plugin itself.",
-	causeSizeBit31:        "The engine takes bit 31 of an entry's size to switch the embedded name on or off; the bit changes nothing.",
-	causeRecordChecksum:   "The engine drops a compressed record whose Adler-32 is wrong, and what follows it in a top group; the record inflates to its stated size, and its data is sound.",
-	causeTreeDictionary:   "The engine sizes some SpeedTree tags wrongly and knows none above 13999, so it stops early; the file is entries to its last byte.",
-	causeMorrowindArchive: "The engine refuses Morrowind's archives for their magic; 00 01 00 00 is that format's magic.",
-	causeNamelessArchive:  "The engine reads a BA2's names from offset 0 when it has no name table; an offset of 0 means that the entries have hashes only.",
-	causeMorrowindBlocks:  "The engine reads too few bytes of a Morrowind texture slot, texture effect or particle controller, and loses the rest of the file; the blocks are sound.",
-	causeMissingBlockType: "The engine has no reader for this block type, and where the header gives no sizes it loses the rest of the file; the block is sound.",
-	causeRigidBody:        "The engine misreads Fallout 4's bhkRigidBody and counts it as unknown; the block takes exactly the bytes that the header gives it.",
-	causeKeyType:          "The engine refuses keys of type 0 and counts their block as unknown; they are laid out as linear keys and fill the block exactly.",
-	causeHeaderBlockSize:  "The engine trusts a wrong block size in the header, and reads the later blocks from the wrong place; the blocks are sound when read one after another.",
+	causePartitionIndices: "The engine maps a Skyrim SE partition's triangles through its vertex map, which " +
+		"scrambles some and drops others; they already index the whole shape.",
+	causeLossyNames: "The engine reads entry names as UTF-8, so names that differ only in bytes above 127 " +
+		"collapse into one; names are bytes in a Windows code page.",
+	causeDeletedReference: "The engine keeps a reference in the master's cell when a plugin deletes it or moves it " +
+		"to another; the last version wins, even a deletion.",
+	causeStarfieldScales: "The engine gives Starfield's small and medium masters full slots and takes flag 0x200 " +
+		"for light; light is 0x100, medium is 0x400, and each scale is counted apart.",
+	causeMasterIndex: "The engine passes a FormID through when its index lies past the master list; such an " +
+		"ID belongs to the plugin itself.",
+	causeSizeBit31: "The engine takes bit 31 of an entry's size to switch the embedded name on or off; the " +
+		"bit changes nothing.",
+	causeRecordChecksum: "The engine drops a compressed record whose Adler-32 is wrong, and what follows it in a " +
+		"top group; the record inflates to its stated size, and its data is sound.",
+	causeTreeDictionary: "The engine sizes some SpeedTree tags wrongly and knows none above 13999, so it stops " +
+		"early; the file is entries to its last byte.",
+	causeMorrowindArchive: "The engine refuses Morrowind's archives for their magic; 00 01 00 00 is that " +
+		"format's magic.",
+	causeNamelessArchive: "The engine reads a BA2's names from offset 0 when it has no name table; an offset of 0 " +
+		"means that the entries have hashes only.",
+	causeMorrowindBlocks: "The engine reads too few bytes of a Morrowind texture slot, texture effect or particle " +
+		"controller, and loses the rest of the file; the blocks are sound.",
+	causeMissingBlockType: "The engine has no reader for this block type, and where the header gives no sizes it " +
+		"loses the rest of the file; the block is sound.",
+	causeRigidBody: "The engine misreads Fallout 4's bhkRigidBody and counts it as unknown; the block takes " +
+		"exactly the bytes that the header gives it.",
+	causeKeyType: "The engine refuses keys of type 0 and counts their block as unknown; they are laid out " +
+		"as linear keys and fill the block exactly.",
+	causeHeaderBlockSize: "The engine trusts a wrong block size in the header, and reads the later blocks from " +
+		"the wrong place; the blocks are sound when read one after another.",
 }
 
 // Explanation says in a sentence what the engine does and what is right. It is empty for a cause that came from a
@@ -98,13 +113,16 @@ func explain(read reading, differences []difference) {
 		if len(causes) < len(every.made) {
 			q = &quirks{allowed: causes}
 			line, err = read(q)
+			if err != nil {
+				continue
+			}
 		}
 		for i, d := range differences {
-			if err == nil && d.Causes == nil && q.reproduces(line, d) {
+			if d.Causes == nil && q.reproduces(line, d) {
 				differences[i].Causes = causes
 			}
 		}
-		if err = nil; !slices.ContainsFunc(differences, func(d difference) bool { return d.Causes == nil }) {
+		if !slices.ContainsFunc(differences, func(d difference) bool { return d.Causes == nil }) {
 			return
 		}
 	}

@@ -26,7 +26,8 @@ import (
 func wantCause(t *testing.T, dir string, opts check.Options, line, engine, other string, want crosscheck.Cause) {
 	t.Helper()
 	for value, causes := range map[string][]crosscheck.Cause{engine: {want}, other: {}} {
-		result := fixture.Must(crosscheck.Files(t.Context(), dir, factsFrom(fmt.Sprintf(line, value)), crosscheck.Options{Options: opts}))
+		result := fixture.Must(crosscheck.Files(t.Context(), dir, factsFrom(fmt.Sprintf(line, value)),
+			crosscheck.Options{Options: opts}))
 		if len(result.Differences) != 1 || !slices.Equal(result.Differences[0].Causes, causes) {
 			t.Errorf("with %s: got %q, want one difference with %v", value, summary(result), causes)
 		}
@@ -43,30 +44,36 @@ func TestLossyNames(t *testing.T) {
 }
 
 func TestSizeBit31(t *testing.T) {
-	packed := fixture.Files{"a/b.txt": []byte("\x02abcde")}.Archive(t, bsa.PackOptions{Game: game.Skyrim, Uncompressed: true})
+	packed := fixture.Files{"a/b.txt": []byte("\x02abcde")}.Archive(t,
+		bsa.PackOptions{Game: game.Skyrim, Uncompressed: true})
 	archive := fixture.Must(bsa.NewArchive(bytes.NewReader(packed), int64(len(packed)), bsa.Options{}))
 	packed[archive.Entry(0).RecordOffset()+11] |= 0x80
-	wantCause(t, fixture.Files{"a.bsa": packed}.Folder(t), check.Options{}, `{"file":"a.bsa","entries":{"a/b.txt":{"size":%s}}}`, "3", "4", "size-bit-31")
+	wantCause(t, fixture.Files{"a.bsa": packed}.Folder(t), check.Options{},
+		`{"file":"a.bsa","entries":{"a/b.txt":{"size":%s}}}`, "3", "4", "size-bit-31")
 }
 
 func TestMorrowindArchive(t *testing.T) {
 	dir := fixture.Files{"a.bsa": []byte("\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00")}.Folder(t)
-	wantCause(t, dir, check.Options{}, `{"file":"a.bsa","failures":{"bsa_list":"%s"}}`, "not a BSA file", "did not end within 2m0s", "morrowind-archive")
+	wantCause(t, dir, check.Options{}, `{"file":"a.bsa","failures":{"bsa_list":"%s"}}`, "not a BSA file",
+		"did not end within 2m0s", "morrowind-archive")
 }
 
 func TestNamelessArchive(t *testing.T) {
 	packed := fixture.Files{"a/b.txt": []byte("b")}.Archive(t, bsa.PackOptions{Game: game.Fallout4})
 	clear(packed[16:24])
-	wantCause(t, fixture.Files{"a.ba2": packed}.Folder(t), check.Options{}, `{"file":"a.ba2","meshes":{"failures":{"nif_stats":"%s"}}}`,
+	wantCause(t, fixture.Files{"a.ba2": packed}.Folder(t), check.Options{},
+		`{"file":"a.ba2","meshes":{"failures":{"nif_stats":"%s"}}}`,
 		"open BA2: failed to fill whole buffer", "killed", "nameless-archive")
 }
 
 func TestRecordChecksum(t *testing.T) {
 	stat := func(id uint32) esmtest.Node { return esmtest.Record("STAT", id, esmtest.Text("EDID", "A")) }
 	first := esmtest.Plugin{}.Bytes(esmtest.Top("STAT", stat(0x800).With(esmtest.Compressed)))
-	plugin := esmtest.Plugin{}.Bytes(esmtest.Top("STAT", stat(0x800).With(esmtest.Compressed), stat(0x801), stat(0x802)))
+	plugin := esmtest.Plugin{}.Bytes(esmtest.Top("STAT", stat(0x800).With(esmtest.Compressed), stat(0x801),
+		stat(0x802)))
 	plugin[len(first)-1]++
-	wantCause(t, fixture.Files{"a.esp": plugin}.Folder(t), check.Options{}, `{"file":"a.esp","record_count":%s}`, "1", "2", "record-checksum")
+	wantCause(t, fixture.Files{"a.esp": plugin}.Folder(t), check.Options{}, `{"file":"a.esp","record_count":%s}`, "1",
+		"2", "record-checksum")
 }
 
 func TestTreeDictionary(t *testing.T) {
@@ -97,7 +104,9 @@ func orderOf(t *testing.T, g game.Game, plugins fixture.Files) (string, check.Op
 	t.Helper()
 	plugins["plugins.txt"] = []byte("*" + strings.Join(slices.Sorted(maps.Keys(plugins)), "\n*"))
 	dir := plugins.Folder(t)
-	install := fixture.Must(datadir.Open(datadir.Options{Data: dir, Game: g, PluginList: filepath.Join(dir, "plugins.txt")}))
+	install := fixture.Must(datadir.Open(datadir.Options{
+		Data: dir, Game: g, PluginList: filepath.Join(dir, "plugins.txt"),
+	}))
 	t.Cleanup(func() { _ = install.Close() })
 	return dir, check.Options{Install: install}
 }
@@ -106,17 +115,21 @@ func idsHash(ids ...any) string { return fmt.Sprintf("%x", sha256.Sum256(esmtest
 
 func TestDeletedReference(t *testing.T) {
 	dir, opts := orderOf(t, game.SkyrimSE, fixture.Files{
-		"A.esm": esmtest.Plugin{}.Bytes(esmtest.Interiors(esmtest.Interior(0x800, "Hall", fixture.Reference(0x810), fixture.Reference(0x811), fixture.Reference(0x812)))),
+		"A.esm": esmtest.Plugin{}.Bytes(esmtest.Interiors(esmtest.Interior(0x800, "Hall", fixture.Reference(0x810),
+			fixture.Reference(0x811), fixture.Reference(0x812)))),
 		"B.esp": esmtest.Plugin{Masters: []string{"A.esm"}}.Bytes(esmtest.Interiors(
-			esmtest.Interior(0x800, "Hall", fixture.Reference(0x810).With(esmtest.Deleted)), esmtest.Interior(0x01000800, "Loft", fixture.Reference(0x811)))),
+			esmtest.Interior(0x800, "Hall", fixture.Reference(0x810).With(esmtest.Deleted)),
+			esmtest.Interior(0x01000800, "Loft", fixture.Reference(0x811)))),
 	})
-	wantCause(t, dir, opts, `{"file":"plugins.txt","format":"order","cells":{"00000800":{"references":%s}}}`, "3", "2", "deleted-reference")
+	wantCause(t, dir, opts, `{"file":"plugins.txt","format":"order","cells":{"00000800":{"references":%s}}}`, "3", "2",
+		"deleted-reference")
 }
 
 func TestMasterIndex(t *testing.T) {
 	dir, opts := orderOf(t, game.SkyrimSE, fixture.Files{
 		"A.esm": esmtest.Plugin{}.Bytes(),
-		"B.esp": esmtest.Plugin{Masters: []string{"A.esm"}}.Bytes(esmtest.Top("STAT", esmtest.Record("STAT", 0x05000800))),
+		"B.esp": esmtest.Plugin{Masters: []string{"A.esm"}}.Bytes(esmtest.Top("STAT",
+			esmtest.Record("STAT", 0x05000800))),
 	})
 	wantCause(t, dir, opts, `{"file":"plugins.txt","format":"order","plugins":{"B.esp":{"form_ids_sha256":"%s"}}}`,
 		idsHash(0x05000800), idsHash(0x02000800), "master-index")
@@ -126,7 +139,8 @@ func TestStarfieldScales(t *testing.T) {
 	const master, small = 0x1, 0x100
 	dir, opts := orderOf(t, game.Starfield, fixture.Files{
 		"A.esm": esmtest.Plugin{Game: game.Starfield, Flags: master}.Bytes(),
-		"B.esm": esmtest.Plugin{Game: game.Starfield, Flags: master | small}.Bytes(esmtest.Top("STAT", esmtest.Record("STAT", 0x800))),
+		"B.esm": esmtest.Plugin{Game: game.Starfield,
+			Flags: master | small}.Bytes(esmtest.Top("STAT", esmtest.Record("STAT", 0x800))),
 	})
 	wantCause(t, dir, opts, `{"file":"plugins.txt","format":"order","plugins":{"B.esm":{"form_ids_sha256":"%s"}}}`,
 		idsHash(0x01000800), idsHash(0x02000800), "starfield-scales")
@@ -138,8 +152,12 @@ func TestTwoCausesInOneTotal(t *testing.T) {
 		"meshes/vis.nif":  fixture.MeshOf(nif.VersionOf(game.Fallout4), "BSFadeNode", "NiVisData"),
 		"meshes/idle.kf":  fixture.TwoNodes(),
 	}
-	dir := fixture.Files{"Fallout4 - Meshes.ba2": inner.Archive(t, bsa.PackOptions{Game: game.Fallout4}), "meshes/mod.nif": fixture.TwoNodes()}.Folder(t)
-	baseline := fixture.Must(crosscheck.ReadBaseline(strings.NewReader("# table\ttotal=2\nNiNode\t2\t0\nNiVisData\t0\t1\nbhkRigidBody\t0\t1\n")))
+	dir := fixture.Files{
+		"Fallout4 - Meshes.ba2": inner.Archive(t, bsa.PackOptions{Game: game.Fallout4}),
+		"meshes/mod.nif":        fixture.TwoNodes(),
+	}.Folder(t)
+	baseline := fixture.Must(crosscheck.ReadBaseline(strings.NewReader(
+		"# table\ttotal=2\nNiNode\t2\t0\nNiVisData\t0\t1\nbhkRigidBody\t0\t1\n")))
 	name := filepath.Base(dir)
 	wantDifferences(t, fixture.Must(crosscheck.CompareBaseline(t.Context(), dir, baseline, crosscheck.Options{})),
 		name+" /meshes/unknown/NiVisData [missing-block-type]",

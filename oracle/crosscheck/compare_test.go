@@ -42,22 +42,26 @@ func TestCompare(t *testing.T) {
 // saved returns text as editors and shells write it.
 func saved(text string) map[string]string {
 	return map[string]string{
-		"plain": text, "crlf": strings.ReplaceAll(text, "\n", "\r\n"), "bom": "\ufeff" + text, "blank lines": "\n" + text + "\n\n",
+		"plain": text, "crlf": strings.ReplaceAll(text, "\n", "\r\n"), "bom": "\ufeff" + text,
+		"blank lines":      "\n" + text + "\n\n",
 		"no last line end": strings.TrimSpace(text),
 		"utf-16":           fixture.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)),
 	}
 }
 
 func TestFactsAsSaved(t *testing.T) {
-	const lines = `{"file":"é.nif","format":"nif","future":{"key":[1,2.50]}}` + "\n" + `{"file":"b.esp","error":"cut"}` + "\n"
+	const lines = `{"file":"é.nif","format":"nif","future":{"key":[1,2.50]}}` + "\n" +
+		`{"file":"b.esp","error":"cut"}` + "\n"
 	for name, text := range saved(lines) {
 		var again bytes.Buffer
-		if err := facts.Write(&again, fixture.Must(facts.Read(strings.NewReader(text)))...); err != nil || again.String() != lines {
+		err := facts.Write(&again, fixture.Must(facts.Read(strings.NewReader(text)))...)
+		if err != nil || again.String() != lines {
 			t.Errorf("%s: got %s, %v", name, &again, err)
 		}
 	}
 	for _, line := range []string{`[1]`, `{"format":"nif"}`, `{"file":"a"`, `null`} {
-		if _, err := facts.Read(strings.NewReader("\n" + line)); err == nil || !strings.Contains(err.Error(), "line 2") {
+		_, err := facts.Read(strings.NewReader("\n" + line))
+		if err == nil || !strings.Contains(err.Error(), "line 2") {
 			t.Errorf("%s: got %v", line, err)
 		}
 	}
@@ -76,7 +80,8 @@ func TestKnownAsSaved(t *testing.T) {
 			}
 		}
 	}
-	if _, err := crosscheck.ReadKnown(strings.NewReader("a.nif,/x,why\n")); err == nil || !strings.Contains(err.Error(), "tabs") {
+	_, err := crosscheck.ReadKnown(strings.NewReader("a.nif,/x,why\n"))
+	if err == nil || !strings.Contains(err.Error(), "tabs") {
 		t.Errorf("commas gave %v", err)
 	}
 }
@@ -90,7 +95,8 @@ func TestCrosscheckNeedsSomethingToCompare(t *testing.T) {
 		`{"file":"Meshes/A.nif","block_count":2}` + "\n" + `{"file":"gone.nif","block_count":2}`:           false,
 		`{"file":"Meshes/A.nif","block_count":2}` + "\n" + `{"file":"plugins.txt","format":"order","a":1}`: false,
 	} {
-		if result := fixture.Must(crosscheck.Files(t.Context(), dir, factsFrom(lines), crosscheck.Options{})); result.OK() != want {
+		result := fixture.Must(crosscheck.Files(t.Context(), dir, factsFrom(lines), crosscheck.Options{}))
+		if result.OK() != want {
 			t.Errorf("%s: got %+v", lines, result)
 		}
 	}
@@ -98,8 +104,11 @@ func TestCrosscheckNeedsSomethingToCompare(t *testing.T) {
 
 func TestKnownDifferences(t *testing.T) {
 	dir := fixture.Files{"a.nif": fixture.TwoNodes()}.Folder(t)
-	known := []crosscheck.KnownDifference{{File: "A.nif", Field: "/block_count", Cause: "mine"}, {File: "a.nif", Field: "/version", Cause: "old"}}
-	result := fixture.Must(crosscheck.Files(t.Context(), dir, factsFrom(`{"file":"a.nif","block_count":3,"bs_version":1}`), crosscheck.Options{Known: known}))
+	known := []crosscheck.KnownDifference{
+		{File: "A.nif", Field: "/block_count", Cause: "mine"}, {File: "a.nif", Field: "/version", Cause: "old"},
+	}
+	result := fixture.Must(crosscheck.Files(t.Context(), dir,
+		factsFrom(`{"file":"a.nif","block_count":3,"bs_version":1}`), crosscheck.Options{Known: known}))
 	wantDifferences(t, result, "a.nif /block_count [mine]", "a.nif /bs_version []")
 	if result.OK() || result.Unexplained != 1 || !slices.Equal(result.Unused, known[1:]) {
 		t.Errorf("got %+v", result)

@@ -91,7 +91,8 @@ func (c *Comparison) countCauses() {
 	differences, files := map[Cause]int{}, map[Cause]map[string]bool{}
 	for _, d := range c.Differences {
 		for _, cause := range d.Causes {
-			if differences[cause]++; files[cause] == nil {
+			differences[cause]++
+			if files[cause] == nil {
 				files[cause] = map[string]bool{}
 			}
 			files[cause][d.File] = true

@@ -62,10 +62,11 @@ func archiveQuestions(f *sweep.File) []question {
 	extract := engine.BA2Extract
 	if !isBA2(archive.Header()) {
 		extract = engine.BSAExtract
-		questions = append(questions, question{program: engine.BSAList, whole: true, ask: func(ctx context.Context, e *engine.Engine) (any, error) {
-			names, err := e.List(ctx, path)
-			return newListingFacts(names), err
-		}})
+		questions = append(questions, question{program: engine.BSAList, whole: true,
+			ask: func(ctx context.Context, e *engine.Engine) (any, error) {
+				names, err := e.List(ctx, path)
+				return newListingFacts(names), err
+			}})
 	}
 	byKey := describe.EntriesByKey(archive)
 	for _, key := range slices.Sorted(maps.Keys(byKey)) {
@@ -94,18 +95,19 @@ func engineName(h bsa.Header, entry bsa.Entry) string {
 }
 
 func extractQuestion(p engine.Program, path, key, name string, isTexture bool) question {
-	return question{program: p, at: []string{entriesKey, key}, ask: func(ctx context.Context, e *engine.Engine) (any, error) {
-		var line describe.EntryFacts
-		err := e.Extract(ctx, p, path, name, func(written *os.File) (err error) {
-			if isTexture {
-				line, err = describeTextureFile(written)
-			} else {
-				line, err = describe.Content(written)
-			}
-			return err
-		})
-		return line, err
-	}}
+	return question{program: p, at: []string{entriesKey, key},
+		ask: func(ctx context.Context, e *engine.Engine) (any, error) {
+			var line describe.EntryFacts
+			err := e.Extract(ctx, p, path, name, func(written *os.File) (err error) {
+				if isTexture {
+					line, err = describeTextureFile(written)
+				} else {
+					line, err = describe.Content(written)
+				}
+				return err
+			})
+			return line, err
+		}}
 }
 
 // describeTextureFile leaves out the header, which each reader rebuilds in its own way.
@@ -143,7 +145,9 @@ func archiveAsAsked(ctx context.Context, f *sweep.File, theirs object, q *quirks
 			misreadBit31(f, archive.Header(), entry, key, entries, q)
 		}
 	}
-	ours := objectOf(describe.ArchiveFacts{Version: archive.Header().Version, EntryCount: len(seen.entries), Entries: entries})
+	ours := objectOf(describe.ArchiveFacts{
+		Version: archive.Header().Version, EntryCount: len(seen.entries), Entries: entries,
+	})
 	meshes := seen.meshes()
 	if theirs["nif_entries"] != nil {
 		overlay(ours, objectOf(newListingFacts(namesOf(meshes, q))))
@@ -226,9 +230,12 @@ func namesOf(entries []bsa.Entry, q *quirks) []string {
 }
 
 // misreadBit31 reads an entry whose size has its top bit set as if that inverted the archive's embedded names.
-func misreadBit31(f *sweep.File, h bsa.Header, entry bsa.Entry, key string, entries map[string]describe.EntryFacts, q *quirks) {
+func misreadBit31(
+	f *sweep.File, h bsa.Header, entry bsa.Entry, key string, entries map[string]describe.EntryFacts, q *quirks,
+) {
 	var record [16]byte
-	if _, err := f.ReadAt(record[:], entry.RecordOffset()); err != nil || binary.LittleEndian.Uint32(record[8:])>>31 == 0 {
+	_, err := f.ReadAt(record[:], entry.RecordOffset())
+	if err != nil || binary.LittleEndian.Uint32(record[8:])>>31 == 0 {
 		return
 	}
 	if !q.makes(causeSizeBit31) {
@@ -236,9 +243,9 @@ func misreadBit31(f *sweep.File, h bsa.Header, entry bsa.Entry, key string, entr
 	}
 	stored := io.NewSectionReader(f, entry.Offset(), entry.StoredSize())
 	var length [1]byte
-	var err error
 	if h.Flags&bsa.FlagEmbeddedNames == 0 || h.Version == 103 {
-		if _, err = io.ReadFull(stored, length[:]); err == nil {
+		_, err = io.ReadFull(stored, length[:])
+		if err == nil {
 			_, err = io.CopyN(io.Discard, stored, int64(length[0]))
 		}
 	}

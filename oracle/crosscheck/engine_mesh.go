@@ -58,17 +58,19 @@ type probeFacts struct {
 }
 
 func statsQuestion(path string) question {
-	return question{program: engine.NIFStats, at: []string{meshesKey}, ask: func(ctx context.Context, e *engine.Engine) (any, error) {
-		stats, err := e.Stats(ctx, path)
-		return newMeshCounts(stats), err
-	}}
+	return question{program: engine.NIFStats, at: []string{meshesKey},
+		ask: func(ctx context.Context, e *engine.Engine) (any, error) {
+			stats, err := e.Stats(ctx, path)
+			return newMeshCounts(stats), err
+		}}
 }
 
 func meshQuestions(path string) []question {
-	return []question{statsQuestion(path), {program: engine.ImportProbe, ask: func(ctx context.Context, e *engine.Engine) (any, error) {
-		probe, err := e.Probe(ctx, path)
-		return probeFacts{BSVersion: probe.BSVersion, BlockCount: probe.Blocks}, err
-	}}}
+	return []question{statsQuestion(path),
+		{program: engine.ImportProbe, ask: func(ctx context.Context, e *engine.Engine) (any, error) {
+			probe, err := e.Probe(ctx, path)
+			return probeFacts{BSVersion: probe.BSVersion, BlockCount: probe.Blocks}, err
+		}}}
 }
 
 // meshAsAsked counts a mesh's blocks as the engine does, and gives the facts that the mistakes of q change.
@@ -114,7 +116,8 @@ func partitionTriangles(mesh *nif.File, b block.Block, q *quirks) ([]block.Trian
 			if int(slices.Max(t[:])) >= len(part.VertexMap) {
 				continue
 			}
-			if t = (block.Triangle{part.VertexMap[t[0]], part.VertexMap[t[1]], part.VertexMap[t[2]]}); t[0] != t[1] && t[1] != t[2] && t[0] != t[2] {
+			t = (block.Triangle{part.VertexMap[t[0]], part.VertexMap[t[1]], part.VertexMap[t[2]]})
+			if t[0] != t[1] && t[1] != t[2] && t[0] != t[2] {
 				mapped = append(mapped, t)
 			}
 		}
@@ -146,7 +149,8 @@ func countBlocks(f *sweep.File, mesh *nif.File, q *quirks) meshCounts {
 	counts.Files = 1
 	for i, read := range blocksRead(mesh, data, q) {
 		name := block.TypeOf(mesh.Blocks[i])
-		if counts.Blocks++; read {
+		counts.Blocks++
+		if read {
 			counts.Types[engine.TypeName(name)]++
 		} else {
 			counts.UnknownBlocks++

@@ -71,7 +71,8 @@ func mergeAsEngine(order *esm.LoadOrder, q *quirks, ours object) error {
 		if err != nil {
 			return err
 		}
-		overlay(ours, nested(objectOf(describe.SlotFacts{Slot: m.slots[plugin], FormIDsSHA256: ids}), "plugins", plugin.Name))
+		overlay(ours, nested(objectOf(describe.SlotFacts{Slot: m.slots[plugin], FormIDsSHA256: ids}), "plugins",
+			plugin.Name))
 	}
 	for _, cells := range m.placed {
 		for _, cell := range cells {

@@ -46,10 +46,11 @@ const interiorsKey = "interiors"
 
 func pluginQuestions(f *sweep.File) []question {
 	path := f.Disk.Path
-	questions := []question{{program: engine.PluginCoverage, ask: func(ctx context.Context, e *engine.Engine) (any, error) {
-		coverage, err := e.Coverage(ctx, path)
-		return newCoverageFacts(coverage), err
-	}}}
+	questions := []question{{program: engine.PluginCoverage,
+		ask: func(ctx context.Context, e *engine.Engine) (any, error) {
+			coverage, err := e.Coverage(ctx, path)
+			return newCoverageFacts(coverage), err
+		}}}
 	interiors, _ := interiorsOf(f) // the comparison reports a plugin that we cannot read
 	for _, name := range slices.Sorted(maps.Keys(interiors)) {
 		questions = append(questions, question{

@@ -35,7 +35,8 @@ func wantDifferences(t *testing.T, c *crosscheck.Comparison, want ...string) {
 }
 
 func ExampleFiles() {
-	theirs, err := facts.Read(strings.NewReader(`{"file": "meshes/demo/crate.nif", "version": "20.2.0.7", "bs_version": 83}`))
+	theirs, err := facts.Read(strings.NewReader(`{"file": "meshes/demo/crate.nif", "version": "20.2.0.7", ` +
+		`"bs_version": 83}`))
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -46,10 +46,14 @@ func ReadKnown(r io.Reader) ([]KnownDifference, error) {
 		if strings.TrimSpace(strings.Join(row, "")) == "" {
 			continue
 		}
-		k := KnownDifference{File: cell(row, columns.file), Field: cell(row, columns.field), Cause: Cause(cmp.Or(cell(row, columns.cause), "known"))}
+		k := KnownDifference{
+			File: cell(row, columns.file), Field: cell(row, columns.field),
+			Cause: Cause(cmp.Or(cell(row, columns.cause), "known")),
+		}
 		if k.File == "" || !strings.HasPrefix(k.Field, "/") {
 			line, _ := table.FieldPos(0)
-			return nil, fmt.Errorf("line %d: want a file, a field that begins with / and a cause, separated by tabs; found %q", line, strings.Join(row, "\t"))
+			return nil, fmt.Errorf("line %d: want a file, a field that begins with / and a cause, separated by "+
+				"tabs; found %q", line, strings.Join(row, "\t"))
 		}
 		known = append(known, k)
 	}

@@ -37,7 +37,10 @@ func TestMeshFactsSpellBytesAndLeaveOutNaNs(t *testing.T) {
 		line, err = f.MarshalJSON()
 		return err
 	})
-	for _, want := range []string{`"name":"café"`, `"world":{"rotation":`, `"bones":["Hip","Spine"]`, `"weights":[[0,1.0]]`, `"vertices":4,"triangles":2`} {
+	for _, want := range []string{
+		`"name":"café"`, `"world":{"rotation":`, `"bones":["Hip","Spine"]`, `"weights":[[0,1.0]]`,
+		`"vertices":4,"triangles":2`,
+	} {
 		if err != nil || !strings.Contains(string(line), want) {
 			t.Errorf("no %s in %s (%v)", want, line, err)
 		}
@@ -58,18 +61,19 @@ func TestAShapeWithoutTrianglesHasNoHashOfThem(t *testing.T) {
 }
 
 func ExampleGather() {
-	err := facts.Gather(context.Background(), []string{"../../testdata/Data/Mod.esp"}, check.Options{}, func(found facts.Facts) error {
-		line, err := json.Marshal(found)
-		if err != nil {
-			return err
-		}
-		var plugin struct{ Masters []string }
-		if err := json.Unmarshal(line, &plugin); err != nil {
-			return err
-		}
-		fmt.Println(found.File(), "needs", plugin.Masters)
-		return nil
-	})
+	err := facts.Gather(context.Background(), []string{"../../testdata/Data/Mod.esp"}, check.Options{},
+		func(found facts.Facts) error {
+			line, err := json.Marshal(found)
+			if err != nil {
+				return err
+			}
+			var plugin struct{ Masters []string }
+			if err := json.Unmarshal(line, &plugin); err != nil {
+				return err
+			}
+			fmt.Println(found.File(), "needs", plugin.Masters)
+			return nil
+		})
 	if err != nil {
 		log.Fatal(err)
 	}

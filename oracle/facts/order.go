@@ -19,7 +19,10 @@ func OfOrder(ctx context.Context, install *datadir.Install) Facts {
 	if err != nil {
 		return New(name, format.Order, nil, err)
 	}
-	facts := describe.OrderFacts{Game: order.Game(), RecordCount: order.Len(), Plugins: map[string]describe.SlotFacts{}, Cells: map[esm.FormID]describe.CellFacts{}}
+	facts := describe.OrderFacts{
+		Game: order.Game(), RecordCount: order.Len(), Plugins: map[string]describe.SlotFacts{},
+		Cells: map[esm.FormID]describe.CellFacts{},
+	}
 	for _, plugin := range order.Plugins() {
 		var ids []byte
 		for form := range plugin.Forms() {
