@@ -58,7 +58,7 @@ func causesOf(result *crosscheck.Comparison) (causes []crosscheck.Cause) {
 	return causes
 }
 
-func check(t *testing.T, path string) *check.Report {
+func checked(t *testing.T, path string) *check.Report {
 	t.Helper()
 	report, err := check.Files(t.Context(), []string{path}, check.Options{})
 	if err != nil {
@@ -134,7 +134,7 @@ func TestCorpusCases(t *testing.T) {
 		"hash-mismatch.bsa":  "bsa-hash-mismatch",
 		"escaping-names.ba2": "bsa-unsafe-name", "bad-checksum.esm": "esm-record-checksum",
 	} {
-		report := check(t, filepath.Join(dir, name))
+		report := checked(t, filepath.Join(dir, name))
 		warned := slices.ContainsFunc(report.Findings, func(f check.Finding) bool { return f.Code == want })
 		if report.Errors != 0 || want == "" && report.Warnings != 0 || want != "" && !warned {
 			t.Errorf("%s: want the warning %q, got %v", name, want, report.Findings)
@@ -152,7 +152,7 @@ func TestCorpusChecksWithoutError(t *testing.T) {
 
 func TestCorpusRejects(t *testing.T) {
 	for _, path := range corpus.Files(t, "rejects", ".bsa", ".ba2") {
-		if !slices.ContainsFunc(check(t, path).Findings, func(f check.Finding) bool {
+		if !slices.ContainsFunc(checked(t, path).Findings, func(f check.Finding) bool {
 			return f.File == path && f.Message != "" && (f.Code == check.CodeCorrupt || f.Code == check.CodeUnsupported)
 		}) {
 			t.Errorf("%s is not refused with a cause", path)

@@ -50,7 +50,7 @@ func TestDumpAndCheckAssets(t *testing.T) {
 		if status != c.dumpStatus || !strings.Contains(dump.String(), c.dump) {
 			t.Errorf("dump %s: status %d\n%s", name, status, &dump)
 		}
-		status := Byrokit([]string{"check", path}, &check, &check)
+		status = Byrokit([]string{"check", path}, &check, &check)
 		if status != c.checkStatus || !strings.Contains(check.String(), c.check) {
 			t.Errorf("check %s: status %d\n%s", name, status, &check)
 		}
