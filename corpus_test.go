@@ -12,10 +12,12 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/byrokit/byrokit/check"
 	"github.com/byrokit/byrokit/datadir"
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/game"
 	"github.com/byrokit/byrokit/internal/testkit/corpus"
+	"github.com/byrokit/byrokit/oracle/crosscheck"
 	"github.com/byrokit/byrokit/oracle/facts"
 )
 

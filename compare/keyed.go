@@ -10,8 +10,6 @@ import (
 	"github.com/byrokit/byrokit/field"
 )
 
-const container field.Traits = 1 << 15
-
 // keyedField is a field that is known by its key.
 type keyedField struct {
 	field.Field
