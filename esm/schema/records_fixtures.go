@@ -87,6 +87,7 @@ var _ = define("CONT", "container", all, func() members {
 		displayName(),
 		model(),
 		legacyScript(),
+		sub("XFLG", unknown(rest).named("extra_flags")).in(starfield),
 		inventory(),
 		destruction(),
 		subOf("DATA", "data",

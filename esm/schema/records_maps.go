@@ -69,6 +69,7 @@ var _ = define("LCTN", "location", since(skyrim), func() members {
 		headerFlags("11=marker-follows-reference 17=off-limits 19=cannot-wait public").in(since(fo4)),
 		editorID(),
 		components(),
+		actorValues().named("first_actor_values").in(starfield), // the editor writes them twice
 		locationLists("PR", "persistent_references", persistent, "reference"),
 		sub("RCPR", list("removed_persistent_references", placedForm("reference")).keyedBy("")),
 		locationLists("UR", "unique_forms", uniqueForm, "reference").in(starfield),

@@ -104,7 +104,15 @@ func referenceVolumes() *node {
 			unknown(8),
 			link("image_space", "IMGS"),
 			link("fog", "FOGV"),
-			unknown(rest),
+			unknown(4),
+			array("first_settings", 4, f32("value")),
+			unknown(4),
+			array("second_settings", 3, f32("value")),
+			unknown(4),
+			array("third_settings", 6, f32("value")),
+			unknown(1),
+			mayEnd(),
+			f32("last_setting"),
 		).in(starfield),
 		subOf("XVOI", "reflection_probe", vector("offset"), f32("intensity")).in(starfield),
 	).in(since(fo3))
@@ -160,7 +168,7 @@ func referenceLight() *node {
 			mayEnd(),
 			unknown(4).in(skyrims),
 			floats("near_clip volumetric_intensity").in(fo4),
-			inline(floats("inner_fov shadow_offset"), unknown(4), unknown(4)).in(starfield),
+			inline(floats("inner_fov shadow_offset"), unused(4), unknown(1), unused(3)).in(starfield),
 		).in(since(skyrim)),
 		starfieldReferenceLight(),
 	).in(since(fo3))
@@ -182,7 +190,7 @@ func starfieldReferenceLight() *node {
 			switches("enabled has_falloff"),
 			unused(2),
 		),
-		repeat("light_colors", subOf("XLCD", "light_color", colorWithAlpha("color"), unknown(rest))),
+		repeat("light_colors", subOf("XLCD", "light_color", colorWithAlpha("color"), unknown(5), unused(3))),
 		sub("XLLD", u32("light_layer")),
 		sub("XLVD", f32("volumetric_intensity")),
 		sub("XRFE", f32("radius_falloff_exponent")),
@@ -347,7 +355,7 @@ func referenceLooks() *node {
 		sub("XSRD", unknown(rest).named("rendering_data")).in(fallouts),
 		repeat("decals", subOf("XDCR", "decal", placedForm("reference"), unknown(rest))).in(fallouts),
 		subOf("XALP", "alpha", u8("cutoff"), u8("base")).in(since(skyrim)),
-		sub("XMSP", link("material_swap", "MSWP")).in(fo4),
+		sub("XMSP", link("material_swap", "MSWP LMSW")).in(since(fo4)),
 		subOf("XBSD", "spline",
 			f32("slack"),
 			f32("thickness"),
@@ -356,7 +364,10 @@ func referenceLooks() *node {
 			u8("loose_end").yesNo(),
 			unused(rest),
 		).in(since(fo4)),
-		subOf("XPDD", "projected_decal", floats("width_scale height_scale"), mayEnd(), unknown(rest)).in(since(fo4)),
+		subOf("XPDD", "projected_decal",
+			floats("width_scale height_scale"),
+			inline(mayEnd(), f32("depth_scale"), unknown(1), unused(3)).in(starfield),
+		).in(since(fo4)),
 		inline(
 			sub("XPDO", list("decal_targets", placedForm("reference"))),
 			sub("XCDD", vector("constrained_decal")),
@@ -433,6 +444,7 @@ func referenceConnections() *node {
 			list("nodes", tuple("pair", u32("own"), u32("other"))).prefixed(4),
 		)).prefixed(4)).in(starfield),
 		placedTraversals(),
+		sub("XTRV", unknown(rest).named("old_traversal")).in(starfield),
 	)
 }
 
@@ -449,8 +461,13 @@ func linkedReferences() *node {
 	)
 }
 
-// placedTraversals is where actors can jump or climb.
-func placedTraversals() *node { return sub("XTV2", storedTraversals().prefixed(0)).in(starfield) }
+// placedTraversals is where actors can jump or climb. The subrecord has room for each entry at its longest, and zeros
+// fill what shorter ones leave.
+func placedTraversals() *node {
+	const longestEntry = 56
+	count := func(s scope) int { return len(subrecordBytes(s)) / longestEntry }
+	return subOf("XTV2", "crossings", storedTraversals().prefixed(0).countedWith(count), unused(rest)).in(starfield)
+}
 
 func starfieldObjectFlags() *node {
 	return sub("XALG", u64("object_flags").flags(`no-permanent-decals 3=no-physics 5=no-audio-occlusion

@@ -26,7 +26,7 @@ func keywordMembers() members {
 		inline(
 			sub("DNAM", text("notes")),
 			sub("TNAM", keywordKind()),
-			sub("FNAM", unknown(rest)).in(starfield),
+			sub("FNAM", u32("flags")).in(starfield),
 			sub("DATA", link("attraction_rule", "AORU")),
 			sub("ENAM", text("menu_symbol")).in(starfield),
 			displayName(),

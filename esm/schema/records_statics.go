@@ -4,7 +4,7 @@ import "github.com/byrokit/byrokit/field"
 
 // This file holds the scenery: objects that the player cannot use, and what they are made of.
 
-// sceneryFlags names the header's bits of an object that stands in the world. A type's own come last and prevail.
+// sceneryFlags names the header's bits of an object that stands in the world.
 func sceneryFlags(own string) *node {
 	const navmesh = " 25=obstacle navmesh-filter navmesh-bounding-box 30=navmesh-ground "
 	return inline(
@@ -27,13 +27,12 @@ var _ = define("STAT", "static object", all, func() members {
 		model(),
 		actorValues(),
 		displayName().in(since(fo4)),
-		sub("BRUS", i8("brush_sound").enum("-1=none bush-a bush-b bush-c bush-d bush-e bush-f bush-g bush-h bush-i "+
-			"bush-j")).in(fnv),
+		sub("BRUS", i8("brush_sound").enum("-1=none a b c d e f g h i j")).in(fnv),
 		sub("RNAM", soundForm("looping_sound")).in(fnv),
 		subOf("DNAM", "directional_material",
 			f32("max_angle").unit("degrees"),
 			link("material", "MATO").in(skyrims|fo4),
-			unknown(4).in(starfield),
+			f32("material_scale").in(starfield),
 			mayEnd(),
 			inline(u8("flags").flags("snow"), unused(3)).in(sse),
 			floats("leaf_amplitude leaf_frequency").in(since(fo4)),
@@ -207,9 +206,10 @@ var _ = define("BNDS", "bendable spline", fo4, func() members {
 			u16("slices"),
 			u16("tiles_follow_length").yesNo(),
 			floatColor("color"),
+			f32("alpha"),
+			f32("wind_sensitivity"),
 			mayEnd(),
-			f32("alpha").when(sized(32)),
-			floats("wind_sensitivity wind_flexibility"),
+			f32("wind_flexibility"),
 		),
 		sub("TNAM", link("texture_set", "TXST")),
 	}
@@ -258,25 +258,12 @@ var _ = define("TXST", "texture set", since(fo3), func() members {
 			sub("TX17", texturePath("occlusion")),
 			sub("TX19", texturePath("opacity")),
 		).in(starfield),
-		decalShape().in(before(starfield)),
+		decalData().in(before(starfield)),
 		subOf("DODT", "decal", floatRange("width"), floatRange("height"), floats("depth alpha")).in(starfield),
 		sub("DNAM", u16("flags").flags("no-specular facegen model-space-normals box-decal")),
 		sub("MNAM", text("material").asset(field.Material)).in(since(fo4)),
 	}
 })
-
-func decalShape() *node {
-	return subOf("DODT", "decal",
-		floatRange("width"),
-		floatRange("height"),
-		floats("depth shininess parallax_scale"),
-		u8("parallax_passes"),
-		u8("flags").flags("parallax alpha-blending alpha-testing no-subtextures multiplies"),
-		unused(2).in(before(fo4)),
-		u16("alpha_threshold").in(since(fo4)),
-		color("color"),
-	)
-}
 
 var _ = define("MSWP", "material swap", fo4, func() members {
 	return members{

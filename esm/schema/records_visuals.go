@@ -143,7 +143,7 @@ var _ = define("LENS", "lens flare", skyrims|fo4, func() members {
 	return members{
 		editorID(),
 		sub("CNAM", f32("color_influence")),
-		sub("DNAM", f32("fade_distance_scale")).when(not(present("sprite_count"))),
+		sub("DNAM", f32("fade_distance_scale")),
 		sub("LFSP", u32("sprite_count").counts("sprites")),
 		repeat("sprites", group("sprite",
 			sub("DNAM", text("name")),

@@ -118,7 +118,7 @@ func cloudTextures() *node {
 	for i := range layerCount {
 		layers = append(layers, sub(fmt.Sprintf("%c0TX", '0'+i), texturePath(fmt.Sprint("layer_", i))))
 	}
-	four := []*node{
+	four := members{
 		sub("DNAM", texturePath("layer_0")),
 		sub("CNAM", texturePath("layer_1")),
 		sub("ANAM", texturePath("layer_2")),
@@ -145,11 +145,11 @@ func cloudLooks() *node {
 func weatherColors() *node {
 	return subOf("NAM0", "colors",
 		eachOf("upper_sky fog lower_clouds ambient sunlight sun stars lower_sky horizon", colorsOfTheDay),
+		mayEnd(),
 		colorsOfTheDay("upper_clouds").in(before(skyrim)),
 		inline(
-			colorsOfTheDay("effect_lighting"),
-			mayEnd(),
-			eachOf("cloud_lod_diffuse cloud_lod_ambient far_fog sky_statics water sun_glare moon_glare", colorsOfTheDay),
+			eachOf("effect_lighting cloud_lod_diffuse cloud_lod_ambient far_fog", colorsOfTheDay),
+			eachOf("sky_statics water sun_glare moon_glare", colorsOfTheDay),
 		).in(since(skyrim)),
 		eachOf("high_fog high_far_fog", colorsOfTheDay).in(fo4),
 	)
