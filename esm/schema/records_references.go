@@ -464,9 +464,9 @@ func linkedReferences() *node {
 // placedTraversals is where actors can jump or climb. The subrecord has room for each entry at its longest, and zeros
 // fill what shorter ones leave.
 func placedTraversals() *node {
-	const longestEntry = 56
-	count := func(s scope) int { return len(subrecordBytes(s)) / longestEntry }
-	return subOf("XTV2", "crossings", storedTraversals().prefixed(0).countedWith(count), unused(rest)).in(starfield)
+	onlyZerosLeft := func(s scope) bool { return isZero(subrecordBytes(s)[s.record.at-s.record.start:]) }
+	padding := unused(rest).named("padding").when(onlyZerosLeft)
+	return sub("XTV2", list("traversals", oneOf(padding, storedTraversals().item()))).in(starfield)
 }
 
 func starfieldObjectFlags() *node {

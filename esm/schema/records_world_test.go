@@ -2,6 +2,7 @@ package schema
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/byrokit/byrokit/game"
@@ -102,9 +103,19 @@ var worldCases = []objectCase{
 	},
 }
 
+// checkFields also requires that the record is rebuilt from its fields, and not from a copy of its bytes.
+func (c objectCase) checkFields(t *testing.T) {
+	c.check(t)
+	var record Record
+	record.Decode(&Context{Game: c.game}, c.header, slices.Concat(c.subrecords...))
+	if record.Draft().part(rawName) != nil {
+		t.Error("the draft holds the record's bytes in place of its fields")
+	}
+}
+
 func TestWorldRecordsOfShapesThatTheCorpusLacks(t *testing.T) {
 	for _, c := range worldCases {
-		t.Run(c.name, c.check)
+		t.Run(c.name, c.checkFields)
 	}
 }
 
@@ -114,7 +125,7 @@ func TestWaterOfOblivionEndsWithItsDamage(t *testing.T) {
 			game: game.Oblivion, header: Header{Type: "WATR"},
 			subrecords: [][]byte{framedAs("DATA", zeros(size-2), uint16(size))},
 			want:       map[string]int64{"looks.damage": int64(size)},
-		}.check(t)
+		}.checkFields(t)
 	}
 }
 
@@ -159,7 +170,7 @@ func TestKnownSizesOfWorldRecordsAreRead(t *testing.T) {
 				game: c.game, header: Header{Type: c.recordType, Version: 131},
 				subrecords: [][]byte{framedAs(c.signature, zeros(size))},
 			}
-			t.Run(fmt.Sprint(c.game, " ", c.recordType, " ", c.signature, " ", size), shape.check)
+			t.Run(fmt.Sprint(c.game, " ", c.recordType, " ", c.signature, " ", size), shape.checkFields)
 		}
 	}
 }
