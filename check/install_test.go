@@ -29,10 +29,14 @@ func TestCheckInstallFollowsLinks(t *testing.T) {
 	}
 	err := installtest.Files{
 		"A.esm": esmtest.Plugin{Game: g}.Bytes(esmtest.Top("STAT",
-			model("STAT", 0x800, "Wall", "wall.nif"), model("STAT", 0x801, "Replaced", "old.nif"), model("STAT", 0x802, "Cut", "cut.nif"),
-			model("STAT", 0x803, "Twin", "NEW.nif"), model("TREE", 0x804, "Oak", `\oak.spt`, esmtest.Text("ICON", "leaf.dds")))),
-		"B.esp":               esmtest.Plugin{Game: g, Masters: []string{"A.esm"}}.Bytes(esmtest.Top("STAT", model("STAT", 0x801, "Replaced", "new.nif"))),
-		"A - Main.ba2":        installtest.Files{"meshes/wall.nif": installtest.Mesh(g, `Materials\Wall.BGSM`, "stale.dds")}.Archive(g),
+			model("STAT", 0x800, "Wall", "wall.nif"), model("STAT", 0x801, "Replaced", "old.nif"),
+			model("STAT", 0x802, "Cut", "cut.nif"),
+			model("STAT", 0x803, "Twin", "NEW.nif"),
+			model("TREE", 0x804, "Oak", `\oak.spt`, esmtest.Text("ICON", "leaf.dds")))),
+		"B.esp": esmtest.Plugin{Game: g,
+			Masters: []string{"A.esm"}}.Bytes(esmtest.Top("STAT", model("STAT", 0x801, "Replaced", "new.nif"))),
+		"A - Main.ba2": installtest.Files{"meshes/wall.nif": installtest.Mesh(g, `Materials\Wall.BGSM`,
+			"stale.dds")}.Archive(g),
 		"materials/wall.bgsm": bgsmtest.Lighting(2, "wall_d.dds"),
 		"textures/glow.dds":   texture, "textures/normal.dds": texture, "textures/spec.dds": texture,
 		"meshes/cut.nif":    installtest.Mesh(g, "")[:60],
@@ -42,7 +46,8 @@ func TestCheckInstallFollowsLinks(t *testing.T) {
 		t.Fatal(err)
 	}
 	// Of a folder that is only where a plugin lies, just the files that it uses are checked.
-	for wantErrors, opts := range map[int]datadir.Options{2: {Data: dir}, 1: {Plugins: []string{filepath.Join(dir, "B.esp")}}} {
+	for wantErrors, opts := range map[int]datadir.Options{2: {Data: dir},
+		1: {Plugins: []string{filepath.Join(dir, "B.esp")}}} {
 		report, err := check.Install(t.Context(), fixture.OpenInstall(t, opts), nil, check.Options{})
 		if err != nil {
 			t.Fatal(err)
@@ -53,8 +58,10 @@ func TestCheckInstallFollowsLinks(t *testing.T) {
 		}
 		want := []string{
 			"materials/template/wood.bgsm[STAT Wall in A.esm > meshes/wall.nif > Materials/Wall.BGSM]",
-			"meshes/NEW.nif[STAT Twin in A.esm STAT Replaced in B.esp]", "textures/trees/leaves/leaf.dds[TREE Oak in A.esm]",
-			"textures/wall_d.dds[STAT Wall in A.esm > meshes/wall.nif > Materials/Wall.BGSM]", "trees/oak.spt[TREE Oak in A.esm]",
+			"meshes/NEW.nif[STAT Twin in A.esm STAT Replaced in B.esp]",
+			"textures/trees/leaves/leaf.dds[TREE Oak in A.esm]",
+			"textures/wall_d.dds[STAT Wall in A.esm > meshes/wall.nif > Materials/Wall.BGSM]",
+			"trees/oak.spt[TREE Oak in A.esm]",
 		}
 		if !slices.Equal(got, want) || report.Errors != wantErrors {
 			t.Errorf("got %q and %d errors\nwant %q and %d", got, report.Errors, want, wantErrors)
@@ -68,7 +75,8 @@ func TestCheckInstallFollowsPrebuiltHeads(t *testing.T) {
 		return esmtest.Record("RACE", id, esmtest.Sub("DATA", make([]byte, 32), flags))
 	}
 	npc := func(id uint32, name string, race, flags int, templateFlags uint16) esmtest.Node {
-		return installtest.Named("NPC_", id, name, installtest.Basics(flags, 1, templateFlags), esmtest.Sub("TPLT", 0x900), esmtest.Sub("RNAM", race))
+		return installtest.Named("NPC_", id, name, installtest.Basics(flags, 1, templateFlags),
+			esmtest.Sub("TPLT", 0x900), esmtest.Sub("RNAM", race))
 	}
 	err := installtest.Files{
 		"A.esm": esmtest.Plugin{}.Bytes(esmtest.Top("RACE", race(0x800, 2), race(0x801, 0)), esmtest.Top("NPC_",
@@ -100,7 +108,8 @@ func TestCheckInstallReportsWhatTheGameCannotLoad(t *testing.T) {
 	if err := content.Write(dir); err != nil {
 		t.Fatal(err)
 	}
-	report, err := check.Install(t.Context(), fixture.OpenInstall(t, datadir.Options{Data: dir, Game: game.SkyrimSE}), nil, check.Options{})
+	report, err := check.Install(t.Context(), fixture.OpenInstall(t, datadir.Options{Data: dir, Game: game.SkyrimSE}),
+		nil, check.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -126,11 +135,14 @@ func TestCorpusOrders(t *testing.T) {
 				t.Fatal(err)
 			}
 			var ours facts.Facts
-			opts := check.Options{Install: fixture.OpenInstall(t, datadir.Options{Data: dir, PluginList: filepath.Join(dir, "plugins.txt")})}
-			if err := facts.Gather(t.Context(), nil, opts, func(f facts.Facts) error { ours = f; return nil }); err != nil {
+			opts := check.Options{Install: fixture.OpenInstall(t,
+				datadir.Options{Data: dir, PluginList: filepath.Join(dir, "plugins.txt")})}
+			if err := facts.Gather(t.Context(), nil, opts,
+				func(f facts.Facts) error { ours = f; return nil }); err != nil {
 				t.Fatal(err)
 			}
-			if differences := crosscheck.Compare(ours, theirs[0]); len(differences) > 0 || ours.File() != theirs[0].File() {
+			if differences := crosscheck.Compare(ours, theirs[0]); len(differences) > 0 ||
+				ours.File() != theirs[0].File() {
 				t.Errorf("%s: %s", ours.File(), differences)
 			}
 		})

@@ -98,11 +98,13 @@ func Dress(order *esm.LoadOrder, id esm.FormID, opts DressOptions) (*Actor, erro
 	d.actor = &Actor{Templates: []Template{}, Items: []Item{}, Body: []Part{}, Head: []Part{}}
 	if picks := d.draw(id); len(picks) > 0 {
 		pick := picks[len(picks)-1]
-		if id = pick.id; len(pick.Via) > 0 {
+		id = pick.id
+		if len(pick.Via) > 0 {
 			d.actor.Drawn = &pick.Draw
 		}
 	} else if d.err == nil {
-		return nil, fmt.Errorf("%w: the levelled list %s gives no actor at level %d", esm.ErrNotFound, d.get(id), d.level)
+		return nil,
+			fmt.Errorf("%w: the levelled list %s gives no actor at level %d", esm.ErrNotFound, d.get(id), d.level)
 	}
 	npc, err := esm.Get[*esm.NPC](order, id)
 	if err != nil {
@@ -111,7 +113,8 @@ func Dress(order *esm.LoadOrder, id esm.FormID, opts DressOptions) (*Actor, erro
 	if opts.Level <= 0 {
 		d.setLevel(npc)
 	}
-	if stats := d.template(npc, esm.UseStats, "stats"); opts.Level <= 0 {
+	stats := d.template(npc, esm.UseStats, "stats")
+	if opts.Level <= 0 {
 		d.setLevel(stats)
 	}
 	a := d.actor
@@ -156,7 +159,8 @@ func fetch[T any, P interface {
 	decoded, seen := d.fetched[id]
 	if !seen && id != 0 {
 		var err error
-		if decoded, err = esm.Get[esm.Decoded](d.order, id); errors.Is(err, esm.ErrNotFound) {
+		decoded, err = esm.Get[esm.Decoded](d.order, id)
+		if errors.Is(err, esm.ErrNotFound) {
 			d.rep.warnf(WarnRecordMissing, "%s: %v", role, err)
 		} else {
 			d.err = cmp.Or(d.err, err)
@@ -168,7 +172,8 @@ func fetch[T any, P interface {
 	}
 	record, ok := decoded.(P)
 	if !ok && decoded != nil && !seen {
-		d.rep.warnf(WarnRecordMissing, "%s: %s is of type %s, which does not fit here", role, d.get(id), decoded.Common().Type)
+		d.rep.warnf(WarnRecordMissing, "%s: %s is of type %s, which does not fit here", role, d.get(id),
+			decoded.Common().Type)
 	}
 	return record
 }
@@ -181,7 +186,8 @@ func (d *dresser) setLevel(npc *esm.NPC) {
 			level = min(level, npc.MaxLevel)
 		}
 	}
-	if level = max(level, 1); level != d.level {
+	level = max(level, 1)
+	if level != d.level {
 		d.level = level
 		clear(d.drawn)
 	}
@@ -225,7 +231,8 @@ func (d *dresser) gather(npc *esm.NPC) {
 				return
 			}
 			d.actor.Items = append(d.actor.Items, Item{
-				Label: d.get(pick.id).Label, Count: bounded(int64(count) * int64(pick.count)), InOutfit: inOutfit, Draw: pick.Draw,
+				Label: d.get(pick.id).Label, Count: bounded(int64(count) * int64(pick.count)), InOutfit: inOutfit,
+				Draw:  pick.Draw,
 				Slots: []string{}, Parts: []Part{},
 			})
 		}

@@ -15,7 +15,8 @@ import (
 
 var (
 	sub, str                           = esmtest.Sub, esmtest.Text
-	named, entry, basics, armor, addon = installtest.Named, installtest.Entry, installtest.Basics, installtest.Armor, installtest.Addon
+	named, entry, basics, armor, addon = installtest.Named, installtest.Entry, installtest.Basics, installtest.Armor,
+		installtest.Addon
 )
 
 const (
@@ -61,11 +62,13 @@ func TestLevelledLists(t *testing.T) {
 		{0, 25, 4, "[2 A of 1 or none]"}, {0, 100, 4, "[]"}, {0, 0, 1, "[]"},
 	} {
 		actor := dress(t, game.SkyrimSE, c.level, carrier(0x900, 2),
-			named("LVLI", 0x900, "List", sub("LVLD", c.chance), sub("LVLF", c.flags), entry(5, 0xB00, 1), entry(20, 0xD00, 1), entry(5, 0xC00, 3), entry(2, 0xA00, 1)),
+			named("LVLI", 0x900, "List", sub("LVLD", c.chance), sub("LVLF", c.flags), entry(5, 0xB00, 1),
+				entry(20, 0xD00, 1), entry(5, 0xC00, 3), entry(2, 0xA00, 1)),
 			named("MISC", 0xA00, "A"), named("MISC", 0xB00, "B"), named("MISC", 0xC00, "C"), named("MISC", 0xD00, "D"))
 		var got []string
 		for _, item := range actor.Items {
-			got = append(got, fmt.Sprintf("%d %s of %d%s", item.Count, item.EditorID, item.OneOf, map[bool]string{true: " or none"}[item.MayBeNone]))
+			got = append(got, fmt.Sprintf("%d %s of %d%s", item.Count, item.EditorID, item.OneOf,
+				map[bool]string{true: " or none"}[item.MayBeNone]))
 		}
 		equal(t, fmt.Sprint(c), got, c.want)
 	}
@@ -100,14 +103,18 @@ func TestCyclesDiamondsAndChains(t *testing.T) {
 func TestTemplates(t *testing.T) {
 	const female = 1
 	actor := dress(t, game.SkyrimSE, 0,
-		named("NPC_", actorID, "Bandit", basics(0, 1, uint16(esm.UseStats|esm.UseInventory|esm.UseTraits)), sub("TPLT", 0x801), sub("CNTO", 0xA00, 9)),
+		named("NPC_", actorID, "Bandit", basics(0, 1, uint16(esm.UseStats|esm.UseInventory|esm.UseTraits)),
+			sub("TPLT", 0x801), sub("CNTO", 0xA00, 9)),
 		named("NPC_", 0x801, "Middle", basics(female, 12, uint16(esm.UseInventory)), sub("TPLT", 0x900)),
 		named("LVLN", 0x900, "Bandits", entry(1, 0x802, 1), entry(10, 0x802, 1), entry(10, 0x803, 1)),
 		named("NPC_", 0x802, "Weak", basics(0, 1, 0)),
-		named("NPC_", 0x803, "Strong", basics(0, 1, uint16(esm.UseInventory)), sub("TPLT", actorID), sub("CNTO", 0xB00, 2)))
+		named("NPC_", 0x803, "Strong", basics(0, 1, uint16(esm.UseInventory)), sub("TPLT", actorID),
+			sub("CNTO", 0xB00, 2)))
 	last := actor.Templates[len(actor.Templates)-1]
-	equal(t, "actor", []any{actor.Level, actor.Female, last.Part, last.From, last.Via, last.OneOf}, "[12 true inventory Strong [Bandits] 2]")
-	equal(t, "items", []any{len(actor.Items), actor.Items[0].Key, actor.Items[0].Count, actor.Items[0].Missing}, "[1 000B00:A.esm 2 true]")
+	equal(t, "actor", []any{actor.Level, actor.Female, last.Part, last.From, last.Via, last.OneOf},
+		"[12 true inventory Strong [Bandits] 2]")
+	equal(t, "items", []any{len(actor.Items), actor.Items[0].Key, actor.Items[0].Count, actor.Items[0].Missing},
+		"[1 000B00:A.esm 2 true]")
 	equal(t, "face", actor.FaceMesh, `actors\character\facegendata\facegeom\A.esm\00000801.nif`)
 	wantCodes(t, actor.Warnings, datadir.WarnCycle)
 }
@@ -121,12 +128,16 @@ func TestSlotsAndSkin(t *testing.T) {
 	const nord, vampire, cat = 0x810, 0x811, 0x812
 	priority := func(n uint8) esmtest.Field { return sub("DNAM", n, n, uint16(0), 0, 0) }
 	actor := dress(t, game.SkyrimSE, 0,
-		named("NPC_", actorID, "Lady", basics(1, 1, 0), sub("RNAM", vampire), sub("DOFT", 0x850), sub("CNTO", 0x823, 1), sub("CNTO", 0x824, 1)),
-		named("RACE", vampire, "Vampire", sub("WNAM", 0x820), sub("RNAM", nord), sub("MNAM"), str("ANAM", "m.nif"), sub("FNAM"), str("ANAM", "f.nif")),
+		named("NPC_", actorID, "Lady", basics(1, 1, 0), sub("RNAM", vampire), sub("DOFT", 0x850), sub("CNTO", 0x823, 1),
+			sub("CNTO", 0x824, 1)),
+		named("RACE", vampire, "Vampire", sub("WNAM", 0x820), sub("RNAM", nord), sub("MNAM"), str("ANAM", "m.nif"),
+			sub("FNAM"), str("ANAM", "f.nif")),
 		named("OTFT", 0x850, "Outfit", sub("INAM", 0x821, 0x822)),
 		armor(0x820, "Skin", body|hands|feet, 0x830, 0x831, 0x832),
-		armor(0x821, "Shirt", body), armor(0x822, "Mail", body, 0x833, 0x834), armor(0x823, "Robe", body|feet), armor(0x824, "Gloves", hands, 0x835, 0x836),
-		addon(0x830, "Torso", body|1<<5, nord), addon(0x831, "Hands", hands, nord), addon(0x832, "Legs", feet|forearms, cat, sub("MODL", nord)),
+		armor(0x821, "Shirt", body), armor(0x822, "Mail", body, 0x833, 0x834), armor(0x823, "Robe", body|feet),
+		armor(0x824, "Gloves", hands, 0x835, 0x836),
+		addon(0x830, "Torso", body|1<<5, nord), addon(0x831, "Hands", hands, nord),
+		addon(0x832, "Legs", feet|forearms, cat, sub("MODL", nord)),
 		addon(0x833, "CatMail", body, cat), addon(0x834, "Mail", body|forearms, nord, priority(5)),
 		addon(0x835, "Gloves", hands, nord), addon(0x836, "Claws", hands|forearms, vampire, priority(10)))
 	var got []string
@@ -142,16 +153,21 @@ func TestSlotsAndSkin(t *testing.T) {
 func TestOblivionWearsItsStrongestArmour(t *testing.T) {
 	const upperBody, hair = 1 << 2, 1 << 1
 	actor := dress(t, game.Oblivion, 0,
-		named("NPC_", actorID, "Knight", str("MODL", "skeleton.nif"), sub("ACBS", 1, 0, uint16(0), uint16(3), 0), sub("RNAM", 0x810), sub("HNAM", 0x811),
+		named("NPC_", actorID, "Knight", str("MODL", "skeleton.nif"), sub("ACBS", 1, 0, uint16(0), uint16(3), 0),
+			sub("RNAM", 0x810), sub("HNAM", 0x811),
 			sub("CNTO", 0x820, 1), sub("CNTO", 0x821, 1), sub("CNTO", 0x822, -1)),
-		named("RACE", 0x810, "Race", sub("NAM0"), sub("INDX", 0), str("MODL", "head.nif"), sub("INDX", 1), str("MODL", "hisears.nif"), sub("INDX", 2), str("MODL", "herears.nif")),
+		named("RACE", 0x810, "Race", sub("NAM0"), sub("INDX", 0), str("MODL", "head.nif"), sub("INDX", 1),
+			str("MODL", "hisears.nif"), sub("INDX", 2), str("MODL", "herears.nif")),
 		named("HAIR", 0x811, "Hair", str("MODL", "hair.nif"), str("ICON", "hair.dds")),
-		named("ARMO", 0x820, "Cuirass", sub("BMDT", upperBody|1<<3), str("MODL", "cuirass.nif"), sub("DATA", uint16(500), 0, 0, 0.0)),
+		named("ARMO", 0x820, "Cuirass", sub("BMDT", upperBody|1<<3), str("MODL", "cuirass.nif"),
+			sub("DATA", uint16(500), 0, 0, 0.0)),
 		named("CLOT", 0x821, "Shirt", sub("BMDT", upperBody), str("MODL", "shirt.nif")),
 		named("CLOT", 0x822, "HoodForSale", sub("BMDT", hair), str("MODL", "hood.nif")))
-	equal(t, "items", []any{models(actor.Items[0].Parts), actor.Items[1].DisplacedBy, actor.Items[2].Worn}, "[cuirass.nif Cuirass false]")
+	equal(t, "items", []any{models(actor.Items[0].Parts), actor.Items[1].DisplacedBy, actor.Items[2].Worn},
+		"[cuirass.nif Cuirass false]")
 	equal(t, "body", models(actor.Body), `characters\_male\femalehand.nif, characters\_male\femalefoot.nif`)
-	equal(t, "head", []string{models(actor.Head), actor.Head[2].Texture, actor.Skeleton}, "[head.nif, herears.nif, hair.nif hair.dds skeleton.nif]")
+	equal(t, "head", []string{models(actor.Head), actor.Head[2].Texture, actor.Skeleton},
+		"[head.nif, herears.nif, hair.nif hair.dds skeleton.nif]")
 }
 
 func TestFalloutAddonsAndCreatures(t *testing.T) {
@@ -159,10 +175,12 @@ func TestFalloutAddonsAndCreatures(t *testing.T) {
 	actor := dress(t, game.FalloutNV, 1, named("NPC_", actorID, "Ranger", sub("RNAM", 0x810), sub("CNTO", 0x820, 1)),
 		named("RACE", 0x810, "Race", sub("NAM1"), sub("MNAM"), sub("INDX", 2), str("MODL", "right.nif")),
 		named("ARMO", 0x820, "Coat", sub("BMDT", upperBody, 0), str("MODL", "coat.nif"), sub("BIPL", 0x830)),
-		named("FLST", 0x830, "Extras", sub("LNAM", 0x840)), named("ARMA", 0x840, "Glove", sub("BMDT", leftHand, 0), str("MODL", "glove.nif")))
+		named("FLST", 0x830, "Extras", sub("LNAM", 0x840)),
+		named("ARMA", 0x840, "Glove", sub("BMDT", leftHand, 0), str("MODL", "glove.nif")))
 	equal(t, "meshes", []string{models(actor.Items[0].Parts), models(actor.Body)}, "[coat.nif, glove.nif right.nif]")
 
-	rat := dress(t, game.FalloutNV, 1, named("CREA", actorID, "Rat", str("MODL", `rat\skeleton.nif`), sub("NIFZ", "body.nif\x00eyes.nif\x00\x00")))
+	rat := dress(t, game.FalloutNV, 1,
+		named("CREA", actorID, "Rat", str("MODL", `rat\skeleton.nif`), sub("NIFZ", "body.nif\x00eyes.nif\x00\x00")))
 	equal(t, "creature", models(rat.Body), `rat\body.nif, rat\eyes.nif`)
 }
 

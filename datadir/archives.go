@@ -62,7 +62,8 @@ func (l *archiveList) addListed(ini settings, keys []string, rep *report) (compl
 		complete = complete && ok
 		for _, name := range v.names() {
 			if l.data.find(name) == nil {
-				rep.warnf(WarnArchiveAbsent, "%s in %s names %s, which is not installed", key, v.file, l.data.disk.text(name))
+				rep.warnf(WarnArchiveAbsent, "%s in %s names %s, which is not installed", key, v.file,
+					l.data.disk.text(name))
 			}
 			l.add(name, fmt.Sprintf("named by %s in %s", key, v.file))
 		}
@@ -73,7 +74,8 @@ func (l *archiveList) addListed(ini settings, keys []string, rep *report) (compl
 func (v setting) names() []string {
 	var names []string
 	for name := range strings.SplitSeq(v.value, ",") {
-		if name = unquote(name); name != "" {
+		name = unquote(name)
+		if name != "" {
 			names = append(names, strings.ReplaceAll(name, `\`, "/"))
 		}
 	}
@@ -92,8 +94,9 @@ func (l *archiveList) addOwn(ini settings) {
 	l.found = nil
 	for _, name := range l.all {
 		folded := text.Fold(name)
+		isLate := slices.ContainsFunc(late, func(other string) bool { return strings.EqualFold(other, name) })
 		switch {
-		case !l.rules.isOwn(name) || slices.ContainsFunc(late, func(n string) bool { return strings.EqualFold(n, name) }):
+		case !l.rules.isOwn(name) || isLate:
 		case strings.Contains(folded, "patch") || strings.Contains(folded, "update"):
 			patches = append(patches, name)
 		default:

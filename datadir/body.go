@@ -16,8 +16,11 @@ type bodyPart struct {
 }
 
 var (
-	oblivionBody = []bodyPart{{1 << 2, "upperbody.nif"}, {1 << 3, "lowerbody.nif"}, {1 << 4, "hand.nif"}, {1 << 5, "foot.nif"}, {1 << 15, ""}}
-	falloutBody  = []bodyPart{{1 << 2, "upperbody.nif"}, {1 << 3, "lefthand.nif"}, {1 << 4, "righthand.nif"}}
+	oblivionBody = []bodyPart{
+		{1 << 2, "upperbody.nif"}, {1 << 3, "lowerbody.nif"}, {1 << 4, "hand.nif"},
+		{1 << 5, "foot.nif"}, {1 << 15, ""},
+	}
+	falloutBody = []bodyPart{{1 << 2, "upperbody.nif"}, {1 << 3, "lefthand.nif"}, {1 << 4, "righthand.nif"}}
 )
 
 // addEarlyBody adds the body and head of an actor in a game up to New Vegas.

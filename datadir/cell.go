@@ -34,7 +34,8 @@ func FindCell(ctx context.Context, order *esm.LoadOrder, choice CellChoice) (*es
 	if err != nil {
 		return nil, err
 	} else if !found {
-		return nil, fmt.Errorf("%w: %s has no cell at %d,%d", esm.ErrNotFound, choice.World, choice.Grid.X, choice.Grid.Y)
+		return nil,
+			fmt.Errorf("%w: %s has no cell at %d,%d", esm.ErrNotFound, choice.World, choice.Grid.X, choice.Grid.Y)
 	}
 	return esm.Get[*esm.Cell](order, form.ID)
 }
@@ -149,9 +150,10 @@ func ListCell(ctx context.Context, order *esm.LoadOrder, cell *esm.Cell) (*CellC
 	if cell.Grid != nil && cell.World() != 0 && !cell.IsPersistentCell() {
 		for other := range order.WorldCells(cell.World()) {
 			if other.IsPersistentCell() {
-				contents.FromWorld = append(contents.FromWorld, labels.place(ctx, other.ID, func(r *esm.Reference) bool {
-					return order.GridAt(r.Position[0], r.Position[1]) == *cell.Grid
-				})...)
+				contents.FromWorld = append(contents.FromWorld,
+					labels.place(ctx, other.ID, func(r *esm.Reference) bool {
+						return order.GridAt(r.Position[0], r.Position[1]) == *cell.Grid
+					})...)
 			}
 		}
 	}
@@ -174,7 +176,8 @@ func (l *labeller) place(ctx context.Context, cell esm.FormID, keep func(*esm.Re
 	for decoded, err := range l.order.DecodeAll(references) {
 		l.err = cmp.Or(l.err, context.Cause(ctx), err)
 		if r, ok := decoded.(*esm.Reference); ok && l.err == nil && keep(r) {
-			if l.placed++; l.placed > maxReferences {
+			l.placed++
+			if l.placed > maxReferences {
 				l.err = diag.Unsupportedf("a cell with more than %d references", maxReferences)
 			}
 			base := l.get(r.Base)
@@ -182,7 +185,8 @@ func (l *labeller) place(ctx context.Context, cell esm.FormID, keep func(*esm.Re
 			item.Enabled, err = l.order.StartsEnabled(r)
 			items, l.err = append(items, item), cmp.Or(l.err, err)
 		}
-		if l.passOver(); l.err != nil {
+		l.passOver()
+		if l.err != nil {
 			return nil
 		}
 	}

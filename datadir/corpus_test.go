@@ -18,7 +18,8 @@ func openMod(t *testing.T, language esm.Language, path string) (*datadir.Install
 
 func TestCorpusTent(t *testing.T) {
 	_, order := openMod(t, "", corpus.Path(t, "mods/travelers-tent/lTraveler's Tent.esp"))
-	tent := must(datadir.ListCell(t.Context(), order, must(datadir.FindCell(t.Context(), order, datadir.CellChoice{ID: "LaulaTravelersTent"}))(t)))(t)
+	tent := must(datadir.ListCell(t.Context(), order,
+		must(datadir.FindCell(t.Context(), order, datadir.CellChoice{ID: "LaulaTravelersTent"}))(t)))(t)
 	equal(t, "references and missing bases", []int{len(tent.Items), tent.MissingBase}, "[227 60]")
 }
 
@@ -71,7 +72,8 @@ func TestCorpusEveryActorDresses(t *testing.T) {
 			actors++
 		}
 	}
-	if t.Logf("%d actors", actors); actors == 0 {
+	t.Logf("%d actors", actors)
+	if actors == 0 {
 		t.Error("no actor")
 	}
 }

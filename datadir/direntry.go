@@ -62,7 +62,8 @@ func (d *dirFile) Read([]byte) (int, error) {
 
 func (d *dirFile) ReadDir(n int) (entries []fs.DirEntry, err error) {
 	if !d.listed {
-		if d.rest, err = d.fsys.ReadDir(d.name); err != nil {
+		d.rest, err = d.fsys.ReadDir(d.name)
+		if err != nil {
 			return nil, err
 		}
 		d.listed = true

@@ -28,17 +28,21 @@ func TestInspectGoesPastTheSlotLimit(t *testing.T) {
 		t.Error("the order was accepted")
 	}
 	report := must(install.Inspect(t.Context()))(t)
-	equal(t, "slots", []esm.Slot{report.Plugins[253].Slot, report.Plugins[254].Slot, report.Plugins[255].Slot}, "[FD none FE000]")
+	equal(t, "slots", []esm.Slot{report.Plugins[253].Slot, report.Plugins[254].Slot, report.Plugins[255].Slot},
+		"[FD none FE000]")
 	equal(t, "records", report.Order.Len(), "255")
-	equal(t, "errors", report.Errors, "[255 full plugins are active and Skyrim Special Edition has slots for 254: P254.esp is the first without one]")
+	equal(t, "errors", report.Errors,
+		"[255 full plugins are active and Skyrim Special Edition has slots for 254: P254.esp is the first without one]")
 }
 
 func TestDamagedRecordsArePassedOver(t *testing.T) {
 	cut, origin := esmtest.Field("DATA\x40\x00x"), [3]float32{}
 	install := open(t, datadir.Options{Data: home(t, files{"A.esp": esmtest.Plugin{}.Bytes(
-		esmtest.Top("STAT", esmtest.Record("STAT", 0x900, cut), named("STAT", 0x901, "Half", cut), named("STAT", 0x902, "Good")),
+		esmtest.Top("STAT", esmtest.Record("STAT", 0x900, cut), named("STAT", 0x901, "Half", cut),
+			named("STAT", 0x902, "Good")),
 		esmtest.Interiors(esmtest.Record("CELL", 0x810, cut),
-			esmtest.Interior(0x800, "Hall", esmtest.Record("REFR", 0x801, cut), esmtest.Ref(0x802, 0x902, origin, origin))),
+			esmtest.Interior(0x800, "Hall", esmtest.Record("REFR", 0x801, cut),
+				esmtest.Ref(0x802, 0x902, origin, origin))),
 	)})})
 	order := must(install.Order(t.Context()))(t)
 	equal(t, "found", must(order.Find(t.Context(), "good", "STAT"))(t).ID, "00000902")
@@ -48,8 +52,10 @@ func TestDamagedRecordsArePassedOver(t *testing.T) {
 	}
 
 	cell := must(datadir.FindCell(t.Context(), order, datadir.CellChoice{ID: "Hall"}))(t)
-	contents, cells := must(datadir.ListCell(t.Context(), order, cell))(t), must(datadir.Cells(t.Context(), order, 0))(t)
-	equal(t, "listed and damaged", []int{len(contents.Items), len(contents.Errors), len(cells.Cells), len(cells.Errors)}, "[1 1 1 1]")
+	contents, cells := must(datadir.ListCell(t.Context(), order, cell))(t),
+		must(datadir.Cells(t.Context(), order, 0))(t)
+	equal(t, "listed and damaged",
+		[]int{len(contents.Items), len(contents.Errors), len(cells.Cells), len(cells.Errors)}, "[1 1 1 1]")
 
 	var results []string
 	for label, err := range datadir.Search(t.Context(), order, datadir.Query{Pattern: "*", Types: []esm.Type{"STAT"}}) {
@@ -66,7 +72,8 @@ func TestDamagedRecordsArePassedOver(t *testing.T) {
 
 func TestStrayFilesDropOut(t *testing.T) {
 	install := openData(t, files{
-		"Data/Skyrim.esm": plugin(game.SkyrimSE, master), "Data/Old.esp": plugin(game.Oblivion, 0), "Data/._Skyrim.esm": []byte("\x00\x05\x16\x07"),
+		"Data/Skyrim.esm": plugin(game.SkyrimSE, master), "Data/Old.esp": plugin(game.Oblivion, 0),
+		"Data/._Skyrim.esm": []byte("\x00\x05\x16\x07"),
 	})
 	wantOrder(t, install, "Skyrim.esm")
 	if faults := install.Errors(); len(faults) != 1 || !errors.Is(faults[0], datadir.ErrOtherGame) {
@@ -78,14 +85,16 @@ func TestMasterFaultsAreExplainedOnOneLine(t *testing.T) {
 	g := game.SkyrimSE
 	install := openData(t, files{"Data/A.esp": plugin(g, 0, "B.esp", "Gone.esm"), "Data/B.esp": plugin(g, 0, "A.esp")})
 	_, err := install.Order(t.Context())
-	if got := fmt.Sprint(err); !strings.Contains(got, "Gone.esm") || !strings.Contains(got, "no order works") || strings.Contains(got, "\n") {
+	if got := fmt.Sprint(err); !strings.Contains(got, "Gone.esm") || !strings.Contains(got, "no order works") ||
+		strings.Contains(got, "\n") {
 		t.Errorf("got %q", got)
 	}
 }
 
 func TestLanguageInTheIni(t *testing.T) {
 	with := func(value string) *datadir.Install {
-		return openData(t, files{"Data/Skyrim.esm": plugin(game.SkyrimSE, master), "Skyrim.ini": []byte("[General]\nsLanguage=" + value)})
+		return openData(t, files{"Data/Skyrim.esm": plugin(game.SkyrimSE, master),
+			"Skyrim.ini": []byte("[General]\nsLanguage=" + value)})
 	}
 	wantAssumed(t, with("POLISH # mine"), "the language is polish")
 	wantCodes(t, with("POLSKI").Warnings(), datadir.WarnSettingsUnread)
@@ -93,17 +102,21 @@ func TestLanguageInTheIni(t *testing.T) {
 
 func TestEncodingOfTextLeavesMastersFound(t *testing.T) {
 	g := game.SkyrimSE
-	dir := home(t, files{"A.esp": plugin(g, 0, "\xc9p\xe9e.esp"), "Épée.esp": plugin(g, 0), "list.txt": []byte("*\xc9p\xe9e.esp\n*A.esp")})
+	dir := home(t, files{"A.esp": plugin(g, 0, "\xc9p\xe9e.esp"), "Épée.esp": plugin(g, 0),
+		"list.txt": []byte("*\xc9p\xe9e.esp\n*A.esp")})
 	wantOrder(t, open(t, datadir.Options{Data: dir, CodePage: codepage.Windows1251}), "Épée.esp A.esp")
-	wantOrder(t, open(t, datadir.Options{PluginList: filepath.Join(dir, "list.txt"), CodePage: codepage.UTF8}), "Épée.esp A.esp")
+	wantOrder(t, open(t, datadir.Options{PluginList: filepath.Join(dir, "list.txt"), CodePage: codepage.UTF8}),
+		"Épée.esp A.esp")
 }
 
 func TestShortcutToTheDataFolder(t *testing.T) {
 	const g, root = game.SkyrimSE, "steamapps/common/Skyrim Special Edition/"
 	dir := home(t, files{
-		root + "Data/Skyrim.esm": plugin(g, master), root + "Data/cc.esl": plugin(g, 0), root + "Skyrim.ccc": []byte("cc.esl"),
+		root + "Data/Skyrim.esm": plugin(g, master), root + "Data/cc.esl": plugin(g, 0),
+		root + "Skyrim.ccc":  []byte("cc.esl"),
 		root + "Data/On.esp": plugin(g, 0), root + "Data/Off.esp": plugin(g, 0),
-		"steamapps/compatdata/489830/pfx/drive_c/users/steamuser/AppData/Local/Skyrim Special Edition/Plugins.txt": []byte("*On.esp"),
+		"steamapps/compatdata/489830/pfx/drive_c/users/steamuser/" +
+			"AppData/Local/Skyrim Special Edition/Plugins.txt": []byte("*On.esp"),
 	})
 	for _, name := range []string{"skyrim", "Data"} {
 		link := filepath.Join(dir, name)

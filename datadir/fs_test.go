@@ -43,11 +43,15 @@ func wantSources(t *testing.T, fsys *datadir.FS, want ...string) {
 func TestPrecedence(t *testing.T) {
 	dir := home(t, withArchives(game.SkyrimSE, skyrim(files{
 		sseList: []byte("*B.esp\n*A.esp"), "Data/Meshes/A.NIF": []byte("A.NIF"),
-		"Skyrim_Default.ini": []byte("[Archive]\nsResourceArchiveList=Skyrim - Z.bsa, skyrim - a.BSA, Gone.bsa\nsResourceArchiveList2=Old.bsa"),
-		"Documents/My Games/Skyrim Special Edition/SkyrimCustom.ini": []byte("[Archive]\nsResourceArchiveList2=New.bsa,"),
-	}), "Skyrim - A.bsa", "Skyrim - Z.bsa", "Skyrim - Unlisted.bsa", "Old.bsa", "New.bsa", "a.BSA", "A - Textures.bsa", "A - Other.bsa", "B.bsa", "M.bsa", "X0.bsa", "x1.bsa"))
+		"Skyrim_Default.ini": []byte("[Archive]\nsResourceArchiveList=Skyrim - Z.bsa, skyrim - a.BSA, Gone.bsa\n" +
+			"sResourceArchiveList2=Old.bsa"),
+		"Documents/My Games/Skyrim Special Edition/SkyrimCustom.ini": []byte(
+			"[Archive]\nsResourceArchiveList2=New.bsa,"),
+	}), "Skyrim - A.bsa", "Skyrim - Z.bsa", "Skyrim - Unlisted.bsa", "Old.bsa", "New.bsa", "a.BSA", "A - Textures.bsa",
+		"A - Other.bsa", "B.bsa", "M.bsa", "X0.bsa", "x1.bsa"))
 	install := open(t, datadir.Options{Data: filepath.Join(dir, "Data"), Archives: []string{"X0.bsa"}})
-	wantSources(t, install.FS(), "A.NIF", "x1.bsa", "X0.bsa", "A - Textures.bsa", "a.BSA", "B.bsa", "New.bsa", "Skyrim - A.bsa", "Skyrim - Z.bsa")
+	wantSources(t, install.FS(), "A.NIF", "x1.bsa", "X0.bsa", "A - Textures.bsa", "a.BSA", "B.bsa", "New.bsa",
+		"Skyrim - A.bsa", "Skyrim - Z.bsa")
 	wantCodes(t, install.Warnings(), datadir.WarnArchiveAbsent)
 }
 
@@ -57,14 +61,18 @@ func TestArchivesByGame(t *testing.T) {
 		unloaded string
 		want     []string
 	}{
-		{game.Skyrim, "Mod - Textures.bsa", []string{"Mod.bsa", "Skyrim - Patch.bsa", "Skyrim - Textures.bsa", "Skyrim - Meshes.bsa"}},
-		{game.FalloutNV, "Other.bsa", []string{"Mod2 - Main.bsa", "Mod - Main.bsa", "Update.bsa", "Fallout - Meshes.bsa"}},
+		{game.Skyrim, "Mod - Textures.bsa",
+			[]string{"Mod.bsa", "Skyrim - Patch.bsa", "Skyrim - Textures.bsa", "Skyrim - Meshes.bsa"}},
+		{game.FalloutNV, "Other.bsa",
+			[]string{"Mod2 - Main.bsa", "Mod - Main.bsa", "Update.bsa", "Fallout - Meshes.bsa"}},
 		{game.Fallout4, "Mod.bsa", []string{"Mod - Main.ba2", "Fallout4 - Meshes.ba2"}},
-		{game.Starfield, "Mod - Voices_de.ba2", []string{"Mod - Voices_en.ba2", "Mod - Main.ba2", "Starfield - Meshes01.ba2"}},
+		{game.Starfield, "Mod - Voices_de.ba2",
+			[]string{"Mod - Voices_en.ba2", "Mod - Main.ba2", "Starfield - Meshes01.ba2"}},
 		{game.Oblivion, "Oblivion.bsa", []string{"Oblivion - Meshes.bsa", "Mod Stuff.bsa"}},
 	} {
 		t.Run(c.game.String(), func(t *testing.T) {
-			content := files{"Data/" + c.game.MainMaster(): plugin(c.game, master), "Data/Mod.esp": plugin(c.game, 0), "Data/Mod2.esp": plugin(c.game, 0)}
+			content := files{"Data/" + c.game.MainMaster(): plugin(c.game, master), "Data/Mod.esp": plugin(c.game, 0),
+				"Data/Mod2.esp": plugin(c.game, 0)}
 			fsys := openData(t, withArchives(c.game, content, append(c.want, c.unloaded)...)).FS()
 			wantSources(t, fsys, c.want...)
 			if fsys.Approximate() != (c.game < game.Skyrim) {
@@ -75,7 +83,8 @@ func TestArchivesByGame(t *testing.T) {
 }
 
 func TestOblivionPassesOverAnOldLooseFile(t *testing.T) {
-	install := openData(t, withArchives(game.Oblivion, files{"Data/Mod.esp": plugin(game.Oblivion, 0), "Data/" + contested: []byte("a.nif")}, "Mod.bsa"))
+	install := openData(t, withArchives(game.Oblivion,
+		files{"Data/Mod.esp": plugin(game.Oblivion, 0), "Data/" + contested: []byte("a.nif")}, "Mod.bsa"))
 	for hours, want := range map[time.Duration][]string{1: {"a.nif", "Mod.bsa"}, -1: {"Mod.bsa", "a.nif"}} {
 		when := time.Now().Add(hours * time.Hour)
 		must(0, os.Chtimes(filepath.Join(install.Dir(), contested), when, when))(t)
@@ -84,12 +93,14 @@ func TestOblivionPassesOverAnOldLooseFile(t *testing.T) {
 }
 
 func TestNumberedSiblings(t *testing.T) {
-	dir := home(t, withArchives(game.SkyrimSE, files{}, "T.bsa", "T0.bsa", "T1.bsa", "T2.bsa", "T9.bsa", "T10.bsa", "T01.bsa", "T02.bsa"))
+	dir := home(t, withArchives(game.SkyrimSE, files{}, "T.bsa", "T0.bsa", "T1.bsa", "T2.bsa", "T9.bsa", "T10.bsa",
+		"T01.bsa", "T02.bsa"))
 	for name, want := range map[string][]string{
 		"T.bsa": {"T9.bsa", "T2.bsa", "T.bsa"}, "T0.bsa": {"T9.bsa", "T2.bsa", "T1.bsa", "T0.bsa"},
 		"T01.bsa": {"T02.bsa", "T01.bsa"}, "T1.bsa": {"T1.bsa"}, "T10.bsa": {"T10.bsa"},
 	} {
-		fsys := must(datadir.OpenFolder(dir, datadir.FolderOptions{Archives: []string{filepath.Join(dir, "Data", name)}}))(t)
+		fsys := must(datadir.OpenFolder(dir,
+			datadir.FolderOptions{Archives: []string{filepath.Join(dir, "Data", name)}}))(t)
 		wantSources(t, fsys, want...)
 		must(0, fsys.Close())(t)
 	}
@@ -97,10 +108,13 @@ func TestNumberedSiblings(t *testing.T) {
 
 func TestIsAnFS(t *testing.T) {
 	fsys := openData(t, files{
-		"Data/Mod.esp": plugin(game.SkyrimSE, 0), "Data/Meshes/Über.nif": []byte("loose"), "Data/Meshes/Both.nif": []byte("loose"),
-		"Data/Mod.bsa": files{"meshes/both.nif": []byte("packed"), "meshes/deep/c.nif": []byte("packed"), "sound/d.wav": nil}.Archive(game.SkyrimSE),
+		"Data/Mod.esp": plugin(game.SkyrimSE, 0), "Data/Meshes/Über.nif": []byte("loose"),
+		"Data/Meshes/Both.nif": []byte("loose"),
+		"Data/Mod.bsa": files{"meshes/both.nif": []byte("packed"), "meshes/deep/c.nif": []byte("packed"),
+			"sound/d.wav": nil}.Archive(game.SkyrimSE),
 	}).FS()
-	if err := fstest.TestFS(fsys, "Meshes/Über.nif", "Meshes/Both.nif", "Meshes/deep/c.nif", "sound/d.wav"); err != nil {
+	if err := fstest.TestFS(fsys, "Meshes/Über.nif", "Meshes/Both.nif", "Meshes/deep/c.nif",
+		"sound/d.wav"); err != nil {
 		t.Error(err)
 	}
 	must(fsys.Stat("MESHES/über.NIF"))(t)
@@ -113,26 +127,30 @@ func TestNamesThatDifferOnlyByCase(t *testing.T) {
 	needCaseSensitiveDisk(t)
 	install := openData(t, files{
 		"Data/Mod.esp": plugin(game.SkyrimSE, 0), "Data/mod.esp": plugin(game.SkyrimSE, 0),
-		"Data/Meshes/A.nif": []byte("A.nif"), "Data/meshes/a.nif": []byte("a.nif"), "Data/meshes/b.nif": nil, "Data/meshes/caf\xe9.nif": nil,
+		"Data/Meshes/A.nif": []byte("A.nif"), "Data/meshes/a.nif": []byte("a.nif"), "Data/meshes/b.nif": nil,
+		"Data/meshes/caf\xe9.nif": nil,
 	})
 	wantOrder(t, install, "Mod.esp")
 	wantCodes(t, install.Warnings(), datadir.WarnCaseClash)
 	wantSources(t, install.FS(), "A.nif", "a.nif")
-	if clashes := install.FS().CaseClashes(); len(clashes) != 3 || !install.FS().Has("Meshes/B.nif") || !install.FS().Has("meshes/CAFÉ.nif") {
+	if clashes := install.FS().CaseClashes(); len(clashes) != 3 || !install.FS().Has("Meshes/B.nif") ||
+		!install.FS().Has("meshes/CAFÉ.nif") {
 		t.Errorf("want three clashes and merged folders: %v", clashes)
 	}
 }
 
 func TestLinksAreFollowedAndLoopsEnd(t *testing.T) {
 	dir := home(t, files{"staging/meshes/a.nif": nil, "Data/x": nil, "secret": nil})
-	for link, target := range map[string]string{"Data/meshes": "staging/meshes", "staging/meshes/loop": "Data", "Data/broken": "nowhere"} {
+	for link, target := range map[string]string{"Data/meshes": "staging/meshes", "staging/meshes/loop": "Data",
+		"Data/broken": "nowhere"} {
 		if err := os.Symlink(filepath.Join(dir, target), filepath.Join(dir, link)); err != nil {
 			t.Skip(err)
 		}
 	}
 	fsys := must(datadir.OpenFolder(filepath.Join(dir, "Data"), datadir.FolderOptions{}))(t)
 	var got []string
-	must(0, fs.WalkDir(fsys, ".", func(path string, _ fs.DirEntry, err error) error { got = append(got, path); return err }))(t)
+	must(0, fs.WalkDir(fsys, ".",
+		func(path string, _ fs.DirEntry, err error) error { got = append(got, path); return err }))(t)
 	if want := []string{".", "meshes", "meshes/a.nif", "x"}; !slices.Equal(got, want) || fsys.Has(`..\secret`) {
 		t.Errorf("got %q, want %q and nothing outside", got, want)
 	}
@@ -140,7 +158,8 @@ func TestLinksAreFollowedAndLoopsEnd(t *testing.T) {
 
 func TestResolvers(t *testing.T) {
 	content := files{}
-	for name := range strings.FieldsSeq(`meshes/a/b.nif meshes/mod/meshes/c.nif textures/a/é.dds materials/m.bgsm trees/oak.spt trees/n.nif
+	for name := range strings.FieldsSeq(`meshes/a/b.nif meshes/mod/meshes/c.nif textures/a/é.dds materials/m.bgsm
+		trees/oak.spt trees/n.nif
 		meshes/elm.spt textures/trees/leaves/l.dds textures/trees/billboards/l.dds textures/trees/billboards/b.dds`) {
 		content[name] = nil
 	}
@@ -191,7 +210,8 @@ func BenchmarkResolveInManyArchives(b *testing.B) {
 	content := files{}
 	for i := range 100 {
 		content[fmt.Sprintf("Data/%03d.esp", i)] = plugin(game.SkyrimSE, 0)
-		content[fmt.Sprintf("Data/%03d.bsa", i)] = files{fmt.Sprintf("meshes/clutter/%d.nif", i): nil}.Archive(game.SkyrimSE)
+		content[fmt.Sprintf("Data/%03d.bsa", i)] = files{fmt.Sprintf("meshes/clutter/%d.nif",
+			i): nil}.Archive(game.SkyrimSE)
 	}
 	fsys := openData(b, content).FS()
 	for b.Loop() {

@@ -27,7 +27,8 @@ func FuzzText(f *testing.F) {
 		}
 		plugins, _ := parseList(content)
 		again, _ := parseList("\n " + strings.NewReplacer("\r\n", " \n", "\r", " \n", "\n", " \r\n").Replace(content))
-		if !slices.EqualFunc(plugins, again, func(a, b listed) bool { return a.name == b.name && a.starred == b.starred }) {
+		if !slices.EqualFunc(plugins, again,
+			func(a, b listed) bool { return a.name == b.name && a.starred == b.starred }) {
 			t.Errorf("other line ends and spaces turn %v into %v", plugins, again)
 		}
 		ini := settings{}
@@ -45,31 +46,35 @@ func FuzzText(f *testing.F) {
 func FuzzQuestions(f *testing.F) {
 	f.Add(installtest.Town()["Skyrim.esm"], uint8(game.SkyrimSE))
 	f.Add(installtest.Town()["Skyrim.esm"], uint8(game.FalloutNV))
-	f.Fuzz(func(t *testing.T, data []byte, g uint8) {
-		file, err := esm.NewFile(bytes.NewReader(data), int64(len(data)))
-		if err != nil {
-			return
+	f.Fuzz(askEverything)
+}
+
+func askEverything(t *testing.T, data []byte, g uint8) {
+	file, err := esm.NewFile(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return
+	}
+	ctx := context.Background()
+	order, err := esm.NewLoadOrder(ctx, game.Game(g), []esm.Source{{Name: "A.esm", File: file}},
+		esm.Options{AllowMissingMasters: true, Workers: 1})
+	if err != nil {
+		return
+	}
+	for label, err := range Search(ctx, order, Query{Pattern: "*"}) {
+		if _, ok := order.Winner(label.ID); !ok && err == nil {
+			t.Errorf("%s is found and has no version", label)
 		}
-		ctx := context.Background()
-		order, err := esm.NewLoadOrder(ctx, game.Game(g), []esm.Source{{Name: "A.esm", File: file}}, esm.Options{AllowMissingMasters: true, Workers: 1})
-		if err != nil {
-			return
+	}
+	_, _ = Cells(ctx, order, 0)
+	for form := range order.Forms() {
+		_, _ = History(order, form.ID)
+		if cell, err := esm.Get[*esm.Cell](order, form.ID); err == nil {
+			_, _ = ListCell(t.Context(), order, cell)
 		}
-		for label, err := range Search(ctx, order, Query{Pattern: "*"}) {
-			if _, ok := order.Winner(label.ID); !ok && err == nil {
-				t.Errorf("%s is found and has no version", label)
-			}
+		actor, err := Dress(order, form.ID, DressOptions{})
+		if err == nil &&
+			slices.ContainsFunc(actor.Items, func(item Item) bool { return item.Worn && item.DisplacedBy != "" }) {
+			t.Errorf("%s wears a displaced item", actor.Label)
 		}
-		_, _ = Cells(ctx, order, 0)
-		for form := range order.Forms() {
-			_, _ = History(order, form.ID)
-			if cell, err := esm.Get[*esm.Cell](order, form.ID); err == nil {
-				_, _ = ListCell(t.Context(), order, cell)
-			}
-			actor, err := Dress(order, form.ID, DressOptions{})
-			if err == nil && slices.ContainsFunc(actor.Items, func(item Item) bool { return item.Worn && item.DisplacedBy != "" }) {
-				t.Errorf("%s wears a displaced item", actor.Label)
-			}
-		}
-	})
+	}
 }

@@ -99,7 +99,8 @@ func wantCodes(t *testing.T, warnings []diag.Warning, want ...diag.Code) {
 	for _, w := range warnings {
 		got = append(got, w.Code)
 	}
-	if slices.Sort(got); !slices.Equal(slices.Compact(got), slices.Sorted(slices.Values(want))) {
+	slices.Sort(got)
+	if !slices.Equal(slices.Compact(got), slices.Sorted(slices.Values(want))) {
 		t.Errorf("warnings %v, want the codes %v", warnings, want)
 	}
 }

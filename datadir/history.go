@@ -58,12 +58,15 @@ func History(order *esm.LoadOrder, id esm.FormID) ([]Version, error) {
 			return nil, err
 		}
 		version := Version{
-			Plugin: form.Plugin.Name, Offset: form.Offset, Flags: append([]string{}, form.Flags.Names(order.Game(), form.Type)...),
+			Plugin: form.Plugin.Name, Offset: form.Offset,
+			Flags:  append([]string{}, form.Flags.Names(order.Game(), form.Type)...),
 			Fields: []Field{}, Changes: []Change{},
 		}
 		for s := range record.Subrecords() {
-			if size, fields = size+len(s.Data), fields+1; size > maxHistoryBytes || fields > maxHistoryFields {
-				return nil, diag.Unsupportedf("the versions of %s have more than %d MiB or %d subrecords", id, maxHistoryBytes>>20, maxHistoryFields)
+			size, fields = size+len(s.Data), fields+1
+			if size > maxHistoryBytes || fields > maxHistoryFields {
+				return nil, diag.Unsupportedf("the versions of %s have more than %d MiB or %d subrecords", id,
+					maxHistoryBytes>>20, maxHistoryFields)
 			}
 			version.Fields = append(version.Fields, readField(order, form, s))
 		}
@@ -78,7 +81,8 @@ func History(order *esm.LoadOrder, id esm.FormID) ([]Version, error) {
 // shownText holds the string tables of the subrecords that are shown text: by their type where that holds in every
 // record, and otherwise, from Skyrim on, by the record's type and their own.
 var shownText = map[esm.Type]esm.TableKind{
-	"FULL": esm.Strings, "SHRT": esm.Strings, "ITXT": esm.Strings, "RDMP": esm.Strings, "ATTX": esm.Strings, "DESC": esm.DLStrings,
+	"FULL": esm.Strings, "SHRT": esm.Strings, "ITXT": esm.Strings, "RDMP": esm.Strings, "ATTX": esm.Strings,
+	"DESC":      esm.DLStrings,
 	"INFO.NAM1": esm.ILStrings, "INFO.RNAM": esm.Strings, "QUST.CNAM": esm.DLStrings, "QUST.NNAM": esm.Strings,
 	"BOOK.CNAM": esm.DLStrings, "LSCR.DESC": esm.Strings, "MGEF.DNAM": esm.Strings, "WOOP.TNAM": esm.Strings,
 	"FACT.MNAM": esm.Strings, "FACT.FNAM": esm.Strings,

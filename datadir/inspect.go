@@ -54,7 +54,8 @@ func (in *Install) Inspect(ctx context.Context) (*OrderReport, error) {
 	result := &OrderReport{Plugins: []PluginInfo{}, Inactive: []string{}}
 	order, err := in.strictOrder(ctx)
 	if err != nil {
-		if order, err = in.merge(ctx, true); err != nil {
+		order, err = in.merge(ctx, true)
+		if err != nil {
 			return nil, err
 		}
 		result.Errors = order.Errors()

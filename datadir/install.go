@@ -69,11 +69,15 @@ func Open(opts Options) (*Install, error) {
 func newPlanner(c *choice, rep *report) (p *planner, err error) {
 	data := mergeLayers(c.layers(nil), c.CodePage)
 	if c.Game == game.Unknown {
-		if c.Game, err = guessGame(data, c.Data, c.named, rep); err != nil {
+		c.Game, err = guessGame(data, c.Data, c.named, rep)
+		if err != nil {
 			return nil, err
 		}
 	}
-	p = &planner{game: c.Game, rules: rulesFor(c.Game, data), rep: rep, known: map[string]*pluginFile{}, pool: &handlePool{}}
+	p = &planner{
+		game: c.Game, rules: rulesFor(c.Game, data), rep: rep, known: map[string]*pluginFile{},
+		pool: &handlePool{},
+	}
 	if p.rules.marker != "" {
 		rep.assumef("the release is %s, because of %s", p.rules.title, p.rules.marker)
 	}
@@ -255,7 +259,8 @@ func (in *Install) merge(ctx context.Context, lenient bool) (*esm.LoadOrder, err
 	return esm.NewLoadOrder(ctx, in.Game(), in.sources(), esm.Options{
 		AllowMissingMasters: lenient || in.opts.AllowMissingMasters, AllowLateMasters: lenient, AllowTooMany: lenient,
 		AllowDamaged: true,
-		Strings:      tableFS{in.fsys}, Language: in.opts.Language, CodePage: in.opts.CodePage, Workers: in.opts.Workers,
+		Strings:      tableFS{in.fsys}, Language: in.opts.Language, CodePage: in.opts.CodePage,
+		Workers: in.opts.Workers,
 	})
 }
 

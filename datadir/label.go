@@ -32,7 +32,10 @@ func LabelOf(order *esm.LoadOrder, id esm.FormID) (Label, error) {
 }
 
 func labelOf(s *esm.Summary) Label {
-	return Label{ID: s.ID, Key: s.Key(), Type: s.Type, EditorID: s.EditorID, Name: s.Name, Plugin: s.Plugin.Name, Deleted: s.Deleted()}
+	return Label{
+		ID: s.ID, Key: s.Key(), Type: s.Type, EditorID: s.EditorID, Name: s.Name, Plugin: s.Plugin.Name,
+		Deleted: s.Deleted(),
+	}
 }
 
 // labeller reads each record's label once, and keeps the first error.

@@ -38,7 +38,8 @@ func choices(list *esm.LevelledList, level int) (entries []esm.LevelledEntry, on
 		if entry.Level > level {
 			continue
 		}
-		if eligible++; entries == nil || entry.Level > entries[0].Level {
+		eligible++
+		if entries == nil || entry.Level > entries[0].Level {
 			highest = 0
 		} else if entry.Level < entries[0].Level {
 			continue
@@ -54,7 +55,8 @@ func choices(list *esm.LevelledList, level int) (entries []esm.LevelledEntry, on
 // draw returns what a record stands for at the dresser's level: itself, or what its levelled list gives. Each list
 // is worked out once, so lists that share lists cost no more than their entries.
 func (d *dresser) draw(id esm.FormID) []drawn {
-	if form, _ := d.order.Winner(id); !slices.Contains([]esm.Type{"LVLI", "LVLN", "LVLC"}, form.Type) || form.Deleted() {
+	if form, _ := d.order.Winner(id); !slices.Contains([]esm.Type{"LVLI", "LVLN", "LVLC"}, form.Type) ||
+		form.Deleted() {
 		return []drawn{{id, 1, Draw{Via: []string{}, OneOf: 1}}}
 	}
 	if result, ok := d.drawn[id]; ok {
@@ -65,7 +67,8 @@ func (d *dresser) draw(id esm.FormID) []drawn {
 		d.rep.warnf(WarnCycle, "the levelled list %s leads back to itself, and ends there", d.get(id))
 		return nil
 	case len(d.open) >= maxNesting:
-		d.rep.warnf(WarnTooComplex, "the levelled list %s is more than %d lists deep, and is left out", d.get(id), maxNesting)
+		d.rep.warnf(WarnTooComplex, "the levelled list %s is more than %d lists deep, and is left out", d.get(id),
+			maxNesting)
 		return nil
 	}
 	list := fetch[esm.LevelledList](d, id, "levelled list")
@@ -105,8 +108,10 @@ func (d *dresser) drawEntries(list *esm.LevelledList) []drawn {
 
 // step reports whether one more item may be handled.
 func (d *dresser) step() bool {
-	if d.steps++; d.steps == maxListSteps+1 {
-		d.rep.warnf(WarnTooComplex, "the actor's lists and items take more than %d steps; the rest are left out", maxListSteps)
+	d.steps++
+	if d.steps == maxListSteps+1 {
+		d.rep.warnf(WarnTooComplex, "the actor's lists and items take more than %d steps; the rest are left out",
+			maxListSteps)
 	}
 	return d.steps <= maxListSteps
 }

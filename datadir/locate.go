@@ -33,7 +33,8 @@ func locate(g game.Game) (dir, how string, err error) {
 	for _, release := range releases[g] {
 		for _, app := range release.steam {
 			for _, library := range libraries {
-				if data := app.gameFolder(library).descend(cmp.Or(release.dataPath, "Data")); data != nil && len(data.files(isPluginName)) > 0 {
+				data := app.gameFolder(library).descend(cmp.Or(release.dataPath, "Data"))
+				if data != nil && len(data.files(isPluginName)) > 0 {
 					found = append(found, data)
 				}
 			}
@@ -95,12 +96,14 @@ func findPlaces(g game.Game, r *rules, dir string, data *folder, located bool) p
 	if i := slices.IndexFunc(r.stores, func(s store) bool { return p.game.find(s.marker) != nil }); i >= 0 {
 		name += r.stores[i].suffix
 	}
-	isGame := located || strings.EqualFold(filepath.Base(dir), "Data") && (data.find(g.MainMaster()) != nil || enclosing(dir, "steamapps") != nil)
+	looksInstalled := data.find(g.MainMaster()) != nil || enclosing(dir, "steamapps") != nil
+	isGame := located || looksInstalled && strings.EqualFold(filepath.Base(dir), "Data")
 	if name == "" || !isGame {
 		return p
 	}
 	for _, profile := range profiles(r, dir, located) {
-		p.local = cmp.Or(profile.descend("AppData/Local/"+name), profile.descend("Local Settings/Application Data/"+name))
+		p.local = cmp.Or(profile.descend("AppData/Local/"+name),
+			profile.descend("Local Settings/Application Data/"+name))
 		p.settings = myGames(profile, name)
 		if p.local != nil || p.settings != nil {
 			return p
@@ -111,12 +114,13 @@ func findPlaces(g game.Game, r *rules, dir string, data *folder, located bool) p
 	return p
 }
 
-// pastLink returns where a shortcut to a game's Data folder leads. A link that is itself the Data folder of a game, with
-// the files on another disk, stays as it is.
+// pastLink returns where a shortcut to a game's Data folder leads. A link that is itself the Data folder of a game,
+// with the files on another disk, stays as it is.
 func pastLink(dir string) string {
 	isData := func(path string) bool { return strings.EqualFold(filepath.Base(path), "Data") }
 	inSteam := func(path string) bool { return strings.Contains(strings.ToLower(path), "steamapps") }
-	if target, err := filepath.EvalSymlinks(dir); err == nil && isData(target) && (!isData(dir) || inSteam(target) && !inSteam(dir)) {
+	target, err := filepath.EvalSymlinks(dir)
+	if err == nil && isData(target) && (!isData(dir) || inSteam(target) && !inSteam(dir)) {
 		return target
 	}
 	return dir

@@ -23,10 +23,12 @@ func moved(dir string, content files) files {
 }
 
 func TestSteamAndProton(t *testing.T) {
-	for _, steam := range []string{".local/share/Steam", ".var/app/com.valvesoftware.Steam/.local/share/Steam", "Library/Application Support/Steam"} {
+	for _, steam := range []string{".local/share/Steam", ".var/app/com.valvesoftware.Steam/.local/share/Steam",
+		"Library/Application Support/Steam"} {
 		content := moved(steam+"/steamapps/common/Skyrim Special Edition", skyrim(nil))
 		content[steam+protonUser+strings.ToLower(sseList)] = []byte("*B.esp")
-		content[steam+protonUser+"Documents/My Games/Skyrim Special Edition/skyrim.INI"] = []byte("[General]\nsLanguage=POLISH")
+		content[steam+protonUser+"Documents/My Games/Skyrim Special Edition/skyrim.INI"] = []byte(
+			"[General]\nsLanguage=POLISH")
 		home(t, content)
 		install := open(t, datadir.Options{Game: game.SkyrimSE})
 		wantOrder(t, install, "Skyrim.esm Update.esm B.esp")
@@ -37,13 +39,17 @@ func TestSteamAndProton(t *testing.T) {
 }
 
 func TestSecondSteamLibrary(t *testing.T) {
-	for _, form := range []string{"\"libraryfolders\"\n{\n\t\"1\"\n\t{\n\t\t\"label\"\t\"\"\n\t\t\"path\"\t\t%q\n\t}\n}", `"LibraryFolders" { "1" %q }`} {
+	for _, form := range []string{
+		"\"libraryfolders\"\n{\n\t\"1\"\n\t{\n\t\t\"label\"\t\"\"\n\t\t\"path\"\t\t%q\n\t}\n}",
+		`"LibraryFolders" { "1" %q }`,
+	} {
 		content := moved("SD card/SteamApps/common/Renamed", skyrim(nil))
 		content["SD card/SteamApps/appmanifest_489830.acf"] = []byte(`"AppState" { "installdir" "Renamed" }`)
 		content[".steam/steam/steamapps/common/Skyrim Special Edition/Data/LeftBehind.esp"] = plugin(game.SkyrimSE, 0)
 		content[".steam/steam"+protonUser+sseList] = []byte("*A.esp")
 		dir := home(t, content)
-		must(0, files{".steam/steam/steamapps/libraryfolders.vdf": fmt.Appendf(nil, form, filepath.Join(dir, "SD card"))}.Write(dir))(t)
+		must(0, files{".steam/steam/steamapps/libraryfolders.vdf": fmt.Appendf(nil, form,
+			filepath.Join(dir, "SD card"))}.Write(dir))(t)
 		wantOrder(t, open(t, datadir.Options{Game: game.SkyrimSE}), "Skyrim.esm Update.esm A.esp")
 	}
 }
@@ -51,13 +57,16 @@ func TestSecondSteamLibrary(t *testing.T) {
 func TestWinePrefix(t *testing.T) {
 	content := moved("wine/drive_c/Games/Skyrim", skyrim(nil))
 	content["wine/drive_c/users/Public/x"] = nil
-	content["wine/drive_c/users/me/Local Settings/Application Data/Skyrim Special Edition/Plugins.txt"] = []byte("*A.esp")
-	wantOrder(t, open(t, datadir.Options{Data: filepath.Join(home(t, content), "wine/drive_c/Games/Skyrim/Data")}), "Skyrim.esm Update.esm A.esp")
+	const local = "wine/drive_c/users/me/Local Settings/Application Data/"
+	content[local+"Skyrim Special Edition/Plugins.txt"] = []byte("*A.esp")
+	wantOrder(t, open(t, datadir.Options{Data: filepath.Join(home(t, content), "wine/drive_c/Games/Skyrim/Data")}),
+		"Skyrim.esm Update.esm A.esp")
 }
 
 func TestVariable(t *testing.T) {
 	dir := home(t, skyrim(nil))
-	if _, err := datadir.Locate(game.SkyrimSE); !errors.Is(err, datadir.ErrOptions) || !strings.Contains(err.Error(), "BYROREDUX_SKYRIMSE_DATA") {
+	if _, err := datadir.Locate(game.SkyrimSE); !errors.Is(err, datadir.ErrOptions) ||
+		!strings.Contains(err.Error(), "BYROREDUX_SKYRIMSE_DATA") {
 		t.Errorf("got %v, want advice to set the variable", err)
 	}
 	t.Setenv("BYROREDUX_SKYRIM_DATA", filepath.Join(dir, "Data"))
@@ -73,11 +82,13 @@ func TestVariable(t *testing.T) {
 func TestGameIsToldFromTheFolder(t *testing.T) {
 	for _, g := range game.All() {
 		install := openData(t, files{"Data/" + strings.ToUpper(g.MainMaster()): plugin(g, master)})
-		if wantAssumed(t, install, g.Title()); install.Game() != g {
+		wantAssumed(t, install, g.Title())
+		if install.Game() != g {
 			t.Errorf("got %v, want %v", install.Game(), g)
 		}
 	}
-	mods := openData(t, files{"Data/A.esp": plugin(game.Skyrim, 0, "Skyrim.esm"), "Data/B.esp": plugin(game.SkyrimSE, 0, "Skyrim.esm")})
+	mods := openData(t,
+		files{"Data/A.esp": plugin(game.Skyrim, 0, "Skyrim.esm"), "Data/B.esp": plugin(game.SkyrimSE, 0, "Skyrim.esm")})
 	if mods.Game() != game.SkyrimSE {
 		t.Errorf("plugins of both Skyrims give %v", mods.Game())
 	}

@@ -98,11 +98,13 @@ func choose(opts Options, rep *report) (*choice, error) {
 func (c *choice) findMods(rep *report) (err error) {
 	switch {
 	case c.ModOrganizer != "":
-		if c.organizer, err = openOrganizer(c.ModOrganizer, c.Profile, c.CodePage, rep); err != nil {
+		c.organizer, err = openOrganizer(c.ModOrganizer, c.Profile, c.CodePage, rep)
+		if err != nil {
 			return err
 		}
 		c.Game = cmp.Or(c.Game, c.organizer.game())
-		if c.mods, err = c.organizer.mods(rep); err != nil {
+		c.mods, err = c.organizer.mods(rep)
+		if err != nil {
 			return err
 		}
 	case c.Profile != "":
@@ -114,7 +116,8 @@ func (c *choice) findMods(rep *report) (err error) {
 
 func (c *choice) findData(rep *report) (err error) {
 	if c.Data == "" {
-		if c.Data, err = c.defaultData(rep); err != nil {
+		c.Data, err = c.defaultData(rep)
+		if err != nil {
 			return err
 		}
 	}

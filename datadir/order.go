@@ -128,7 +128,8 @@ func (p *planner) testFiles() []*pluginFile {
 func (p *planner) withShips(plugins []*pluginFile) []*pluginFile {
 	if p.rules.shipPlugins {
 		for _, plugin := range plugins {
-			plugins = append(plugins, p.activate("goes with "+plugin.Name, "BlueprintShips-"+stem(plugin.Name)+".esm")...)
+			plugins = append(plugins,
+				p.activate("goes with "+plugin.Name, "BlueprintShips-"+stem(plugin.Name)+".esm")...)
 		}
 	}
 	return distinct(plugins)
@@ -276,7 +277,9 @@ func (p *planner) asWritten(path string) ([]*pluginFile, error) {
 	}
 	for _, extra := range p.unasked() {
 		if !slices.Contains(plugins, extra) {
-			at := slices.IndexFunc(plugins, func(other *pluginFile) bool { return !other.Master || slices.Contains(p.mastersOf(other), extra) })
+			at := slices.IndexFunc(plugins, func(other *pluginFile) bool {
+				return !other.Master || slices.Contains(p.mastersOf(other), extra)
+			})
 			if at < 0 {
 				at = len(plugins)
 			}
@@ -304,7 +307,8 @@ func (p *planner) byDependency() []*pluginFile {
 		p.rep.assumef("no plugin list was found, so the folder's plugins load in dependency order")
 	}
 	sortByTier(all)
-	return p.afterMasters(slices.Concat(p.activate("", p.game.MainMaster()), early, all), func(_, _ *pluginFile) bool { return true })
+	all = slices.Concat(p.activate("", p.game.MainMaster()), early, all)
+	return p.afterMasters(all, func(_, _ *pluginFile) bool { return true })
 }
 
 // withNamed appends plugins that the caller named by path. Installed masters that nobody named go before them.
@@ -371,7 +375,8 @@ func (p *planner) afterMasters(plugins []*pluginFile, pulls func(plugin, master 
 				continue
 			}
 			master := p.installed(top.plugin.Masters[top.next])
-			if top.next++; master != nil && !seen[master] && pulls(top.plugin, master) {
+			top.next++
+			if master != nil && !seen[master] && pulls(top.plugin, master) {
 				seen[master], stack = true, append(stack, visit{master, 0})
 			}
 		}

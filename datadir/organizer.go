@@ -53,7 +53,8 @@ func openOrganizer(given, profile string, page codepage.CodePage, rep *report) (
 		}
 		o.ini.merge(organizerIni, content)
 	} else if top.descend("profiles") == nil {
-		return nil, optionErrorf("%s is no Mod Organizer instance: it has neither %s nor a profiles folder", dir, organizerIni)
+		return nil,
+			optionErrorf("%s is no Mod Organizer instance: it has neither %s nor a profiles folder", dir, organizerIni)
 	}
 	return o, o.chooseProfile(cmp.Or(trim(profile), o.get("General", "selected_profile")), rep)
 }
@@ -171,10 +172,14 @@ func (o *organizer) mods(rep *report) ([]Mod, error) {
 	for _, line := range slices.Backward(parseModList(content, names)) {
 		e := installed.child(line.name)
 		if e == nil || e.sub == nil {
-			rep.warnf(WarnModAbsent, "%s: line %d names the mod %.200q, which is not installed", path, line.line, line.name)
+			rep.warnf(WarnModAbsent, "%s: line %d names the mod %.200q, which is not installed", path, line.line,
+				line.name)
 			continue
 		}
 		mods = append(mods, Mod{Name: modName(e.sub.path(), nil), Dir: e.sub.path()})
+	}
+	if len(mods) == 0 {
+		rep.assumef("%s has no active mod that is installed", path)
 	}
 	if overwrite, _ := o.folder("overwrite_directory", "overwrite"); overwrite != nil {
 		mods = append(mods, Mod{Name: "overwrite", Dir: overwrite.path()})

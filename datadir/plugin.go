@@ -101,11 +101,13 @@ func fileError(path string, err error) error {
 
 // warnOtherGame warns if no plugin's header suits the game, since flags mean different things in each.
 func (p *planner) warnOtherGame(plugins []*pluginFile) {
-	if len(plugins) == 0 || slices.ContainsFunc(plugins, func(plugin *pluginFile) bool { return slices.Contains(plugin.file.Header.Games(), p.game) }) {
+	suits := func(plugin *pluginFile) bool { return slices.Contains(plugin.file.Header.Games(), p.game) }
+	if len(plugins) == 0 || slices.ContainsFunc(plugins, suits) {
 		return
 	}
 	if games := plugins[0].file.Header.Games(); len(games) > 0 {
-		p.rep.warnf(WarnOtherGame, "%s looks like a plugin for %s, and is read as one for %s", plugins[0].Name, games[0].Title(), p.game.Title())
+		p.rep.warnf(WarnOtherGame, "%s looks like a plugin for %s, and is read as one for %s", plugins[0].Name,
+			games[0].Title(), p.game.Title())
 	}
 }
 
@@ -117,7 +119,8 @@ func guessGame(data *folder, dir string, named []string, rep *report) (game.Game
 	slices.Reverse(games)
 	evidence := ""
 	paths := slices.Clone(named)
-	if i := slices.IndexFunc(games, func(g game.Game) bool { return pluginPath(data, g.MainMaster()) != "" }); i >= 0 && named == nil {
+	installed := func(g game.Game) bool { return pluginPath(data, g.MainMaster()) != "" }
+	if i := slices.IndexFunc(games, installed); i >= 0 && named == nil {
 		evidence = games[i].MainMaster()
 		games = slices.DeleteFunc(games, func(g game.Game) bool { return g.MainMaster() != evidence })
 		paths = append(paths, pluginPath(data, evidence))
@@ -137,8 +140,10 @@ func guessGame(data *folder, dir string, named []string, rep *report) (game.Game
 		}
 		fitting, ok := headerGames(path)
 		readable = readable || ok
-		if fitting = slices.DeleteFunc(fitting, func(g game.Game) bool { return !slices.Contains(games, g) }); len(fitting) > 0 {
-			if games = fitting; evidence == "" {
+		fitting = slices.DeleteFunc(fitting, func(g game.Game) bool { return !slices.Contains(games, g) })
+		if len(fitting) > 0 {
+			games = fitting
+			if evidence == "" {
 				evidence = "the header of " + data.disk.text(filepath.Base(path))
 			}
 		}

@@ -101,10 +101,12 @@ func (p *planner) readList(path string, foreign bool) ([]*pluginFile, error) {
 		name := p.data.disk.text(line.name)
 		switch kept := last[p.key(name)]; {
 		case kept != line.line:
-			p.rep.warnf(WarnListedTwice, "%s: lines %d and %d both name %s; the last counts", path, line.line, kept, name)
+			p.rep.warnf(WarnListedTwice, "%s: lines %d and %d both name %s; the last counts", path, line.line, kept,
+				name)
 		case needStar && !line.starred:
 		case pluginPath(p.data, name) == "":
-			p.rep.warnf(WarnPluginAbsent, "%s: line %d names %s, which is not installed%s", path, line.line, name, p.suggest(name))
+			p.rep.warnf(WarnPluginAbsent, "%s: line %d names %s, which is not installed%s", path, line.line, name,
+				p.suggest(name))
 		default:
 			plugins = append(plugins, p.activate("in the plugin list", name)...)
 		}
@@ -123,7 +125,8 @@ func (p *planner) needsStars(path string, lines []listed, foreign bool) bool {
 		p.rep.assumef("no line of %s has a star, so the game loads none of its plugins", path)
 		return true
 	case !usesStars && starred && (plain || !foreign):
-		p.rep.warnf(WarnListStars, "%s has stars, which %s does not use; the starred plugins are taken as active", path, p.game.Title())
+		p.rep.warnf(WarnListStars, "%s has stars, which %s does not use; the starred plugins are taken as active", path,
+			p.game.Title())
 	}
 	return starred
 }

@@ -22,15 +22,20 @@ func TestListCell(t *testing.T) {
 	for _, item := range inn.Items {
 		got = append(got, fmt.Sprint(item.ID, " ", item.BaseLabel, " ", item.BaseModel, item.Unresolved()))
 	}
-	equal(t, "items", got, `[00000901 Barrel Clutter\Barrel.niffalse 00000903 00003B:Skyrim.esm true 00000904 000ABC:Skyrim.esm true 01000800 Lamp lamp.niffalse]`)
+	equal(t, "items", got,
+		`[00000901 Barrel Clutter\Barrel.niffalse 00000903 00003B:Skyrim.esm true `+
+			`00000904 000ABC:Skyrim.esm true 01000800 Lamp lamp.niffalse]`)
 	equal(t, "cell", []any{inn.Cell.Name, inn.Cell.References, inn.MissingBase}, "[The New Inn 4 2]")
 
 	field := list(datadir.CellChoice{World: "Vale", Grid: esm.Grid{X: 1, Y: -1}})
-	equal(t, "exterior", []any{len(field.Items), len(field.FromWorld), field.FromWorld[0].ID, field.Cell.World}, "[1 1 00000A10 Vale]")
-	if _, err := datadir.FindCell(t.Context(), order, datadir.CellChoice{World: "Vale"}); !errors.Is(err, esm.ErrNotFound) {
+	equal(t, "exterior", []any{len(field.Items), len(field.FromWorld), field.FromWorld[0].ID, field.Cell.World},
+		"[1 1 00000A10 Vale]")
+	if _, err := datadir.FindCell(t.Context(), order, datadir.CellChoice{World: "Vale"}); !errors.Is(err,
+		esm.ErrNotFound) {
 		t.Errorf("got %v for an empty place", err)
 	}
-	equal(t, "cells", []int{len(must(datadir.Cells(t.Context(), order, 0))(t).Cells), len(must(datadir.Cells(t.Context(), order, 0xA00))(t).Cells)}, "[3 2]")
+	equal(t, "cells", []int{len(must(datadir.Cells(t.Context(), order, 0))(t).Cells),
+		len(must(datadir.Cells(t.Context(), order, 0xA00))(t).Cells)}, "[3 2]")
 }
 
 func TestHugeRecordIsRefusedByHistory(t *testing.T) {
@@ -43,10 +48,13 @@ func TestHugeRecordIsRefusedByHistory(t *testing.T) {
 
 func TestSearch(t *testing.T) {
 	order := orderOf(t, game.SkyrimSE, files{"A.esp": esmtest.Plugin{}.Bytes(
-		esmtest.Top("WEAP", named("WEAP", 0x800, "IronSword", str("FULL", "[Old] \xc9p\xe9e 1/2"))), esmtest.Top("MISC", named("MISC", 0x801, "IronOre")))})
+		esmtest.Top("WEAP", named("WEAP", 0x800, "IronSword", str("FULL", "[Old] \xc9p\xe9e 1/2"))),
+		esmtest.Top("MISC", named("MISC", 0x801, "IronOre")))})
 	for pattern, want := range map[string]string{
-		"iron*": "[IronSword IronOre]", "iron": "[]", "weap": "[IronSword]", "*épée*": "[IronSword]", "[old] épée 1/2": "[IronSword]", "Iron[m-p]r?": "[IronOre]",
-		"iron[!o]*": "[IronSword]", "*{ore,axe}": "[IronOre]", "00000801": "[IronOre]", "800:a.esp": "[IronSword]", "801": "[]",
+		"iron*": "[IronSword IronOre]", "iron": "[]", "weap": "[IronSword]", "*épée*": "[IronSword]",
+		"[old] épée 1/2": "[IronSword]", "Iron[m-p]r?": "[IronOre]",
+		"iron[!o]*": "[IronSword]", "*{ore,axe}": "[IronOre]", "00000801": "[IronOre]", "800:a.esp": "[IronSword]",
+		"801": "[]",
 	} {
 		equal(t, pattern, search(t, order, datadir.Query{Pattern: pattern}), want)
 	}
@@ -57,11 +65,15 @@ func TestHistoryComparesMeanings(t *testing.T) {
 	chest := func(id uint32, fields ...esmtest.Field) esmtest.Node { return named("CONT", id, "Chest", fields...) }
 	install := open(t, datadir.Options{Data: home(t, files{
 		"A.esm": esmtest.Plugin{}.Bytes(esmtest.Top("MISC", named("MISC", 0x900, "OfA"))),
-		"B.esm": esmtest.Plugin{Flags: 0x80}.Bytes(esmtest.Top("MISC", named("MISC", 0x900, "OfB"), named("MISC", 0x901, "Gem"),
-			chest(0x800, sub("FULL", 7), sub("CNTO", 0x900, 1), sub("CNTO", 0x901, 1), sub("SNAM", 0x900), sub("DATA", 1.0), sub("QNAM", 0x901)))),
-		"B.bsa": files{"strings/b_english.strings": esmtest.StringTable(false, map[uint32]string{7: "Box"})}.Archive(game.SkyrimSE),
+		"B.esm": esmtest.Plugin{Flags: 0x80}.Bytes(esmtest.Top("MISC", named("MISC", 0x900, "OfB"),
+			named("MISC", 0x901, "Gem"),
+			chest(0x800, sub("FULL", 7), sub("CNTO", 0x900, 1), sub("CNTO", 0x901, 1), sub("SNAM", 0x900),
+				sub("DATA", 1.0), sub("QNAM", 0x901)))),
+		"B.bsa": files{"strings/b_english.strings": esmtest.StringTable(false,
+			map[uint32]string{7: "Box"})}.Archive(game.SkyrimSE),
 		"C.esp": esmtest.Plugin{Masters: []string{"A.esm", "B.esm"}}.Bytes(esmtest.Top("CONT",
-			chest(0x01000800, str("FULL", "Box"), sub("CNTO", 0x01000900, 1), sub("CNTO", 0x900, 5), sub("CNTO", 0x01000901, 1), sub("SNAM", 0x900), sub("DATA", 2.0)))),
+			chest(0x01000800, str("FULL", "Box"), sub("CNTO", 0x01000900, 1), sub("CNTO", 0x900, 5),
+				sub("CNTO", 0x01000901, 1), sub("SNAM", 0x900), sub("DATA", 2.0)))),
 	})})
 	versions := must(datadir.History(must(install.Order(t.Context()))(t), 0x01000800))(t)
 	var got []string

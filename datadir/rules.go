@@ -11,7 +11,7 @@ type ordering uint8
 const (
 	byFileTime  ordering = iota // every name in Plugins.txt is active; the oldest file loads first
 	byOrderFile                 // every name in Plugins.txt is active; loadorder.txt, if present, orders them
-	byListOrder                 // every name in Plugins.txt is active, in that order; loadorder.txt only places the unlisted
+	byListOrder                 // likewise, but where the two files disagree, the order of Plugins.txt holds
 	byStars                     // Plugins.txt gives the order, and a star marks an active plugin
 )
 
@@ -68,8 +68,11 @@ const (
 
 var (
 	skyrimKeys = []string{"sResourceArchiveList", "sResourceArchiveList2"}
-	ba2Keys    = []string{"sResourceIndexFileList", "sResourceStartUpArchiveList", "sResourceArchiveList", "sResourceArchiveList2"}
-	skyrimDLC  = []string{"Skyrim.esm", "Update.esm", "Dawnguard.esm", "HearthFires.esm", "Dragonborn.esm"}
+	ba2Keys    = []string{
+		"sResourceIndexFileList", "sResourceStartUpArchiveList", "sResourceArchiveList",
+		"sResourceArchiveList2",
+	}
+	skyrimDLC = []string{"Skyrim.esm", "Update.esm", "Dawnguard.esm", "HearthFires.esm", "Dragonborn.esm"}
 )
 
 // voices holds the codes, in the names of archives, of the languages that Starfield speaks besides English.
@@ -95,7 +98,8 @@ var releases = map[game.Game][]rules{
 		steam: []steamApp{{"22370", "Fallout 3 goty"}, {"22300", "Fallout 3"}}, userFolder: "Fallout3",
 		gameInis: []string{"Fallout_default.ini"}, userInis: []string{"Fallout.ini"},
 		ordering:   byFileTime,
-		archiveExt: ".bsa", ownArchives: []string{"Fallout - "}, archiveKeys: []string{"sArchiveList"}, approximate: true,
+		archiveExt: ".bsa", ownArchives: []string{"Fallout - "}, archiveKeys: []string{"sArchiveList"},
+		approximate: true,
 	}},
 	game.FalloutNV: {{
 		steam:      []steamApp{{"22380", "Fallout New Vegas"}, {"22490", "Fallout New Vegas enplczru"}},
@@ -116,7 +120,8 @@ var releases = map[game.Game][]rules{
 		stores:   []store{{gogMarker, " GOG"}, {epicMarker, " EPIC"}, {microsoftMarker, " MS"}},
 		gameInis: []string{"Skyrim_Default.ini"}, userInis: []string{"Skyrim.ini", "SkyrimCustom.ini"},
 		ordering: byStars, fixed: skyrimDLC, ccc: "Skyrim.ccc",
-		archiveExt: ".bsa", ownArchives: []string{"Skyrim - "}, archiveKeys: skyrimKeys, suffixes: []string{"", " - Textures"},
+		archiveExt: ".bsa", ownArchives: []string{"Skyrim - "}, archiveKeys: skyrimKeys,
+		suffixes: []string{"", " - Textures"},
 	}, {
 		marker: "SkyrimVR.esm", title: "Skyrim VR",
 		steam: []steamApp{{"611670", "SkyrimVR"}}, userFolder: "Skyrim VR",
@@ -138,7 +143,8 @@ var releases = map[game.Game][]rules{
 	}, {
 		marker: "Fallout4_VR.esm", title: "Fallout 4 VR",
 		steam: []steamApp{{"611660", "Fallout 4 VR"}}, userFolder: "Fallout4VR",
-		gameInis: []string{"Fallout4.ini"}, userInis: []string{"Fallout4VR.ini", "Fallout4Custom.ini", "Fallout4VRCustom.ini"},
+		gameInis: []string{"Fallout4.ini"},
+		userInis: []string{"Fallout4VR.ini", "Fallout4Custom.ini", "Fallout4VRCustom.ini"},
 		ordering: byStars, fixed: []string{"Fallout4.esm", "Fallout4_VR.esm"}, testsOnly: true,
 		archiveExt: ".ba2", ownArchives: []string{"Fallout4 - "}, archiveKeys: ba2Keys, looseByIni: true,
 	}},

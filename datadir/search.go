@@ -30,7 +30,8 @@ func Search(ctx context.Context, order *esm.LoadOrder, query Query) iter.Seq2[La
 		return s != "" && (s == pattern || doublestar.MatchUnvalidated(pattern, s))
 	}
 	isNamed := func(f esm.Form) bool {
-		return strings.EqualFold(string(f.Type), pattern) || f.Type == "NPC_" && pattern == "npc" || id != 0 && f.ID == id
+		return strings.EqualFold(string(f.Type), pattern) || f.Type == "NPC_" && pattern == "npc" || id != 0 &&
+			f.ID == id
 	}
 	forms := func(yield func(esm.Form) bool) {
 		for form := range order.Forms(query.Types...) {

@@ -33,7 +33,8 @@ func decodeText(r io.Reader) (string, error) {
 	case err != nil:
 		return "", err
 	case at >= 0:
-		return "", fmt.Errorf("byte %d is NUL, so this is not text, or is UTF-16 without a byte-order mark; save it as UTF-8", at)
+		return "", fmt.Errorf("byte %d is NUL, so this is not text, or is UTF-16 without a byte-order mark; "+
+			"save it as UTF-8", at)
 	case len(content) > maxTextFile:
 		return "", fmt.Errorf("over %d MiB, which is too long for a plugin list or settings file", maxTextFile>>20)
 	}
@@ -46,7 +47,8 @@ func lines(content string) iter.Seq2[int, string] {
 		number := 0
 		for line := range strings.SplitSeq(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(content), "\n") {
 			number++
-			if line = trim(line); line != "" && !yield(number, line) {
+			line = trim(line)
+			if line != "" && !yield(number, line) {
 				return
 			}
 		}

@@ -78,7 +78,8 @@ func (d *dresser) garments() []garment {
 		if armor == nil {
 			continue
 		}
-		switch item.Slots = armor.Slots.Names(d.order.Game()); {
+		item.Slots = armor.Slots.Names(d.order.Game())
+		switch {
 		case item.InOutfit:
 			outfit = append(outfit, garment{item, armor})
 		case item.Count > 0 && d.actor.Traits.Type != "CREA": // a negative count is a merchant's stock
@@ -103,7 +104,10 @@ func (d *dresser) wornPart(from esm.FormID, slots esm.BipedSlots, worn esm.BySex
 	if mesh.Model == "" {
 		mesh = worn.Male
 	}
-	return Part{From: d.get(from).Label, Model: mesh.Model, Slots: slots, AlternateTextures: mesh.AlternateTextures, MaterialSwap: mesh.MaterialSwap}
+	return Part{
+		From: d.get(from).Label, Model: mesh.Model, Slots: slots, AlternateTextures: mesh.AlternateTextures,
+		MaterialSwap: mesh.MaterialSwap,
+	}
 }
 
 // partsOf returns an armour's meshes for the actor's race and sex.
@@ -112,7 +116,9 @@ func (d *dresser) partsOf(armor *esm.Armor) []Part {
 	if hasAddons(d.order.Game()) {
 		for _, addon := range d.fitting(armor) {
 			part, female := d.wornPart(addon.ID, addon.Slots, addon.Worn), d.actor.Female
-			part.priority, part.WeightSlider, part.TextureSet = addon.Priority.For(female), addon.WeightSlider.For(female), addon.SkinTexture.For(female)
+			part.priority = addon.Priority.For(female)
+			part.WeightSlider = addon.WeightSlider.For(female)
+			part.TextureSet = addon.SkinTexture.For(female)
 			parts = append(parts, part)
 		}
 	} else {
@@ -237,7 +243,8 @@ func headSlots(g game.Game) (head, hair esm.BipedSlots) {
 
 // addPart adds a part that has a mesh and is not wholly covered.
 func (d *dresser) addPart(to *[]Part, part Part) {
-	if d.cover(&part, d.actor.Covered); part.Model != "" && (part.Slots == 0 || part.HiddenSlots != part.Slots) {
+	d.cover(&part, d.actor.Covered)
+	if part.Model != "" && (part.Slots == 0 || part.HiddenSlots != part.Slots) {
 		*to = append(*to, part)
 	}
 }

@@ -57,7 +57,9 @@ var table = [...]info{
 	Fallout4: {
 		name: "fo4", title: "Fallout 4", master: "Fallout4.esm", aliases: []string{"fallout4"},
 		variables: []string{"BYROREDUX_FO4_DATA"},
-		plugins:   PluginRules{LocalizedFlag: 0x80, LightFlag: 0x200, MasterByExtension: true, LowIDsSince: 1, FirstLowID: 1},
+		plugins: PluginRules{
+			LocalizedFlag: 0x80, LightFlag: 0x200, MasterByExtension: true, LowIDsSince: 1, FirstLowID: 1,
+		},
 	},
 	Fallout76: {
 		name: "fo76", title: "Fallout 76", master: "SeventySix.esm", aliases: []string{"fallout76"},
@@ -108,7 +110,8 @@ func (g Game) MarshalText() ([]byte, error) { return []byte(g.String()), nil }
 
 // UnmarshalText reads what [Game.MarshalText] writes, and any name that [Parse] accepts.
 func (g *Game) UnmarshalText(name []byte) (err error) {
-	if *g = Unknown; string(name) != Unknown.String() {
+	*g = Unknown
+	if string(name) != Unknown.String() {
 		*g, err = Parse(string(name))
 	}
 	return err

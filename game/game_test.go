@@ -3,6 +3,7 @@ package game_test
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/byrokit/byrokit/game"
@@ -12,10 +13,11 @@ func ExampleParse() {
 	g, _ := game.Parse("SSE")
 	fmt.Println(g, "is", g.Title(), "and loads", g.MainMaster())
 	_, err := game.Parse("starfeild")
-	fmt.Println(err)
+	advice, _, _ := strings.Cut(err.Error(), " (")
+	fmt.Println(advice)
 	// Output:
 	// sse is Skyrim Special Edition and loads Skyrim.esm
-	// unknown game "starfeild"; did you mean "starfield"? (the games are oblivion, fo3, fnv, skyrim, sse, fo4, fo76, starfield)
+	// unknown game "starfeild"; did you mean "starfield"?
 }
 
 func TestEveryGameSurvivesJSON(t *testing.T) {

@@ -32,7 +32,8 @@ a runtime ID or a key such as 012EB7:Skyrim.esm finds its record.`,
 			query := datadir.Query{Pattern: args[0]}
 			for _, name := range types {
 				// Only NPC_ needs the padding, and people leave it out.
-				if name = strings.ToUpper(strings.TrimSpace(name)); len(name) != 4 && name != "NPC" {
+				name = strings.ToUpper(strings.TrimSpace(name))
+				if len(name) != 4 && name != "NPC" {
 					return usagef("--type %q: a record type has four characters, as in WEAP or NPC_", name)
 				}
 				query.Types = append(query.Types, esm.Type((name + "_")[:4]))
@@ -48,7 +49,9 @@ a runtime ID or a key such as 012EB7:Skyrim.esm finds its record.`,
 }
 
 // find prints as it goes, since a search can match millions of records.
-func (a *app) find(ctx context.Context, install *datadir.Install, order *esm.LoadOrder, query datadir.Query) (failed error) {
+func (a *app) find(
+	ctx context.Context, install *datadir.Install, order *esm.LoadOrder, query datadir.Query,
+) (failed error) {
 	const mostDamaged = 20
 	var damaged []error
 	defer func() { failed = cmp.Or(failed, a.noteErrors(damaged)) }()
@@ -59,7 +62,8 @@ func (a *app) find(ctx context.Context, install *datadir.Install, order *esm.Loa
 				damaged = append(damaged[:min(len(damaged), mostDamaged-1)], err)
 				continue
 			}
-			if failed = err; err != nil || !yield(label) {
+			failed = err
+			if err != nil || !yield(label) {
 				return
 			}
 			count++

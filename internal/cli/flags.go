@@ -32,7 +32,9 @@ func (f *parsedFlag[T]) Type() string   { return "value" }
 
 // typedFlag adds a flag that parse reads into target. A word in backquotes in usage names the value, and the shell
 // completes the choices.
-func typedFlag[T any](command *cobra.Command, target *T, name, usage string, parse func(string) (T, error), choices ...string) {
+func typedFlag[T any](
+	command *cobra.Command, target *T, name, usage string, parse func(string) (T, error), choices ...string,
+) {
 	command.Flags().Var(&parsedFlag[T]{target: target, parse: parse}, name, usage)
 	// Registering fails only for a flag that does not exist or is registered twice.
 	_ = command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))

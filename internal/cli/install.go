@@ -30,7 +30,8 @@ func (f *installFlags) add(command *cobra.Command) {
 	flags := command.Flags()
 	flags.StringVar(&f.opts.Data, "data", "", "the Data `FOLDER` (default: found from --game or --esm)")
 	gameFlag(command, &f.opts.Game)
-	flags.StringArrayVar(&f.opts.Mods, "mod", nil, "lay this mod's `FOLDER` over the install (repeatable; the last wins)")
+	flags.StringArrayVar(&f.opts.Mods, "mod", nil,
+		"lay this mod's `FOLDER` over the install (repeatable; the last wins)")
 	flags.StringVar(&f.opts.ModOrganizer, "mo2", "", "read the Mod Organizer 2 instance in this `FOLDER`")
 	flags.StringVar(&f.opts.Profile, "profile", "", "the `NAME` of a profile of --mo2 (default: the selected one)")
 	for _, name := range []string{"data", "mod", "mo2"} {
@@ -39,8 +40,10 @@ func (f *installFlags) add(command *cobra.Command) {
 	flags.StringVar(&f.opts.PluginList, "plugins", "", "a plugin list `FILE`, taken in its written order")
 	flags.StringArrayVar(&f.masters, "master", nil, "load this plugin `FILE` before --esm (repeatable)")
 	flags.StringArrayVar(&f.esms, "esm", nil, "load this plugin `FILE` and its masters, from its folder")
-	flags.StringArrayVar(&f.opts.Archives, "archive", nil, "add this archive `FILE` and its numbered siblings (repeatable)")
-	flags.BoolVar(&f.opts.AllowMissingMasters, "allow-missing-masters", false, "give each absent master an empty stand-in")
+	flags.StringArrayVar(&f.opts.Archives, "archive", nil,
+		"add this archive `FILE` and its numbered siblings (repeatable)")
+	flags.BoolVar(&f.opts.AllowMissingMasters, "allow-missing-masters", false,
+		"give each absent master an empty stand-in")
 	const language = "the `LANGUAGE` of names, such as polish or pl (default: the game's, or english)"
 	typedFlag(command, &f.opts.Language, "language", language, esm.ParseLanguage,
 		"english", "french", "german", "italian", "spanish", "polish", "russian", "japanese", "chinese")

@@ -28,7 +28,9 @@ marked.`,
 		Example: "  byrokit order --data testdata/Data",
 		Args:    takes(0, 0),
 		RunE: func(command *cobra.Command, _ []string) error {
-			return a.withInstall(&flags, func(install *datadir.Install) error { return a.order(command.Context(), install, why) })
+			return a.withInstall(&flags, func(install *datadir.Install) error {
+				return a.order(command.Context(), install, why)
+			})
 		},
 	}
 	flags.add(command)
@@ -63,7 +65,8 @@ func (a *app) printOrder(install *datadir.Install, report *datadir.OrderReport, 
 		plugins.add(idCell(p.Slot), p.Name, joined(p.Flags), p.NewRecords, p.Overrides, joined(p.Masters), notes)
 	}
 	a.printFitted(plugins, 1, 2)
-	a.linef("%s: %s, %d inactive", install.Game().Title(), text.Count(len(report.Plugins), "plugin"), len(report.Inactive))
+	a.linef("%s: %s, %d inactive", install.Game().Title(), text.Count(len(report.Plugins), "plugin"),
+		len(report.Inactive))
 	if archives := install.FS().Archives(); why && len(archives) > 0 {
 		rows := newTable("archive (later ones win)", "reason")
 		for _, archive := range archives {
