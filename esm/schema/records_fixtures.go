@@ -175,7 +175,7 @@ var _ = define("FURN", "furniture", before(starfield), func() members {
 			)),
 			sub("XMRK", meshPath("marker_model")),
 		).in(since(skyrim)),
-		inline(markerPlacements(), modSlots(), objectTemplate(), navmeshGeometry()).in(fo4),
+		inline(interactionPoints(), modSlots(), objectTemplate(), navmeshGeometry()).in(fo4),
 	}
 })
 
@@ -197,15 +197,4 @@ func activeMarkers() *node {
 		markers(22, `awake-sounds weapon-drawn animates-when-full no-activation perch must-exit-to-talk
 			static-avoid-node 30=has-model bed`).in(since(fo4)),
 	)
-}
-
-// markerPlacements is where actors stand or sit to use furniture.
-func markerPlacements() *node {
-	return sub("SNAM", list("marker_placements", tuple("marker",
-		vector("offset"),
-		f32("heading").unit("radians"),
-		mayEnd(),
-		link("keyword", "KYWD"),
-		inline(u8("sides").flags(furnitureSides), unused(3)).when(fromVersion(125)),
-	)))
 }
