@@ -54,6 +54,7 @@ shows the pose at --time. FILE can also be a .kf animation, with or without --sk
 		},
 	}
 	flags.out.add(command)
+	dryRunFlag(command, &flags.out.dryRun)
 	flags.pose.add(command)
 	flags.pose.addMeshFlags(command)
 	flags.install.add(command)
@@ -70,6 +71,9 @@ func (a *app) exportFile(ctx context.Context, args []string, flags *exportFlags)
 	}
 	if err := flags.out.check(asNIF); err != nil {
 		return err
+	}
+	if flags.out.dryRun {
+		return usagef("--dry-run applies to a plugin, its text, or a mesh that --game converts")
 	}
 	in, closer, err := openFile(args, format.Options{CodePage: flags.install.opts.CodePage})
 	if err != nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/byrokit/byrokit/datadir"
+	"github.com/byrokit/byrokit/edit"
 	"github.com/byrokit/byrokit/export"
 	"github.com/byrokit/byrokit/internal/safefile"
 	"github.com/byrokit/byrokit/internal/text"
@@ -33,6 +34,8 @@ type outputFlags struct {
 	path  string
 	force bool
 	opts  export.Options
+	// dryRun is set by --dry-run, which only export has.
+	dryRun bool
 }
 
 // add gives a command -o and the flags that go with it.
@@ -63,6 +66,10 @@ func parseSize(given string) (width, height int, err error) {
 		return 0, 0, fmt.Errorf("want a size such as 1280x720, each side from 1 to %d", export.MaxSide)
 	}
 	return width, height, nil
+}
+
+func (f *outputFlags) writeOptions() edit.WriteOptions {
+	return edit.WriteOptions{Force: f.force, DryRun: f.dryRun}
 }
 
 func (f *outputFlags) format() string { return text.Fold(filepath.Ext(f.path)) }

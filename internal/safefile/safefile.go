@@ -10,10 +10,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 )
 
@@ -82,7 +80,7 @@ func WriteIn(ctx context.Context, dir *os.Root, name string, force bool, write f
 
 // writeIn writes a temporary file and renames it. On any failure it removes that file and leaves the final name alone.
 func writeIn(ctx context.Context, dir *os.Root, name string, force bool, write func(*os.File) error) error {
-	temp := tempPrefix + strconv.FormatUint(rand.Uint64(), 36) + tempSuffix
+	temp := temporaryName()
 	var f *os.File
 	forget, err := track(func() (err error) {
 		f, err = dir.OpenFile(temp, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666)
