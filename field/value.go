@@ -143,9 +143,12 @@ func (f Field) Value() string {
 	case f.Type.Width() == 0:
 		return hex.EncodeToString(f.Data)
 	}
-	numbers := make([]string, f.Len())
-	for i := range numbers {
-		numbers[i] = f.Number(i).String()
+	var numbers strings.Builder
+	for i := range f.Len() {
+		if i > 0 {
+			numbers.WriteByte(' ')
+		}
+		numbers.WriteString(f.Number(i).String())
 	}
-	return strings.Join(numbers, " ")
+	return numbers.String()
 }

@@ -17,8 +17,7 @@ func (g *openGroup) hasSeen(position int) bool { return g.seen[position/64]>>(po
 
 // awaitsCloser reports whether the group has a closing marker that has not come.
 func (g *openGroup) awaitsCloser() bool {
-	last := len(g.node.members) - 1
-	return last >= 0 && g.node.members[last].closes && !g.hasSeen(last)
+	return g.node.hasCloser() && !g.hasSeen(len(g.node.members)-1)
 }
 
 // reach says how far from the expected order a subrecord's place is sought.
@@ -37,10 +36,15 @@ var strayNode = unknown(rest)
 func (r *Record) readSubrecord(frame int) {
 	name := signatureOf(r.data[r.start-subrecord.HeaderSize:])
 	n := r.place(name, frame)
-	if n == nil {
+	switch {
+	case n != nil:
+	case r.layout.whole:
 		n = strayNode
-		if r.layout.whole {
-			r.report(Unknown, frame, "the layout has no such subrecord")
+		r.report(Unknown, frame, "the layout has no such subrecord")
+	default: // where most subrecords are unknown, one that is says nothing of the group before it
+		n = strayNode
+		for len(r.open) > 1 && !r.open[len(r.open)-1].awaitsCloser() {
+			r.closeGroups(len(r.open) - 1)
 		}
 	}
 	r.readFramed(r.open[len(r.open)-1].item, n, frame)
@@ -83,7 +87,7 @@ func (r *Record) descend(n *node, name signature, how reach, frame int) *node {
 
 // nextMember returns the member of an open group that takes a subrecord, and notes that it has come.
 func (r *Record) nextMember(g *openGroup, name signature, how reach) *node {
-	positions := g.node.entries[name]
+	positions := g.node.entries.slot(name).positions
 	if how == midGroup {
 		positions = g.node.holds[name]
 	}
@@ -91,7 +95,10 @@ func (r *Record) nextMember(g *openGroup, name signature, how reach) *node {
 		if !r.expects(g, position, how) {
 			continue
 		}
-		n := scope{r.value(g.item)}.entry(g.node.members[position], name, how)
+		n := g.node.members[position]
+		if n.condition != nil || n.kind == kindChoice {
+			n = scope{r.value(g.item)}.entry(n, name, how)
+		}
 		if n != nil {
 			g.next = position + 1
 			g.seen[position/64] |= 1 << (position % 64)
@@ -112,8 +119,7 @@ func (r *Record) expects(g *openGroup, position int, how reach) bool {
 	case g.item == 0 || g.awaitsCloser() && how != inOrder:
 		return true
 	}
-	last := len(g.node.members) - 1
-	closed := g.node.members[last].closes && g.hasSeen(last)
+	closed := g.node.hasCloser() && !g.awaitsCloser()
 	return !closed && !g.hasSeen(position)
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/byrokit/byrokit/esm/internal/subrecord"
 	"github.com/byrokit/byrokit/field"
@@ -15,13 +16,16 @@ import (
 // Build returns the data of a record with the content of a draft. Sizes and counts are worked out, subrecords are put
 // in the layout's order, and members that a struct's draft leaves out are zero. A fault gives a [*BuildError].
 func Build(context *Context, header Header, draft *Draft) ([]byte, error) {
-	var b builder
-	b.reset(context, header, nil)
+	b := builders.Get().(*builder)
+	defer builders.Put(b)
+	b.reset(context, header, b.data[:0])
+	b.path, b.subrecords, b.postponed, b.err = b.path[:0], b.subrecords[:0], nil, nil
+	b.trail = b.trail[:0]
 	raw, isRaw := b.rawBytes(draft)
 	if isRaw {
 		return raw, b.err
 	}
-	b.trail = trail{{b.layout.root, draft}}
+	b.trail = append(b.trail, step{b.layout.root, draft})
 	b.writeGroup(0, b.layout.root, draft)
 	b.writeDeferred()
 	if b.err != nil {
@@ -42,8 +46,11 @@ type builder struct {
 	path       field.Path
 	subrecords []built
 	postponed  []postponed
+	leaf       []byte
 	err        error
 }
+
+var builders = sync.Pool{New: func() any { return new(builder) }}
 
 type built struct {
 	signature  string
@@ -171,6 +178,7 @@ func (b *builder) writeLeaf(parent int32, n *node, d *Draft) {
 	b.store(parent, n, data)
 }
 
+// leafBytes returns a leaf without its prefix. The bytes are valid until the next call.
 func (b *builder) leafBytes(n *node, d *Draft) []byte {
 	raw, isRaw := b.rawBytes(d)
 	if isRaw {
@@ -193,9 +201,10 @@ func (b *builder) leafBytes(n *node, d *Draft) []byte {
 	default:
 		b.refuse(d, errors.New("it must be one value"))
 	}
-	data, err := b.context.appendLeaf(nil, n, text)
+	var err error
+	b.leaf, err = b.context.appendLeaf(b.leaf[:0], n, text)
 	b.refuse(d, err)
-	return data
+	return b.leaf
 }
 
 // joined returns the text for a run of numbers, or for flags, that are given as a list.

@@ -166,8 +166,8 @@ func (b *builder) byDefault(parent int32, n *node) *node {
 }
 
 func (b *builder) writeStruct(index int32, n *node, d *Draft) {
-	left := slices.Clone(b.partsOf(d, Map))
-	b.refuseRepeats(left)
+	var few [16]*Draft
+	left := append(few[:0], b.partsOf(d, Map)...)
 	var leftover *Draft
 	if n.signature != "" {
 		leftover = d.part(restName)
@@ -180,6 +180,7 @@ func (b *builder) writeStruct(index int32, n *node, d *Draft) {
 		left = b.writeMember(index, member, left)
 	}
 	if len(left) > 0 {
+		b.refuseRepeats(d.Parts)
 		b.refuseMember(index, n, left[0], left[0].Name)
 	}
 	if leftover != nil {

@@ -185,16 +185,23 @@ func indexSignatures(n *node) {
 	if n.kind != kindGroup && n.kind != kindRepeat && n.kind != kindChoice {
 		return
 	}
-	n.starts, n.holds, n.entries = map[signature][]int{}, map[signature][]int{}, map[signature][]int{}
+	n.starts, n.holds = map[signature][]int{}, map[signature][]int{}
+	entries := map[signature][]int{}
 	for i, member := range n.members {
 		for s := range member.starts {
-			n.entries[s] = append(n.entries[s], i)
+			entries[s] = append(entries[s], i)
 			if i == 0 || n.kind == kindChoice || n.anyStart || n.unordered {
 				n.starts[s] = append(n.starts[s], i)
 			}
 		}
-		for s := range member.holds {
+		// A group that waits for its closer would swallow the rest of the record if a stray subrecord opened it.
+		inside := member.holds
+		if member.hasCloser() {
+			inside = member.starts
+		}
+		for s := range inside {
 			n.holds[s] = append(n.holds[s], i)
 		}
 	}
+	n.entries = newSignatureTable(entries)
 }

@@ -11,8 +11,10 @@ import (
 // readFramed reads the subrecord under the cursor as a part of a parent.
 func (r *Record) readFramed(parent int32, n *node, frame int) {
 	index := int32(len(r.items))
-	empty := r.start == r.end
-	if !empty || n.minSize == 0 {
+	switch size := r.end - r.start; {
+	case n.plain && n.size == size:
+		r.take(parent, n, size)
+	case size > 0 || n.minSize == 0:
 		r.read(parent, n)
 	}
 	if int(index) == len(r.items) {

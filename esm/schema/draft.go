@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/byrokit/byrokit/field"
 )
@@ -204,5 +205,5 @@ func lengthOf(n *node, d *Draft) int {
 		data, _ := parseBytes(d.Text) // the error comes when the bytes themselves are built
 		return len(data)
 	}
-	return len(splitRun(d.Text))
+	return len(strings.Fields(d.Text))
 }

@@ -73,6 +73,9 @@ func (v Value) subrecordData() []byte {
 
 // leafDraft falls back on the bytes where the text would not give them back, as with a NaN that has a payload.
 func (v Value) leafDraft() *Draft {
+	if v.node.alwaysSpelled() {
+		return &Draft{Text: v.spelling()}
+	}
 	context := v.record.context
 	spellings := []string{v.spelling()}
 	if v.IsLink() {
@@ -88,6 +91,14 @@ func (v Value) leafDraft() *Draft {
 		return rawDraft(v.subrecordData())
 	}
 	return rawDraft(v.Bytes())
+}
+
+// alwaysSpelled reports whether every value of a leaf has a text that gives its bytes back.
+func (n *node) alwaysSpelled() bool {
+	if n.kind == kindList {
+		n = n.item()
+	}
+	return n.kind == kindBytes || n.kind == kindNumber && !n.stored.IsFloat() && !n.hasLinks
 }
 
 func (d *drafter) addItems(whole *Draft, list Value) {

@@ -82,7 +82,7 @@ type compiled struct {
 	// positions of the members concerned.
 	starts, holds map[signature][]int
 	// entries holds the signatures that can begin each member of a group, with the positions of those members.
-	entries map[signature][]int
+	entries signatureTable
 }
 
 // item returns the layout of a list's items.
@@ -90,6 +90,9 @@ func (n *node) item() *node { return n.members[0] }
 
 // isList reports whether the node's parts are items.
 func (n *node) isList() bool { return n.kind == kindList || n.kind == kindRepeat }
+
+// hasCloser reports whether the node is a group that ends with a closing marker.
+func (n *node) hasCloser() bool { return len(n.members) > 0 && n.members[len(n.members)-1].closes }
 
 // isRun reports whether the node is a list of numbers that mean nothing but themselves.
 func (n *node) isRun() bool {
@@ -102,10 +105,3 @@ func (n *node) isRun() bool {
 
 // isLeaf reports whether the node has a value instead of parts.
 func (n *node) isLeaf() bool { return n.kind <= kindBytes || n.isRun() }
-
-// signature is the four bytes that name a subrecord, as a little-endian number.
-type signature uint32
-
-func signatureOf[T string | []byte](b T) signature {
-	return signature(b[0]) | signature(b[1])<<8 | signature(b[2])<<16 | signature(b[3])<<24
-}

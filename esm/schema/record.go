@@ -157,7 +157,9 @@ func (r *Record) giveUp(at int) {
 // add stores a value that begins at an offset as the last part of a parent.
 func (r *Record) add(parent int32, n *node, offset int) int32 {
 	index := int32(len(r.items))
-	r.items = append(r.items, item{node: n, parent: parent, offset: int32(offset)})
+	r.items = append(r.items, item{})
+	added := &r.items[index]
+	added.node, added.parent, added.offset = n, parent, int32(offset)
 	above := &r.items[parent]
 	if above.first == 0 {
 		above.first = index

@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"github.com/byrokit/byrokit/esm/internal/subrecord"
 	"github.com/byrokit/byrokit/field"
 )
 
@@ -20,16 +19,7 @@ func components() *node {
 		perkActivities(),
 		contentPlacementComponent(),
 		closer("BFCE", "end"),
-	).when(opensComponent)).when(opensComponent).in(starfield)
-}
-
-// opensComponent keeps a stray subrecord from being taken for the middle of a component, as a stray DATA or MNAM
-// would be.
-func opensComponent(s scope) bool {
-	r := s.record
-	r.usedBytes = true
-	frame := r.start - subrecord.HeaderSize
-	return frame >= 0 && signatureOf(r.data[frame:]) == signatureOf("BFCB")
+	)).in(starfield)
 }
 
 // ofKind keeps members for one kind of component.

@@ -43,7 +43,7 @@ func define(recordType, title string, in games, parts func() members) bool {
 }
 
 // noLayout explains nothing. It serves where the game is not known.
-var noLayout = &layout{root: group("record")}
+var noLayout = compileRecord(game.Unknown, nil)
 
 // layoutOf returns the layout of a record type, or that of the subrecords which all types share.
 func layoutOf(g game.Game, recordType string) *layout {

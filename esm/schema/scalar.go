@@ -31,7 +31,9 @@ func (c *Context) appendLeaf(out []byte, n *node, text string) ([]byte, error) {
 }
 
 func appendBits(out []byte, bits uint64, width int) []byte {
-	return le.AppendUint64(out, bits)[:len(out)+width]
+	var all [8]byte
+	le.PutUint64(all[:], bits)
+	return append(out, all[:width]...)
 }
 
 func (c *Context) appendText(out []byte, n *node, text string) ([]byte, error) {
@@ -67,10 +69,8 @@ func appendBytes(out []byte, n *node, text string) ([]byte, error) {
 	return append(out, data...), err
 }
 
-func splitRun(text string) []string { return strings.Fields(text) }
-
 func (c *Context) appendRun(out []byte, n *node, text string) ([]byte, error) {
-	for _, word := range splitRun(text) {
+	for word := range strings.FieldsSeq(text) {
 		bits, err := c.parseNumber(n.item(), word)
 		if err != nil {
 			return nil, err
@@ -102,9 +102,10 @@ func (c *Context) parseLink(text string) (uint64, error) {
 	if strings.EqualFold(text, none) {
 		return 0, nil
 	}
-	id, err := strconv.ParseUint(text, 16, 32)
-	if err == nil && len(text) == 8 {
-		return id, nil
+	if len(text) == 8 {
+		if id, err := strconv.ParseUint(text, 16, 32); err == nil {
+			return id, nil
+		}
 	}
 	if c.ID == nil {
 		return 0, fmt.Errorf("%.40q is neither none nor a FormID of eight hexadecimal digits", text)
@@ -116,12 +117,12 @@ func (c *Context) parseLink(text string) (uint64, error) {
 // parseInteger takes a leading zero for what it looks like, not for octal.
 func parseInteger(stored field.Type, text string) (uint64, error) {
 	width := 8 * stored.Width()
-	digits, isHex := strings.CutPrefix(strings.ToLower(text), "0x")
+	isHex := len(text) > 2 && text[0] == '0' && (text[1] == 'x' || text[1] == 'X')
 	var bits uint64
 	var err error
 	switch {
 	case isHex:
-		bits, err = strconv.ParseUint(digits, 16, width)
+		bits, err = strconv.ParseUint(text[2:], 16, width)
 	case stored.IsSigned():
 		var signed int64
 		signed, err = strconv.ParseInt(text, 10, width)
