@@ -3,6 +3,7 @@ package datadir
 import (
 	"bytes"
 	"context"
+	"encoding/binary"
 	"slices"
 	"strings"
 	"testing"
@@ -42,11 +43,24 @@ func FuzzText(f *testing.F) {
 	})
 }
 
-// FuzzQuestions asks every question of a plugin.
+// FuzzQuestions asks every question of a sample plugin after a few edits, each an offset of two bytes and a new value.
+// The input is the edits and not the plugin, because the fuzzer shrinks every input that reaches new code, at a cost
+// that grows with the square of its size: for a whole plugin that stalls the run until its time is up.
 func FuzzQuestions(f *testing.F) {
-	f.Add(installtest.Town()["Skyrim.esm"], uint8(game.SkyrimSE))
-	f.Add(installtest.Town()["Skyrim.esm"], uint8(game.FalloutNV))
-	f.Fuzz(askEverything)
+	const editSize, mostEdits = 3, 8
+	town := installtest.Town()["Skyrim.esm"]
+	f.Add([]byte{}, uint8(game.SkyrimSE))
+	f.Add([]byte{0, 2, 8}, uint8(game.FalloutNV))
+	f.Fuzz(func(t *testing.T, edits []byte, g uint8) {
+		if len(edits)%editSize != 0 || len(edits) > editSize*mostEdits {
+			return
+		}
+		data := bytes.Clone(town)
+		for edit := range slices.Chunk(edits, editSize) {
+			data[int(binary.LittleEndian.Uint16(edit))%len(data)] = edit[2]
+		}
+		askEverything(t, data, g)
+	})
 }
 
 func askEverything(t *testing.T, data []byte, g uint8) {
