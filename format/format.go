@@ -31,6 +31,9 @@ const (
 	Havok    Format = "hkx"
 	Script   Format = "pex"
 
+	Geometry          Format = "mesh" // Starfield's .mesh
+	StarfieldMaterial Format = "mat"
+
 	BodySlide       Format = "bodyslide-tri"    // recognised and passed over
 	MorrowindPlugin Format = "morrowind-plugin" // recognised and passed over
 	Other           Format = "other"            // not a game file that we know

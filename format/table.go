@@ -75,6 +75,16 @@ var table = []row{{
 	verify:     whole(verifyMaterial),
 	fields:     wholeTree(bgsm.Tree),
 }, {
+	format: Geometry, title: "a Starfield geometry file", extensions: []string{".mesh"},
+	verify: whole(verifyGeometry),
+	fields: wholeTree(geometryFields),
+	facts:  describe.Geometry,
+}, {
+	format: StarfieldMaterial, title: "a Starfield material", extensions: []string{".mat"},
+	verify: whole(verifyStarfieldMaterial),
+	fields: wholeTree(starfieldMaterialFields),
+	facts:  describe.StarfieldMaterial,
+}, {
 	format: FaceGen, title: "a FaceGen file", extensions: []string{".tri", ".egm", ".egt"},
 	signatures: []signature{{"FRTRI0", nil}, {"FREGM0", nil}, {"FREGT0", nil}},
 	verify:     whole(verifyFaceGen),
