@@ -106,6 +106,9 @@ func (src *source) checkWeights(w *limit.Warnings) {
 func (src *source) countBadWeights(vertices, bones int) (badVertices, badBones int) {
 	if src.hasPackedWeights() {
 		for v := range src.packed.BoneIndices {
+			if b := &src.packed.BoneIndices[v]; int(max(b[0], b[1], b[2], b[3])) < bones {
+				continue
+			}
 			for k, bone := range &src.packed.BoneIndices[v] {
 				if int(bone) >= bones && src.packed.Weights[v][k] != 0 {
 					badBones++
@@ -141,10 +144,12 @@ func (f *File) checkChains() error {
 	return nil
 }
 
+// nextInChain returns the block that follows a controller or an item of extra data, or -1.
 func nextInChain(b block.Block) int {
 	if controller := block.As[block.NiTimeController](b); controller != nil {
 		return controller.Next.Index()
-	} else if extra := block.As[block.NiExtraData](b); extra != nil {
+	}
+	if extra := block.As[block.NiExtraData](b); extra != nil {
 		return extra.Next.Index()
 	}
 	return -1

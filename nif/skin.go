@@ -119,6 +119,9 @@ func (src *source) influences(yield func(vertex, bone int, weight float32)) {
 			}
 		}
 	}
+	if src.skinData == nil && src.partition == nil {
+		return
+	}
 	weighed := make([]bool, src.numVertices())
 	if src.skinData != nil {
 		for bone := range src.skinData.Bones {

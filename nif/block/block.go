@@ -34,17 +34,23 @@ type Unknown struct {
 
 func (b *Unknown) layout(s *stream) { array(s, &b.Data, len(b.Data)) }
 
+// typeID identifies a Go type. It is hashed and compared several times faster than a reflect.Type, and [As] does both
+// for every link and block of a file.
+type typeID uintptr
+
+func idOf(t reflect.Type) typeID { return typeID(reflect.ValueOf(t).UnsafePointer()) }
+
 // structInfo describes a block struct.
 type structInfo struct {
-	name    string         // the first name it was registered under
-	extends []reflect.Type // itself and what it embeds, all of which lie at its address
+	name    string   // the first name it was registered under
+	extends []typeID // itself and what it embeds, all of which lie at its address
 	size    int
 	make    func() Block
 }
 
 var (
 	byName   = map[string]*structInfo{}
-	byStruct = map[reflect.Type]*structInfo{}
+	byStruct = map[typeID]*structInfo{}
 )
 
 // register makes T the struct of the named block types. A T with no TypeName is written under the first.
@@ -53,22 +59,23 @@ func register[T any, P interface {
 	Block
 }](names ...string) {
 	t := reflect.TypeFor[T]()
-	info := byStruct[reflect.TypeFor[P]()]
+	info := byStruct[idOf(reflect.TypeFor[P]())]
 	if info == nil {
 		info = &structInfo{name: names[0], extends: lineage(t), size: int(t.Size())}
 		info.make = func() Block { return P(new(T)) }
-		byStruct[reflect.TypeFor[P]()] = info
+		byStruct[idOf(reflect.TypeFor[P]())] = info
 	}
 	for _, name := range names {
 		byName[name] = info
 	}
 }
 
-func lineage(t reflect.Type) []reflect.Type {
-	types := []reflect.Type{t}
+// lineage returns t and the structs that it embeds at its start.
+func lineage(t reflect.Type) []typeID {
+	types := []typeID{idOf(t)}
 	for t.Kind() == reflect.Struct && t.NumField() > 0 && t.Field(0).Anonymous {
 		t = t.Field(0).Type
-		types = append(types, t)
+		types = append(types, idOf(t))
 	}
 	return types
 }
@@ -98,7 +105,7 @@ func TypeOf(b Block) string {
 	if name := b.object().TypeName; name != "" {
 		return name
 	}
-	if info := byStruct[reflect.TypeOf(b)]; info != nil {
+	if info := byStruct[idOf(reflect.TypeOf(b))]; info != nil {
 		return info.name
 	}
 	return ""
@@ -117,10 +124,10 @@ func extends(b Block, base reflect.Type) bool {
 		return false
 	}
 	t := reflect.TypeOf(b)
-	if info := byStruct[t]; info != nil {
-		return slices.Contains(info.extends, base)
+	if info := byStruct[idOf(t)]; info != nil {
+		return slices.Contains(info.extends, idOf(base))
 	}
-	return t.Kind() == reflect.Pointer && slices.Contains(lineage(t.Elem()), base)
+	return t.Kind() == reflect.Pointer && slices.Contains(lineage(t.Elem()), idOf(base))
 }
 
 // Name returns the name of an object, a property or an item of extra data, and "" for other blocks.

@@ -117,7 +117,7 @@ func (e *Encoder) Encode(b Block) (size int, err error) {
 	}
 	s, name := &e.s, TypeOf(b)
 	_, raw := b.(*Unknown)
-	if info := byName[name]; name == "" || !raw && (info == nil || info != byStruct[reflect.TypeOf(b)]) {
+	if info := byName[name]; name == "" || !raw && (info == nil || info != byStruct[idOf(reflect.TypeOf(b))]) {
 		return 0, fmt.Errorf("a %T cannot be written as type %q", b, name)
 	}
 	if err := checkHost(); err != nil {

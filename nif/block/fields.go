@@ -279,7 +279,8 @@ func checkPath(t reflect.Type, names []string) error {
 	if t == nil {
 		return errNilBlock
 	}
-	if sameName(flagNamesField, names[0]) && slices.Contains(lineage(t.Elem()), reflect.TypeFor[BSShaderProperty]()) {
+	isShader := slices.Contains(lineage(t.Elem()), idOf(reflect.TypeFor[BSShaderProperty]()))
+	if sameName(flagNamesField, names[0]) && isShader {
 		t, names = reflect.TypeFor[[]ShaderFlag](), names[1:]
 	}
 	for _, name := range names {

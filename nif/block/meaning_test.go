@@ -21,8 +21,8 @@ func TestEveryHintNamesAField(t *testing.T) {
 			}
 		}
 	}
-	for goType := range byStruct {
-		visit(goType)
+	for _, name := range Types() {
+		visit(reflect.TypeOf(New(name)))
 	}
 	for name := range hints {
 		if !names[name] {

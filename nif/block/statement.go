@@ -15,8 +15,13 @@ import (
 // numbers reads or writes fields of a plain type. Every bit is kept.
 func numbers[T any](s *stream, fields ...*T) {
 	for _, p := range fields {
+		raw := unsafe.Slice((*byte)(unsafe.Pointer(p)), unsafe.Sizeof(*p))
+		if left := s.data[s.pos:]; !s.writing && s.recorder == nil && len(left) >= len(raw) {
+			s.pos += copy(raw, left[:len(raw)]) // the usual case needs no call
+			continue
+		}
 		transfer(s, p)
-		recordValue(s, p, int(unsafe.Sizeof(*p)))
+		recordValue(s, p, len(raw))
 	}
 }
 

@@ -356,6 +356,14 @@ func halfColumn(c columns, array []byte, at int) {
 		}
 		return
 	}
+	if width == 4 {
+		out, base := view[Vec4](array), strided[[4]Half](raw, c.n, stride)
+		for i := range out {
+			h, to := base.at(i*stride), &out[i]
+			to[0], to[1], to[2], to[3] = table[h[0]], table[h[1]], table[h[2]], table[h[3]]
+		}
+		return
+	}
 	for k := range width {
 		base := strided[Half](raw[2*k:], c.n, stride)
 		for i, from := k, 0; i < len(floats); i, from = i+width, from+stride {
