@@ -156,12 +156,24 @@ func storedMembers(value reflect.Value, stored []field.Field) []Field {
 		if at < 0 || !m.exported {
 			continue
 		}
-		if part, ok := storedField(m.goName, value.Field(i), stored[at]); ok {
+		part, ok := storedField(m.goName, value.Field(i), stored[at])
+		if ok && !part.isHollow() {
 			members = append(members, part)
 		}
 	}
 	slices.SortStableFunc(members, func(a, b Field) int { return cmp.Compare(a.Offset, b.Offset) })
 	return members
+}
+
+// isHollow reports whether f is a struct or an array of which the file holds only flags that say "absent".
+func (f Field) isHollow() bool {
+	if f.stored == nil || f.Kind() == FieldValue || f.value.Kind() == reflect.Slice {
+		return false
+	}
+	for range f.Parts() {
+		return false
+	}
+	return true
 }
 
 // beginsWith reports whether f is the member, or the first of the parts that a tree has it in.
