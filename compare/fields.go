@@ -17,8 +17,12 @@ import (
 // Fields yields what differs between two trees of one format, or between the parts of two fields, such as two
 // versions of a record. If a tree is damaged, it yields the changes before the damage and then the error.
 func Fields(before, after field.Seq, opts Options) iter.Seq2[Change, error] {
+	return changes(before, after, opts, nil)
+}
+
+func changes(before, after field.Seq, opts Options, shortcut *shortcut) iter.Seq2[Change, error] {
 	return func(yield func(Change, error) bool) {
-		d := differ{opts: opts, report: func(c Change) bool { return yield(c, nil) }}
+		d := differ{opts: opts, shortcut: shortcut, report: func(c Change) bool { return yield(c, nil) }}
 		err := d.root(field.Field{Parts: before}, field.Field{Parts: after})
 		if err != nil && !errors.Is(err, errStopped) {
 			yield(Change{}, err)
@@ -39,6 +43,8 @@ type differ struct {
 	path   field.Path
 	within *field.Field // the outermost item of a list that holds the current field
 	blocks *blocks      // nil for trees that have no links
+
+	shortcut *shortcut // nil for trees without their files
 }
 
 func (d *differ) root(a, b field.Field) error {
@@ -83,7 +89,7 @@ func (d *differ) removed(step string, f field.Field) error {
 
 // item compares two versions of an item of a list.
 func (d *differ) item(step string, a, b field.Field) error {
-	if d.within == nil && hasChildren(b) && b.Meaning+b.Name != "" {
+	if d.within == nil && hasChildren(b) && (b.Meaning+b.Key != "" || d.inBlocks()) {
 		d.within = &b
 		defer func() { d.within = nil }()
 	}
@@ -100,12 +106,17 @@ func (d *differ) field(a, b field.Field) error {
 	switch {
 	case !hasChildren(a) || !hasChildren(b):
 		return d.leaf(a, b)
-	case d.blocks != nil && len(d.path) == 1 && d.path[0] == blocksName:
+	case d.inBlocks():
 		return d.matchedBlocks()
 	case a.Is(field.List) && b.Is(field.List):
 		return d.list(a, b)
 	}
 	return d.parts(a, b)
+}
+
+// inBlocks reports whether the current field is the list of blocks.
+func (d *differ) inBlocks() bool {
+	return d.blocks != nil && len(d.path) == 1 && d.path[0] == blocksName
 }
 
 func hasChildren(f field.Field) bool { return f.Parts != nil || f.Inner != nil }
@@ -161,8 +172,9 @@ func (d *differ) parts(a, b field.Field) error {
 	return d.keyed(filed(field.Of(oldContainers, oldDamage)), filed(field.Of(newContainers, newDamage)))
 }
 
-// bodyName is the part that holds what a record says. Paths leave it out, since it would be in every one.
-const bodyName = "fields"
+// The parts of a record. Paths leave out the body's name, since it would be in every one, and a record that is shown
+// in a few words is shown by its body alone.
+const headerName, bodyName = "record_header", "fields"
 
 func (d *differ) part(a, b field.Field) error {
 	if b.Name == bodyName && hasChildren(a) && hasChildren(b) {
@@ -300,7 +312,10 @@ func show(f field.Field, step string) string {
 	case !hasChildren(f):
 		return cmp.Or(fieldtext.Summary(f), "nothing")
 	}
-	words := cmp.Or(fieldtext.Shortened(f.Meaning), showParts(f))
+	words := fieldtext.Shortened(f.Meaning)
+	if words == "" {
+		words = showParts(f)
+	}
 	if step == f.Name || step == "" {
 		return words
 	}
@@ -316,11 +331,17 @@ func showParts(f field.Field) string {
 			words = append(words, "...")
 			break
 		}
+		if part.Name == headerName {
+			continue
+		}
 		value := show(part, "")
-		if !f.Is(field.List) {
+		if !f.Is(field.List) && part.Name != bodyName {
 			value = part.Name + ": " + value
 		}
 		words = append(words, value)
+	}
+	if len(words) == 1 && strings.HasPrefix(words[0], "{") {
+		return words[0]
 	}
 	return "{" + fieldtext.Shortened(strings.Join(words, ", ")) + "}"
 }

@@ -9,7 +9,6 @@ import (
 	"io"
 	"iter"
 	"os"
-	"path/filepath"
 
 	"github.com/byrokit/byrokit/field"
 	"github.com/byrokit/byrokit/format"
@@ -30,8 +29,7 @@ func Paths(ctx context.Context, before, after string, opts Options) iter.Seq2[Ch
 	}
 }
 
-// Files is [Paths] for two open files. To compare a plugin with a copy that has another name, open the copy with
-// [format.Options.OwnName].
+// Files is [Paths] for two open files.
 func Files(ctx context.Context, before, after *format.File, opts Options) iter.Seq2[Change, error] {
 	return func(yield func(Change, error) bool) {
 		j := job{ctx: ctx, opts: opts, yield: yield}
@@ -64,15 +62,13 @@ func (j *job) goesOn() bool {
 func (j *job) paths(before, after string) {
 	var files [2]*format.File // nil for a folder
 	var contents [2]members
-	opts := j.opts.Format
-	opts.OwnName = cmp.Or(opts.OwnName, ownName(before, after))
 	for s, path := range []string{oldSide: before, newSide: after} {
 		info, err := os.Stat(path)
 		if err == nil && info.IsDir() {
 			contents[s] = j.folder(path)
 			continue
 		}
-		files[s], err = format.Open(path, opts)
+		files[s], err = format.Open(path, j.opts.Format)
 		if err != nil {
 			j.give(Change{}, err)
 			return
@@ -100,14 +96,6 @@ func (j *job) paths(before, after string) {
 	j.members("", contents[oldSide], contents[newSide])
 }
 
-// ownName returns the name under which two files are read: the first that is not that of a backup, as Mod.esp.bak is.
-func ownName(before, after string) string {
-	if format.ByName(before) == format.Other {
-		return filepath.Base(after)
-	}
-	return filepath.Base(before)
-}
-
 // files compares two files that have a name within folders or archives, or have none.
 func (j *job) files(name string, a, b *format.File) {
 	switch {
@@ -126,12 +114,16 @@ func (j *job) files(name string, a, b *format.File) {
 	case a.Format == format.Archive || !a.Format.Readable():
 		j.opaque(name, a, b)
 	default:
+		a, b = format.AsVersions(a, b)
 		j.trees(name, a, b)
 	}
 }
 
 func (j *job) trees(name string, a, b *format.File) {
-	for c, err := range Fields(a.Fields(), b.Fields(), j.opts) {
+	for c, err := range changes(a.Fields(), b.Fields(), j.opts, newShortcut(j.ctx, a, b)) {
+		if !j.goesOn() {
+			return
+		}
 		c.File = name
 		if err != nil {
 			err = fmt.Errorf("%s: %w", damagedOne(a, b, err), err)

@@ -141,6 +141,10 @@ func (d *differ) partners(a, b keyedField) error {
 			return err
 		}
 	}
+	same, err := d.shortcut.same(a.Field, b.Field)
+	if same || err != nil {
+		return err
+	}
 	return d.item(step, a.Field, b.Field)
 }
 

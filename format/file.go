@@ -29,9 +29,6 @@ type Options struct {
 	Game game.Game
 	// Language, if known, is that of a plugin's texts.
 	Language esm.Language
-	// OwnName, if not empty, is the name that the file has in a game. A plugin's records are known by it, so a copy
-	// such as Mod.esp.bak needs the name Mod.esp to be compared with the original.
-	OwnName string
 }
 
 // File is an open file of any format: a loose one, or an entry of an archive. It is for one goroutine at a time.
@@ -40,9 +37,10 @@ type File struct {
 	Entry  string // inside the archive, if any
 	Format Format
 
-	opts    Options
-	content *source.File
-	closer  io.Closer // nil unless [Open] opened it
+	opts      Options
+	standsFor string // the name under which it is read, if that is not its own
+	content   *source.File
+	closer    io.Closer // nil unless [Open] opened it
 }
 
 // ErrNoEntry is matched by the error for an entry that a file does not have.
@@ -151,7 +149,7 @@ func (f *File) Name() string {
 
 // ownName returns the name by which other files know this one.
 func (f *File) ownName() string {
-	name := cmp.Or(f.opts.OwnName, f.Name())
+	name := cmp.Or(f.standsFor, f.Name())
 	return name[strings.LastIndexAny(name, `/\`)+1:]
 }
 

@@ -24,7 +24,7 @@ Each line is a field or a file that B has changed (~), added (+), removed (-) or
 moved (>). Counts, padding and compression make no difference, and records are
 matched by their key, such as 012EB7:Skyrim.esm. The exit status is 0 when the two
 hold the same, and 1 when they do not.`,
-		Example: "  byrokit diff testdata/Data/meshes/demo/crate.nif testdata/Data/meshes/demo/crate.nif",
+		Example: "  byrokit diff testdata/Data/meshes testdata/Data/meshes",
 		Args:    takes(2, 2),
 		RunE:    func(command *cobra.Command, args []string) error { return a.diff(command.Context(), args, opts) },
 	}

@@ -92,7 +92,9 @@ func (a *app) dump(ctx context.Context, args []string, flags dumpFlags, install 
 	case flags.fields && flags.at != nil:
 		return usagef("--at shows one field and --fields shows all; give one of them")
 	case !namesRecord(args, install):
-		return a.dumpFile(ctx, winningCopy(args, install), flags)
+		args = winningCopy(args, install)
+		flags.page = a.pageOfFile(args[0], install)
+		return a.dumpFile(ctx, args, flags)
 	case flags.block != nil || flags.record != "":
 		return usagef("--block and --record pick a part of a file, and %s names a record already", args[0])
 	case flags.fields || flags.at != nil:
@@ -116,7 +118,7 @@ func (a *app) dumpWinnerFields(ctx context.Context, id string, flags dumpFlags, 
 		if err != nil {
 			return err
 		}
-		flags.record, flags.game = header.FormID.String(), install.Game()
+		flags.record, flags.game, flags.page = header.FormID.String(), install.Game(), form.Plugin.CodePage()
 		return a.dumpFile(ctx, []string{report.Plugins[form.Plugin.Index].Path}, flags)
 	})
 }

@@ -24,7 +24,7 @@ func (a *app) stopped(ctx context.Context) error {
 type fieldLister struct {
 	*app
 	ctx context.Context
-	// brief puts a small struct of plain numbers, such as a vector, on one line.
+	// brief leaves out the frames of subrecords, and puts a small struct of plain numbers on one line.
 	brief bool
 	// outline leaves out framing and padding, and what lies below an item of a list that has a summary and no key.
 	outline bool
@@ -46,6 +46,9 @@ func (l fieldLister) listParts(parent field.Field, depth int, inflated bool) err
 		position++
 		if l.outline && f.Is(field.Framing|field.Unused) {
 			continue
+		}
+		if l.brief {
+			f = f.Content()
 		}
 		summarized := l.outline && parent.Is(field.List) && f.Meaning != "" && f.Key == ""
 		if l.brief && f.Meaning == "" {
