@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -44,6 +45,7 @@ func readRows(t *testing.T) map[string][]row {
 }
 
 func TestCorpusRecordsHoldWhatOtherReadersFound(t *testing.T) {
+	t.Parallel()
 	held, failed := 0, 0
 	for file, rows := range readRows(t) {
 		plugin := must(document.ReadFile(corpus.Path(t, file), esm.DecodeOptions{Game: rows[0].Game}))
@@ -97,7 +99,7 @@ func absentSamples(decoded *schema.Record, want row) []string {
 	err := field.Walk(decoded.Fields(0), func(_ field.Path, f field.Field) error {
 		texts = slices.DeleteFunc(texts, func(text string) bool { return text == f.Text })
 		for i := 0; f.Type.IsFloat() && i < f.Len(); i++ {
-			floats = slices.DeleteFunc(floats, func(v float32) bool { return v == float32(f.Number(i).Float()) })
+			floats = slices.DeleteFunc(floats, func(v float32) bool { return isSample(v, f.Number(i)) })
 		}
 		if len(texts)+len(floats) == 0 {
 			return field.SkipParts
@@ -108,6 +110,14 @@ func absentSamples(decoded *schema.Record, want row) []string {
 		return []string{fmt.Sprint("absent values: ", texts, floats, err)}
 	}
 	return nil
+}
+
+// isSample allows for the rows of Starfield's planets, which take the upper half of a 64-bit number for a float.
+func isSample(sample float32, n field.Number) bool {
+	if n.Type == field.F64 && sample == math.Float32frombits(uint32(n.Bits>>32)) {
+		return true
+	}
+	return sample == float32(n.Float())
 }
 
 // corpusPlugins yields the real plugins, each read for the game that its folder is named after.

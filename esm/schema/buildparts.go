@@ -13,7 +13,7 @@ import (
 // This file matches the parts of a draft with the members of a group, a struct or a list.
 
 func (b *builder) writeGroup(index int32, n *node, d *Draft) {
-	for _, part := range b.ordered(index, n, d) {
+	for _, part := range b.ordered(n, d) {
 		name, _, _ := strings.Cut(part.Name, "#")
 		if name == orderName || b.writeStray(part, name) {
 			continue
@@ -24,15 +24,17 @@ func (b *builder) writeGroup(index int32, n *node, d *Draft) {
 				member = b.named(index, n.members[position], name)
 			}
 		}
-		if member == nil {
+		switch {
+		case member != nil:
+			b.writePart(index, member, part, part.Name)
+		case d.part(part.Name) != nil: // a count that was only added is not needed where it does not apply
 			b.refuseMember(index, n, part, name)
 		}
-		b.writePart(index, member, part, part.Name)
 	}
 }
 
 // ordered returns the parts of a group's draft in the order in which they are written, with the counts that it lacks.
-func (b *builder) ordered(index int32, n *node, d *Draft) []*Draft {
+func (b *builder) ordered(n *node, d *Draft) []*Draft {
 	parts := b.partsOf(d, Map)
 	if len(parts) == 0 {
 		return nil
@@ -47,7 +49,7 @@ func (b *builder) ordered(index int32, n *node, d *Draft) []*Draft {
 	}
 	parts = slices.Clone(parts)
 	for _, member := range b.trail.absentCounts() {
-		if (scope{b.value(index)}).applies(member) {
+		if !slices.ContainsFunc(parts, func(part *Draft) bool { return part.Name == member.name }) {
 			parts = append(parts, &Draft{Name: member.name, Text: automatic})
 		}
 	}

@@ -173,7 +173,7 @@ func (d *drafter) dropCounts() {
 	}
 	for _, c := range d.counts {
 		own, parent := c.trail[len(c.trail)-1], c.trail[len(c.trail)-2]
-		length := c.trail.length(own.node.counted)
+		length := own.node.weight * c.trail.length(own.node.counted)
 		if own.draft.Text != strconv.Itoa(length) {
 			continue
 		}

@@ -43,6 +43,7 @@ type node struct {
 	times   int             // the fixed number of a list's items, or 0
 	counter func(scope) int // gives the number of a list's items
 	counted string          // the path of the list whose items this number counts
+	weight  int             // what each of those items adds to the number
 	keyed   bool
 	keyPath string
 

@@ -96,7 +96,7 @@ func precombinedReferences() *node {
 		sub("XPRI", list("previs_references", placedForm("reference")).keyedBy("")),
 		subOf("XCRI", "precombined",
 			u32("mesh_count").counts("meshes"),
-			u32("reference_words"), // two for each reference
+			u32("reference_words").countsEach("references", 2),
 			list("meshes", u32("mesh")).countedBy("mesh_count"),
 			list("references", tuple("entry", placedForm("reference"), u32("mesh"))).keyedBy("reference"),
 		),

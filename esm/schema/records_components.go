@@ -1,9 +1,5 @@
 package schema
 
-import (
-	"github.com/byrokit/byrokit/field"
-)
-
 // This file holds Starfield's components: parts that a record of any type can have. BFCB names a component's kind,
 // which decides what signatures such as DATA and BNAM mean until BFCE.
 
@@ -26,8 +22,6 @@ func components() *node {
 func ofKind(kind string, parts ...*node) *node {
 	return inline(parts...).when(beginsWith("kind", kind))
 }
-
-func double(name string) *node { return number(name, field.F64) }
 
 func sizedText(name string) *node { return chars(name, rest).prefixed(4) }
 
@@ -183,7 +177,7 @@ func planetComponents() *node {
 		sub("DATA", oneOf(
 			starData().when(beginsWith("kind", "BGSStarData")),
 			tuple("gravity",
-				double("well"),
+				f64("well"),
 				f32("mass"),
 				f32("radius"),
 				f32("surface_gravity"),
@@ -196,8 +190,8 @@ func planetComponents() *node {
 			)).prefixed(4).when(placesOverlays),
 			tuple("placement",
 				link("planet", "PNDT"),
-				double("longitude").unit("radians"),
-				double("latitude").unit("radians"),
+				f64("longitude").unit("radians"),
+				f64("latitude").unit("radians"),
 			).when(beginsWith("kind", "UniquePatternPlacement")),
 			blockOrigin().when(beginsWith("kind", "BGSBlockEditorMetaData")),
 			unknown(rest).named("data"),
@@ -226,12 +220,12 @@ func starData() *node {
 
 func orbitData() *node {
 	return tuple("orbit",
-		double("major_axis"),
-		double("minor_axis"),
-		double("aphelion"),
-		double("eccentricity"),
-		double("inclination"),
-		double("mean_orbit"),
+		f64("major_axis"),
+		f64("minor_axis"),
+		f64("aphelion"),
+		f64("eccentricity"),
+		f64("inclination"),
+		f64("mean_orbit"),
 		f32("axial_tilt"),
 		f32("rotation_speed"),
 		u8("moves").yesNo(),
@@ -252,8 +246,8 @@ func blockOrigin() *node {
 		i32("star_system"),
 		i32("satellite"),
 		mayEnd(),
-		double("longitude").unit("radians"),
-		double("latitude").unit("radians"),
+		f64("longitude").unit("radians"),
+		f64("latitude").unit("radians"),
 	)
 }
 

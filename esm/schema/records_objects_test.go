@@ -183,8 +183,9 @@ func (c objectCase) check(t *testing.T) {
 	if !slices.Equal(links, c.links) {
 		t.Errorf("links are %X, want %X", links, c.links)
 	}
-	rebuilt, err := Build(context, c.header, record.Draft())
-	if err != nil || !slices.Equal(rebuilt, data) {
+	draft := record.Draft()
+	rebuilt, err := Build(context, c.header, draft)
+	if err != nil || draft.part(rawName) != nil || !slices.Equal(rebuilt, data) {
 		t.Errorf("rebuilt as %q, %v; want %q", rebuilt, err, data)
 	}
 }

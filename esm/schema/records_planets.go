@@ -1,7 +1,7 @@
 package schema
 
 var _ = define("PNDT", "planet", starfield, func() members {
-	site := inline(double("latitude").unit("radians"), double("longitude").unit("radians"), link("worldspace", "WRLD"))
+	site := inline(f64("latitude").unit("radians"), f64("longitude").unit("radians"), link("worldspace", "WRLD"))
 	return members{
 		editorID(),
 		components(),
@@ -43,21 +43,21 @@ func planetBody() *node {
 		sub("CNAM", u8("kind").enum("undefined star planet moon orbital asteroid-belt station")),
 		subOf("DNAM", "space_cell", sizedText("editor_id"), u8("unique").yesNo()),
 		subOf("ENAM", "orbit",
-			eachOf("major_axis minor_axis aphelion eccentricity inclination mean_orbit", double),
+			eachOf("major_axis minor_axis aphelion eccentricity inclination mean_orbit", f64),
 			floats("axial_tilt rotation_speed"),
 			f32("start_angle").unit("radians"),
 			f32("perihelion_angle").unit("radians"),
 			switches("moves geostationary"),
 			unused(6),
 		),
-		subOf("FNAM", "gravity", double("well"), f32("mass"), f32("radius"), f32("at_surface"), unused(4)),
+		subOf("FNAM", "gravity", f64("well"), f32("mass"), f32("radius"), f32("at_surface"), unused(4)),
 		subOf("GNAM", "address", u32("star_id"), u32("parent_id"), u32("planet_id")),
 		planetSurvey(),
 		subOf("INAM", "atmosphere", link("form", "ATMO"), floats("density rayleigh_scattering mie_scattering")),
 		subOf("KNAM", "noise",
 			sizedText("file"),
-			double("biome_frequency"),
-			double("height_frequency"),
+			f64("biome_frequency"),
+			f64("height_frequency"),
 			u8("kind"),
 			i32("height_seed"),
 			f32("max_height").unit("metres"),
@@ -71,8 +71,8 @@ func planetSurvey() *node {
 	return subOf("HNAM", "survey",
 		unknown(4),
 		eachOf("spectral_class catalogue_id life magnetosphere mass kind settled_star special", sizedText),
-		double("perihelion"),
-		double("star_distance"),
+		f64("perihelion"),
+		f64("star_distance"),
 		floats("density heat water inner_habitable_zone outer_habitable_zone perihelion_angle"),
 		unknown(4),
 		f32("start_angle").unit("degrees"),

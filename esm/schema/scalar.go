@@ -84,18 +84,26 @@ func (c *Context) parseNumber(n *node, text string) (uint64, error) {
 	switch {
 	case n.stored == field.FormID:
 		return c.parseLink(text)
-	case n.stored == field.F32:
-		value, err := strconv.ParseFloat(text, 32)
-		if err != nil {
-			return 0, fmt.Errorf("%.40q is not a 32-bit number such as 1.5 or -2e3", text)
-		}
-		return uint64(math.Float32bits(float32(value))), nil
+	case n.stored.IsFloat():
+		return parseFloat(n.stored, text)
 	case n.names != nil && n.names.bits:
 		return parseFlags(n, text)
 	case n.names != nil:
 		return parseEnum(n, text)
 	}
 	return parseInteger(n.stored, text)
+}
+
+func parseFloat(stored field.Type, text string) (uint64, error) {
+	width := 8 * stored.Width()
+	value, err := strconv.ParseFloat(text, width)
+	switch {
+	case err != nil:
+		return 0, fmt.Errorf("%.40q is not a %d-bit number such as 1.5 or -2e3", text, width)
+	case stored == field.F64:
+		return math.Float64bits(value), nil
+	}
+	return uint64(math.Float32bits(float32(value))), nil
 }
 
 func (c *Context) parseLink(text string) (uint64, error) {

@@ -81,6 +81,7 @@ func i8(name string) *node  { return number(name, field.I8) }
 func i16(name string) *node { return number(name, field.I16) }
 func i32(name string) *node { return number(name, field.I32) }
 func f32(name string) *node { return number(name, field.F32) }
+func f64(name string) *node { return number(name, field.F64) }
 
 // link is a FormID. The types of record that it may name have spaces between them; "" allows any.
 func link(name, types string) *node {
@@ -111,8 +112,11 @@ func (n *node) unit(units string) *node {
 }
 
 // counts marks a number as the length of the list, or of the opaque bytes, at a path. Writing keeps it right.
-func (n *node) counts(path string) *node {
-	n.counted = path
+func (n *node) counts(path string) *node { return n.countsEach(path, 1) }
+
+// countsEach is [node.counts] for a number to which each item adds more than one.
+func (n *node) countsEach(path string, weight int) *node {
+	n.counted, n.weight = path, weight
 	n.traits |= field.Framing
 	return n
 }
