@@ -103,7 +103,8 @@ func TestKeysShowOnlyWhatTheyStore(t *testing.T) {
 		b.Add(data)
 		key, _ := field.Find(treeOf(b.Encode()), field.ParsePath("blocks[1].data.keys[2]"))
 		var inTree, inFields []string
-		for part := range key.Children() {
+		parts, _ := field.Collect(key.Children())
+		for _, part := range parts {
 			inTree = append(inTree, part.Name)
 		}
 		keys, _ := block.Select(data, b.Header.Version, "data.keys.2")

@@ -193,8 +193,8 @@ func storedField(name string, value reflect.Value, stored field.Field) (Field, b
 
 func (f Field) storedItems(yield func(Field) bool) {
 	i := 0
-	for stored := range f.stored {
-		if i == f.value.Len() {
+	for stored, err := range f.stored {
+		if err != nil || i == f.value.Len() {
 			return
 		}
 		value := f.value.Index(i)
@@ -218,13 +218,11 @@ var vertexColumns = map[string]string{
 // columns returns the arrays of a [VertexData], each at its place in the first vertex.
 func (f Field) columns() []Field {
 	var columns []Field
-	var vertex field.Field
-	for first := range f.stored {
-		vertex = first
-		break
-	}
+	vertices := field.Field{Name: "vertices", Traits: field.List, Parts: f.stored}
+	vertex, _ := field.Find(field.Of([]field.Field{vertices}, nil), field.Path{"vertices", "[0]"})
+	parts, _ := field.Collect(vertex.Children()) // without a vertex there are none
 	hasExtra := false
-	for part := range vertex.Children() {
+	for _, part := range parts {
 		name := vertexColumns[part.Name]
 		if part.Is(field.Undecoded) && !hasExtra {
 			name, hasExtra = "Extra", true
