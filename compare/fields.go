@@ -140,7 +140,7 @@ func content(f field.Field) field.Seq {
 func (d *differ) parts(a, b field.Field) error {
 	olds, oldDamage := field.Collect(content(a))
 	news, newDamage := field.Collect(content(b))
-	damage := cmp.Or(oldDamage, newDamage)
+	damage := cmp.Or(oldSide.damage(oldDamage), newSide.damage(newDamage))
 	olds, oldContainers := splitContainers(olds)
 	news, newContainers := splitContainers(news)
 	partners := matchByName(olds, news)

@@ -10,7 +10,6 @@ import (
 	"iter"
 	"os"
 
-	"github.com/byrokit/byrokit/field"
 	"github.com/byrokit/byrokit/format"
 	"github.com/byrokit/byrokit/internal/text"
 )
@@ -125,22 +124,13 @@ func (j *job) trees(name string, a, b *format.File) {
 			return
 		}
 		c.File = name
-		if err != nil {
-			err = fmt.Errorf("%s: %w", damagedOne(a, b, err), err)
+		if damage, ok := errors.AsType[damageError](err); ok {
+			err = fmt.Errorf("%s: %w", [...]*format.File{oldSide: a, newSide: b}[damage.side], err)
 		}
 		if !j.give(c, err) {
 			return
 		}
 	}
-}
-
-// damagedOne returns the file whose tree gave an error. Errors lie deep in a tree, so the old one is read again.
-func damagedOne(a, b *format.File, err error) *format.File {
-	again := field.Walk(a.Fields(), func(field.Path, field.Field) error { return nil })
-	if again != nil && again.Error() == err.Error() {
-		return a
-	}
-	return b
 }
 
 func (j *job) opaque(name string, a, b *format.File) {

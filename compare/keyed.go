@@ -53,6 +53,22 @@ const (
 	newSide
 )
 
+// damageError is the error of one side's tree.
+type damageError struct {
+	error
+	side side
+}
+
+func (e damageError) Unwrap() error { return e.error }
+
+// damage marks an error as that of the side's tree. It returns nil for nil.
+func (s side) damage(err error) error {
+	if err == nil {
+		return nil
+	}
+	return damageError{err, s}
+}
+
 // waiting holds the fields of one side whose partner has not come yet.
 type waiting struct {
 	byKey map[string][]arrival
@@ -105,7 +121,7 @@ func (d *differ) keyed(olds, news iter.Seq2[keyedField, error]) error {
 	for turn := oldSide; !ended[oldSide] || !ended[newSide]; {
 		f, err, more := next[turn]()
 		if err != nil {
-			return err
+			return turn.damage(err)
 		}
 		other := 1 - turn
 		if !more {

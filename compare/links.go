@@ -32,7 +32,7 @@ func alignBlocks(a, b field.Field) (*blocks, error) {
 		}
 		items, err := itemsOf(list)
 		if err != nil {
-			return nil, err
+			return nil, side(s).damage(err)
 		}
 		aligned.items[s], aligned.linkedFrom[s] = items, map[int]string{}
 		aligned.partner[s] = slices.Repeat([]int{none}, len(items))

@@ -14,7 +14,7 @@ import (
 func (d *differ) list(a, b field.Field) error {
 	olds, oldDamage := itemsOf(a)
 	news, newDamage := itemsOf(b)
-	damage := cmp.Or(oldDamage, newDamage)
+	damage := cmp.Or(oldSide.damage(oldDamage), newSide.damage(newDamage))
 	if damage != nil {
 		return damage
 	}
