@@ -139,7 +139,7 @@ func (tx *Tx) check(r request, reserve bool) bool {
 		tx.panicHeld(r, held)
 	}
 	if tx.ordered {
-		order.record(tx.holds, r.lock.kind)
+		tx.world.order.record(tx.holds, r.lock.kind)
 	}
 	if held != nil {
 		// The mutex is not taken again: a writer that waits between the two reads would block both.

@@ -14,6 +14,9 @@ type Options struct {
 	// panics with an [*OrderError] when an order could deadlock. BYRO_LOCK_ORDER_CHECK=1 in the environment sets it
 	// for every world.
 	CheckLockOrder bool
+	// IsolateLockOrder gives the world a lock-order graph of its own, so that no other world affects its check.
+	// [WriteLockGraph] does not show that graph.
+	IsolateLockOrder bool
 	// Logger receives the warning about a repeated read. Nil means [slog.Default].
 	Logger *slog.Logger
 }
@@ -24,6 +27,7 @@ type Options struct {
 // and is reached through transactions alone: its own methods panic.
 type World struct {
 	options Options
+	order   *graph // where the lock-order check records
 	busy    atomic.Bool
 	live    population
 	handles map[*kind]Lockable
@@ -45,7 +49,11 @@ func NewWorld(options Options) *World {
 	if os.Getenv("BYRO_LOCK_ORDER_CHECK") == "1" {
 		options.CheckLockOrder = true
 	}
-	return &World{options: options, handles: map[*kind]Lockable{}}
+	w := &World{options: options, order: &order, handles: map[*kind]Lockable{}}
+	if options.IsolateLockOrder {
+		w.order = &graph{out: map[*kind][]*arc{}}
+	}
+	return w
 }
 
 func (w *World) mustBeIdle(call string) {

@@ -52,6 +52,7 @@ corrupt or unsupported, or a comparison differs; 2 when the call itself is wrong
 		factsCommand(a),
 		crosscheckCommand(a),
 		auditCommand(a),
+		traceCommand(a),
 	)
 	return root
 }
