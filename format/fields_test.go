@@ -105,7 +105,7 @@ func checkTree(t *testing.T, f *format.File, data []byte) error {
 	}
 	way, path, err := format.Locate(field.Field{Size: f.Size(), Parts: tree}, corrupt.Offset)
 	if errors.Is(err, field.ErrNotFound) || len(way) != len(path) || !way[len(way)-1].IsLeaf() {
-		return fmt.Errorf("the offset of %q leads to %s: %w", fault, path, err)
+		return fmt.Errorf("the offset of \"%w\" leads to %s: %w", fault, path, err)
 	}
 	return nil
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/byrokit/byrokit/oracle/facts"
 )
 
-// The types that hold no other type of this package. Each is documented where it is defined.
+//nolint:revive // each of these types is documented where it is defined
 type (
 	Format        format.Format
 	Options       check.Options

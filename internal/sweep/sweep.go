@@ -82,6 +82,8 @@ func visitLoose[T any](pool *source.Pool, worker int, disk format.Found, visit f
 	var opened *os.File
 	if f.Err == nil {
 		opened, f.Err = os.Open(disk.Path)
+	}
+	if f.Err == nil {
 		defer opened.Close()
 	}
 	f.File = pool.File(worker, opened, disk.Size)
