@@ -1,10 +1,7 @@
 package datadir
 
 import (
-	"cmp"
-	"context"
 	"iter"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -84,49 +81,6 @@ func (m *mount) yieldEntries(yield func(ModFile) bool) bool {
 		}
 	}
 	return true
-}
-
-// HiddenFile is a file that several mods supply, so that one copy hides the others.
-type HiddenFile struct {
-	Path   string `json:"path"`
-	Winner Source `json:"winner"`
-	// Hidden holds the copies of the other mods, highest priority first.
-	Hidden []Source `json:"hidden"`
-}
-
-// HiddenFiles returns the files that one mod hides from another, sorted by path. It walks every mod.
-// A mod that replaces one of the game's own files hides nothing from a mod.
-func (in *Install) HiddenFiles(ctx context.Context) ([]HiddenFile, error) {
-	firstMod := map[string]string{} // by key
-	shared := map[string]string{}   // paths by key
-	for _, mod := range in.mods {
-		for file := range in.ModFiles(mod.Name) {
-			if ctx.Err() != nil {
-				return nil, context.Cause(ctx)
-			}
-			key := in.planner.key(file.Path)
-			firstMod[key] = cmp.Or(firstMod[key], mod.Name)
-			if firstMod[key] != mod.Name {
-				shared[key] = file.Path
-			}
-		}
-	}
-	files := []HiddenFile{}
-	for _, key := range slices.Sorted(maps.Keys(shared)) {
-		if ctx.Err() != nil {
-			return nil, context.Cause(ctx)
-		}
-		sources := in.fsys.Sources(shared[key])
-		if len(sources) < 2 {
-			continue
-		}
-		winner := sources[0]
-		hidden := slices.DeleteFunc(sources[1:], func(s Source) bool { return s.Mod == "" || s.Mod == winner.Mod })
-		if len(hidden) > 0 {
-			files = append(files, HiddenFile{Path: shared[key], Winner: winner, Hidden: hidden})
-		}
-	}
-	return files, nil
 }
 
 // Hides reports whether a file or folder on disk lies in one of the install's folders and is kept from the game,

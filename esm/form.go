@@ -22,6 +22,11 @@ type Form struct {
 // Deleted reports whether this version deletes the record.
 func (f Form) Deleted() bool { return f.Flags&FlagDeleted != 0 }
 
+// Partial reports whether this version is there only for its children, and has no fields of its own.
+func (f Form) Partial() bool {
+	return f.Flags&FlagPartial != 0 && canBePartial(f.Plugin.order.game, f.Type)
+}
+
 // Key returns the record's name in any load order.
 func (f Form) Key() FormKey { return f.Plugin.order.Key(f.ID) }
 

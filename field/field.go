@@ -67,6 +67,8 @@ const (
 	// Container marks a field that only files keyed fields, such as a plugin's group. They are the same wherever they
 	// lie below it, and its other parts are framing.
 	Container
+	// Flags marks a number whose bits each mean something of their own.
+	Flags
 )
 
 // Asset is the kind of file that a path names.

@@ -19,12 +19,21 @@ const (
 //
 // A subrecord is a field whose first part is its frame, named "subrecord". The members of a struct follow that
 // directly; any other value is the part named "value" of a [field.Wrapper].
-func (r *Record) Fields(base int64) field.Seq { return r.Root().partFields(base) }
+func (r *Record) Fields(base int64) field.Seq { return r.Root().partFields(base, nil) }
 
-func (v Value) partFields(base int64) field.Seq {
+// SomeFields is [Record.Fields] for the parts of [Record.Root] that a function keeps.
+func (r *Record) SomeFields(base int64, keep func(Value) bool) field.Seq {
+	return r.Root().partFields(base, keep)
+}
+
+// partFields returns the parts that keep accepts, or all if it is nil.
+func (v Value) partFields(base int64, keep func(Value) bool) field.Seq {
 	return func(yield func(field.Field, error) bool) {
 		var namer partNamer
 		for part := range v.Parts() {
+			if keep != nil && !keep(part) {
+				continue
+			}
 			f := part.field(namer.name(v, part), base)
 			if v.node.keyed {
 				f.Key = part.Get(v.node.keyPath).String()
@@ -137,7 +146,7 @@ func (v Value) body(base int64) field.Seq {
 	case v.state()&missing != 0:
 		return field.Of(nil, nil)
 	case v.node.kind == kindStruct:
-		return v.partFields(base)
+		return v.partFields(base, nil)
 	}
 	return field.Of([]field.Field{v.content(valueName, base)}, nil)
 }
@@ -160,7 +169,7 @@ func (v Value) content(name string, base int64) field.Field {
 		return v.leaf(name, base)
 	}
 	f := field.Field{Name: name, Offset: base + int64(v.offset), Size: int64(v.size), Meaning: v.Meaning()}
-	f.Traits, f.Parts = v.node.traits, v.partFields(base)
+	f.Traits, f.Parts = v.node.traits, v.partFields(base, nil)
 	if v.node.isList() {
 		f.Traits |= field.List
 	}
@@ -181,6 +190,9 @@ func (v Value) leaf(name string, base int64) field.Field {
 	case kindList:
 		f.Type = n.item().stored
 		f.Traits |= field.List
+	}
+	if n.names != nil && n.names.bits {
+		f.Traits |= field.Flags
 	}
 	_, found := v.lookUp()
 	if found || v.IsLink() {

@@ -177,8 +177,8 @@ var _ = define("WRLD", "worldspace", all, func() members {
 			subOf("WLEV", "area", i8("x"), i8("y"), u8("width"), u8("height")),
 			sub("WLEV", list("levels", u8("level"))),
 		).in(since(fo4)),
-		sub("OFST", list("cell_offsets", u32("offset"))),
-		sub("CLSZ", list("cell_sizes", u32("size"))).in(since(fo4)),
+		sub("OFST", list("cell_offsets", u32("offset")).derived()),
+		sub("CLSZ", list("cell_sizes", u32("size")).derived()).in(since(fo4)),
 	}
 })
 

@@ -47,7 +47,7 @@ var _ = define("DIAL", "dialogue topic", since(skyrim), func() members {
 		),
 		sub("SNAM", topicSubtype("subtype")),
 		sub("TIFL", list("responses", link("response", "INFO"))).in(starfield),
-		sub("TIFC", u32("response_count")), // counts the records in the topic's group
+		sub("TIFC", u32("response_count").derived()), // counts the records in the topic's group
 	}
 })
 

@@ -43,6 +43,7 @@ corrupt or unsupported, or a comparison differs; 2 when the call itself is wrong
 	addGroup(root, "An install:",
 		orderCommand(a),
 		whichCommand(a),
+		conflictsCommand(a),
 		findCommand(a),
 		cellCommand(a),
 		npcCommand(a),

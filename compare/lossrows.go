@@ -1,0 +1,90 @@
+package compare
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/byrokit/byrokit/esm"
+	"github.com/byrokit/byrokit/field"
+)
+
+// This file shows a lost field in each version of its record.
+
+const absent = "(absent)"
+
+// addRow marks a loss of the version at a position, in the row of its field.
+func (j *lossJudge) addRow(record *ConflictRecord, rows map[string]int, lost loss, loser int) {
+	name, id := lost.path.String(), lost.path.String()
+	if lost.isItem() {
+		name = lost.path[:len(lost.path)-1].String() + "[]"
+		id = name + lost.item
+	}
+	row, known := rows[id]
+	switch {
+	case known:
+	case len(record.Fields) == maxLostFields && !j.opts.All:
+		row = -1
+		record.MoreFields++
+	default:
+		row = len(record.Fields)
+		values := make([]PluginValue, len(j.versions))
+		for i, v := range j.versions {
+			values[i] = PluginValue{Plugin: v.Plugin.Name, Value: j.valueIn(v, lost)}
+		}
+		record.Fields = append(record.Fields, LostField{Path: name, Values: values})
+	}
+	rows[id] = row
+	if row >= 0 {
+		record.Fields[row].Values[loser].Lost = true
+	}
+}
+
+// isItem reports whether the loss is that of a whole item of a list without keys.
+func (l loss) isItem() bool { return l.item != "" && position(l.path[len(l.path)-1]) >= 0 }
+
+func (j *lossJudge) valueIn(v *version, lost loss) string {
+	switch {
+	case lost.path[0] == flagsPath:
+		names := (v.Flags &^ esm.FlagCompressed).Names(j.order.Game(), v.Type)
+		return cmp.Or(strings.Join(names, ", "), "none")
+	case lost.path[0] == cellPath:
+		return j.order.Key(v.Cell()).String()
+	case v.Deleted():
+		return "(deleted)"
+	}
+	f := field.Field{Parts: v.decoded.Fields(0)}
+	if name, _, _ := strings.Cut(lost.path[0], "#"); v.decoded.Root().Get(name).Exists() {
+		f.Parts = v.fields(name)
+	}
+	for i, step := range lost.path {
+		matches := func(at int, part field.Field) bool { return isStep(step, at, part) }
+		if lost.isItem() && i == len(lost.path)-1 {
+			matches = func(_ int, part field.Field) bool { return show(part, step) == lost.item }
+		}
+		var found bool
+		f, found = firstPart(f, matches)
+		if !found {
+			return absent
+		}
+	}
+	return show(f, lost.path[len(lost.path)-1])
+}
+
+// isStep reports whether one step of a change's path names the part at a position.
+func isStep(step string, at int, part field.Field) bool {
+	if part.Key != "" && strings.EqualFold(step, keyStep(part)) {
+		return true
+	}
+	return step == part.Name || at == position(step)
+}
+
+func firstPart(f field.Field, matches func(at int, part field.Field) bool) (field.Field, bool) {
+	at := 0
+	for part := range content(f) {
+		if matches(at, part) {
+			return part, true
+		}
+		at++
+	}
+	return field.Field{}, false
+}
