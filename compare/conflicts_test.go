@@ -33,7 +33,7 @@ func installOf(t *testing.T, base et.Node, overrides ...override) *datadir.Insta
 		fixture.Must(0, errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, data, 0o644)))
 	}
 	write("Data/Base.esm", et.Plugin{}.Bytes(base))
-	options := datadir.Options{Game: game.SkyrimSE, Dir: filepath.Join(root, "Data")}
+	options := datadir.Options{Game: game.SkyrimSE, Data: filepath.Join(root, "Data")}
 	for i, o := range overrides {
 		mod := fmt.Sprint("mod", i)
 		write(mod+"/"+o.name, et.Plugin{Masters: append([]string{"Base.esm"}, o.masters...)}.Bytes(o.record))
@@ -165,7 +165,7 @@ func TestTextFromFilesStaysTextOnThePage(t *testing.T) {
 }
 
 func ExampleFindConflicts() {
-	install, err := datadir.Open(datadir.Options{Dir: "../testdata/Data", Mods: []string{"../testdata/Mods/Rival"}})
+	install, err := datadir.Open(datadir.Options{Data: "../testdata/Data", Mods: []string{"../testdata/Mods/Rival"}})
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -177,5 +177,5 @@ func ExampleFindConflicts() {
 	for _, pair := range found.Pairs {
 		fmt.Println(pair.Loser, "loses to", pair.Winner, "in", pair.Records, "records")
 	}
-	// Output: Mod.esp loses to Rival.esp in 2 records
+	// Output: Mod.esp loses to Rival.esp in 3 records
 }

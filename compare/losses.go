@@ -289,7 +289,7 @@ func narrower(made, undo Change) loss {
 		return loss{undo.Path, undo.Old}
 	case len(undo.Path) > len(made.Path):
 		return loss{path: undo.Path}
-	case made.Kind == Added && undo.Kind == Removed:
+	case made.Kind == Added:
 		return loss{made.Path, made.New}
 	}
 	return loss{path: made.Path}

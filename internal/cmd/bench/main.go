@@ -1,16 +1,18 @@
 // Bench times byrokit on game-sized inputs, in turn with its peers, and prints a Markdown table of medians.
 // docs/performance.md describes the inputs and how a peer is called.
 //
-//	go run ./internal/cmd/bench [--inputs DIR] [--heavy DIR] [--peers DIR]
+//	go run ./internal/cmd/bench [--inputs DIR] [--heavy DIR] [--mods] [--peers DIR]
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -19,6 +21,7 @@ import (
 
 type settings struct {
 	inputs, heavy, peers, only string
+	mods                       bool
 	rounds                     int
 	scratch, byrokit, self     string
 }
@@ -34,6 +37,7 @@ func run() (err error) {
 	var s settings
 	pflag.StringVar(&s.inputs, "inputs", "", "the `FOLDER` with lz4.bsa, zlib.bsa and Large.esm")
 	pflag.StringVar(&s.heavy, "heavy", "", "the `FOLDER` with archives-200, retextured and the other heavy inputs")
+	pflag.BoolVar(&s.mods, "mods", false, "generate lists of 200 and 2,000 mods, and compare and edit their plugins")
 	pflag.StringVar(&s.peers, "peers", "", "the `FOLDER` of the peers' programs; without it only byrokit is timed")
 	pflag.StringVar(&s.only, "only", "", "time only the work whose name holds this `TEXT`")
 	pflag.IntVar(&s.rounds, "rounds", 11, "how many times each program runs")
@@ -42,11 +46,15 @@ func run() (err error) {
 	if pflag.Arg(0) == "split" {
 		return writeFrames(pflag.Arg(1), pflag.Arg(2))
 	}
+	if pflag.Arg(0) == "instance" {
+		mods, err := strconv.Atoi(pflag.Arg(2))
+		return cmp.Or(err, writeInstance(pflag.Arg(1), mods))
+	}
 	if pflag.NArg() > 0 {
 		return runInProcess(pflag.Arg(0), pflag.Arg(1))
 	}
-	if s.inputs+s.heavy == "" || s.rounds < 1 {
-		return errors.New("--inputs or --heavy, and at least one round, are needed")
+	if s.inputs+s.heavy == "" && !s.mods || s.rounds < 1 {
+		return errors.New("--inputs, --heavy or --mods, and at least one round, are needed")
 	}
 	s.scratch, err = os.MkdirTemp("", "byrokit-bench-")
 	if err != nil {
@@ -79,6 +87,8 @@ type work struct {
 	ours, peer []string // a program and its arguments; the peer's is a name in the folder of peers
 	// inProcess is set if both programs time themselves, and print the nanoseconds of one pass.
 	inProcess bool
+	// differs is set if byrokit ends with status 1 because it has found a difference.
+	differs bool
 }
 
 type sample struct {
@@ -97,7 +107,7 @@ func (s *settings) report(w work) error {
 	samples := make([][]sample, len(programs))
 	for range s.rounds + 1 {
 		for i, program := range programs {
-			one, err := s.measure(program, w.inProcess)
+			one, err := s.measure(program, w)
 			if err != nil {
 				return err
 			}
@@ -113,24 +123,25 @@ func (s *settings) report(w work) error {
 	return nil
 }
 
-func (s *settings) measure(program []string, inProcess bool) (sample, error) {
+func (s *settings) measure(program []string, w work) (sample, error) {
 	if err := os.RemoveAll(s.output()); err != nil {
 		return sample{}, err
 	}
 	var printed, messages strings.Builder
 	command := exec.Command(program[0], program[1:]...)
 	command.Stderr = &messages
-	if inProcess {
+	if w.inProcess {
 		command.Stdout = &printed
 	}
 	start := time.Now()
 	err := command.Run()
 	elapsed := time.Since(start)
 	// nif_stats ends with status 1 when it cannot read a mesh, after doing all its work.
-	if err != nil && !strings.Contains(messages.String(), "parse success rate") {
+	expected := w.differs || strings.Contains(messages.String(), "parse success rate")
+	if err != nil && (!expected || command.ProcessState.ExitCode() != 1) {
 		return sample{}, fmt.Errorf("%s: %w: %s", program[0], err, &messages)
 	}
-	if inProcess {
+	if w.inProcess {
 		_, err := fmt.Sscan(printed.String(), &elapsed)
 		return sample{time: elapsed}, err
 	}

@@ -49,6 +49,9 @@ func (s *settings) prepare() (err error) {
 	if linked := s.large("linked.bsa"); exists(linked) {
 		steps = append(steps, []string{s.self, "split", linked, s.made("linked")})
 	}
+	if s.mods {
+		steps = append(steps, s.instanceSteps()...)
+	}
 	for _, step := range steps {
 		if printed, err := exec.Command(step[0], step[1:]...).CombinedOutput(); err != nil {
 			return fmt.Errorf("%v: %w: %s", step, err, printed)
@@ -59,7 +62,7 @@ func (s *settings) prepare() (err error) {
 
 // works returns the rows of the table.
 func (s *settings) works() []work {
-	return slices.Concat(s.commandWorks(), s.libraryWorks(), s.heavyWorks())
+	return slices.Concat(s.commandWorks(), s.libraryWorks(), s.heavyWorks(), s.instanceWorks())
 }
 
 // commandWorks returns whole commands on game-sized inputs.

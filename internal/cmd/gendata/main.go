@@ -1,4 +1,4 @@
-// Gendata writes the sample Data folder: to testdata/Data, or to the folder that it is given.
+// Gendata writes the sample folders Data and Mods: into testdata, or into the folder that it is given.
 package main
 
 import (
@@ -11,20 +11,23 @@ import (
 )
 
 func main() {
-	dir := filepath.Join("testdata", "Data")
+	dir := "testdata"
 	if len(os.Args) > 1 {
 		dir = os.Args[1]
 	}
-	if err := write(dir); err != nil {
+	data, err := demo.Files(context.Background())
+	if err == nil {
+		err = write(filepath.Join(dir, "Data"), data)
+	}
+	if err == nil {
+		err = write(filepath.Join(dir, "Mods"), demo.Mods())
+	}
+	if err != nil {
 		log.Fatal(err)
 	}
 }
 
-func write(dir string) error {
-	files, err := demo.Files(context.Background())
-	if err != nil {
-		return err
-	}
+func write(dir string, files map[string][]byte) error {
 	for name, data := range files {
 		path := filepath.Join(dir, filepath.FromSlash(name))
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {

@@ -3,7 +3,7 @@
 // Textures use integer arithmetic and geometry is snapped to a grid, so every processor makes the same bytes.
 package demo
 
-//go:generate go run ../../cmd/gendata ../../../testdata/Data
+//go:generate go run ../../cmd/gendata ../../../testdata
 
 import (
 	"context"

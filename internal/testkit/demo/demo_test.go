@@ -19,8 +19,13 @@ func TestCommittedFilesAreCurrent(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	data := os.DirFS(filepath.Join(corpus.Repository(t), "testdata", "Data"))
-	err = fs.WalkDir(data, ".", func(name string, entry fs.DirEntry, err error) error {
+	wantCommitted(t, "Data", files)
+	wantCommitted(t, "Mods", Mods())
+}
+
+func wantCommitted(t *testing.T, folder string, files map[string][]byte) {
+	data := os.DirFS(filepath.Join(corpus.Repository(t), "testdata", folder))
+	err := fs.WalkDir(data, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
