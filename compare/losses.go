@@ -19,6 +19,7 @@ import (
 type version struct {
 	esm.Form
 	decoded schema.Record
+	parts   []schema.Value // of its root
 }
 
 // loss is a change of one version that the winner does not keep.
@@ -83,6 +84,7 @@ func (j *lossJudge) read(id esm.FormID) error {
 		v := j.spare[len(j.versions)]
 		v.Form = form
 		form.Plugin.Decoder().Decode(record, &v.decoded)
+		v.parts = slices.AppendSeq(v.parts[:0], v.decoded.Root().Parts())
 		j.versions = append(j.versions, v)
 	}
 	return nil
@@ -163,16 +165,25 @@ func lossesOf(base, own, later *version) []loss {
 // is not nil, it looks only at those. Most are the same bytes, and comparing their fields would cost far more.
 func unlikeParts(a, b *version, among []string) []string {
 	names := []string{}
-	for _, pair := range [...][2]*version{{a, b}, {b, a}} {
-		for part := range pair[0].decoded.Root().Parts() {
-			name := part.Name()
-			if among != nil && !slices.Contains(among, name) || slices.Contains(names, name) {
-				continue
+	wanted := func(name string) bool {
+		return (among == nil || slices.Contains(among, name)) && !slices.Contains(names, name)
+	}
+	next := 0 // the parts of both are nearly always in one order
+	for _, part := range a.parts {
+		skipped := slices.IndexFunc(b.parts[next:], func(other schema.Value) bool { return other.Name() == part.Name() })
+		for _, other := range b.parts[next : next+max(skipped, 0)] {
+			if wanted(other.Name()) {
+				names = append(names, other.Name())
 			}
-			other := pair[1].decoded.Root().Get(name)
-			if !other.Exists() || !surelyAlike(pair[0].Plugin, pair[1].Plugin, part, other) {
-				names = append(names, name)
-			}
+		}
+		next += skipped + 1
+		if wanted(part.Name()) && (skipped < 0 || !surelyAlike(a.Plugin, b.Plugin, part, b.parts[next-1])) {
+			names = append(names, part.Name())
+		}
+	}
+	for _, other := range b.parts[next:] {
+		if wanted(other.Name()) {
+			names = append(names, other.Name())
 		}
 	}
 	return names
@@ -192,31 +203,35 @@ func surelyAlike(p, q *esm.Plugin, a, b schema.Value) bool {
 }
 
 // fields returns the version's subrecords with some names. A nil version has none.
-func (v *version) fields(names ...string) field.Seq {
-	if v == nil {
-		return field.Of(nil, nil)
-	}
-	return v.decoded.SomeFields(0, func(part schema.Value) bool { return slices.Contains(names, part.Name()) })
+func (v *version) fields(names []string) field.Field {
+	return field.Field{Parts: func(yield func(field.Field, error) bool) {
+		for i := 0; v != nil && i < len(v.parts); i++ {
+			if slices.Contains(names, v.parts[i].Name()) && !yield(v.parts[i].Field(), nil) {
+				return
+			}
+		}
+	}}
 }
 
-func changesBetween(a, b *version, names []string) []Change {
-	var all []Change
-	// The fields of a decoded record end in no error.
-	for change := range Fields(a.fields(names...), b.fields(names...), Options{All: true}) {
-		if change.Kind != Moved {
-			all = append(all, change)
+func changesBetween(a, b *version, names []string) []*Change {
+	var all []*Change
+	d := differ{opts: Options{All: true}, report: func(c Change) bool {
+		if c.Kind != Moved {
+			all = append(all, &c)
 		}
-	}
+		return true
+	}}
+	_ = d.parts(a.fields(names), b.fields(names)) // the fields of a decoded record end in no error
 	return all
 }
 
 // undoing holds the changes from one version to a later one, ready to be matched with what the first had changed.
 type undoing struct {
-	overwritten []Change        // by their offset in the first version
+	overwritten []*Change       // by their offset in the first version
 	added       map[string]bool // by [itemIdentity]
 }
 
-func newUndoing(changes []Change) undoing {
+func newUndoing(changes []*Change) undoing {
 	u := undoing{added: map[string]bool{}}
 	for _, c := range changes {
 		if c.Kind == Added {
@@ -225,16 +240,17 @@ func newUndoing(changes []Change) undoing {
 			u.overwritten = append(u.overwritten, c)
 		}
 	}
-	slices.SortStableFunc(u.overwritten, func(a, b Change) int { return cmp.Compare(a.OldField.Offset, b.OldField.Offset) })
+	slices.SortStableFunc(u.overwritten, func(a, b *Change) int { return cmp.Compare(a.OldField.Offset, b.OldField.Offset) })
 	return u
 }
 
 // position returns the number in a step such as "[3]", or -1 for a name or a key.
 func position(step string) int {
-	n, err := strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(step, "["), "]"))
-	if err != nil || step[0] != '[' {
+	digits := strings.Trim(step, "[]")
+	if digits == step || digits == "" || strings.Trim(digits, "0123456789") != "" {
 		return -1
 	}
+	n, _ := strconv.Atoi(digits) // no list is long enough to overflow it
 	return n
 }
 
@@ -248,7 +264,7 @@ func itemIdentity(path field.Path, shown string) string {
 }
 
 // of returns the losses of a change. A field that it added or changed is lost where its bytes are overwritten.
-func (u undoing) of(made Change) []loss {
+func (u undoing) of(made *Change) []loss {
 	if made.Kind == Removed {
 		if !u.added[itemIdentity(made.Path, made.Old)] {
 			return nil
@@ -271,7 +287,7 @@ func (u undoing) of(made Change) []loss {
 }
 
 // keepsBits reports whether flags that were changed twice still have the bits that the first change gave them.
-func keepsBits(made, undo Change) bool {
+func keepsBits(made, undo *Change) bool {
 	if made.Kind != Changed || undo.Kind != Changed || !made.NewField.Is(field.Flags) {
 		return false
 	}
@@ -283,7 +299,7 @@ func keepsBits(made, undo Change) bool {
 }
 
 // narrower returns the loss at the longer of two paths, of which one leads on from the other.
-func narrower(made, undo Change) loss {
+func narrower(made, undo *Change) loss {
 	switch {
 	case len(undo.Path) > len(made.Path) && undo.Kind == Removed:
 		return loss{undo.Path, undo.Old}

@@ -14,7 +14,8 @@ const absent = "(absent)"
 
 // addRow marks a loss of the version at a position, in the row of its field.
 func (j *lossJudge) addRow(record *ConflictRecord, rows map[string]int, lost loss, loser int) {
-	name, id := lost.path.String(), lost.path.String()
+	name := lost.path.String()
+	id := name
 	if lost.isItem() {
 		name = lost.path[:len(lost.path)-1].String() + "[]"
 		id = name + lost.item
@@ -52,13 +53,15 @@ func (j *lossJudge) valueIn(v *version, lost loss) string {
 	case v.Deleted():
 		return "(deleted)"
 	}
-	f := field.Field{Parts: v.decoded.Fields(0)}
-	if name, _, _ := strings.Cut(lost.path[0], "#"); v.decoded.Root().Get(name).Exists() {
-		f.Parts = v.fields(name)
+	// Steps that name members are taken among the values, which is cheaper than among their fields.
+	value, steps := v.decoded.Root(), lost.path
+	for len(steps) > 0 && steps[0][0] != '[' && value.Get(steps[0]).Exists() {
+		value, steps = value.Get(steps[0]), steps[1:]
 	}
-	for i, step := range lost.path {
+	f := value.Field()
+	for i, step := range steps {
 		matches := func(at int, part field.Field) bool { return isStep(step, at, part) }
-		if lost.isItem() && i == len(lost.path)-1 {
+		if lost.isItem() && i == len(steps)-1 {
 			matches = func(_ int, part field.Field) bool { return show(part, step) == lost.item }
 		}
 		var found bool

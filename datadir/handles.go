@@ -29,6 +29,8 @@ type handle struct {
 	lastUsed uint64
 }
 
+var maxOpenFiles = sync.OnceValue(func() int { return min(max(allowedOpenFiles()/4, leastOpenFiles), mostOpenFiles) })
+
 var errChanged = errors.New("the file has changed since the install was opened")
 
 // add returns a reader for the file at path.
@@ -96,7 +98,7 @@ func (h *handle) reopen() error {
 
 // makeRoom closes one idle file if the pool is full. A file that is being read stays open.
 func (p *handlePool) makeRoom() {
-	if len(p.open) < maxOpenFiles {
+	if len(p.open) < maxOpenFiles() {
 		return
 	}
 	oldest := -1

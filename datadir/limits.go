@@ -7,8 +7,9 @@ const (
 	// maxLooseEntries bounds the loose files and folders that are remembered, which links between folders can
 	// multiply without end. Large mod lists deploy about 500,000.
 	maxLooseEntries = 1_500_000
-	// maxOpenFiles bounds the plugins and archives that are open at a time. macOS allows a program 256 files.
-	maxOpenFiles = 128
+	// The plugins and archives that are open at a time are a quarter of what the system allows, within these bounds.
+	// macOS can allow a program as few as 256 files.
+	leastOpenFiles, mostOpenFiles = 128, 5000
 	// maxHistoryBytes and maxHistoryFields bound all the versions of one record together. The largest records,
 	// worldspaces and navigation indexes, have a few MiB.
 	maxHistoryBytes  = 32 << 20

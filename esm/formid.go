@@ -2,6 +2,7 @@ package esm
 
 import (
 	"fmt"
+	"math/bits"
 	"strconv"
 	"strings"
 
@@ -66,7 +67,13 @@ func (k FormKey) String() string {
 	if k == (FormKey{}) {
 		return ""
 	}
-	return fmt.Sprintf("%06X:%s", k.Object, k.Plugin)
+	const digits, least = "0123456789ABCDEF", 6
+	var room [64]byte // keys are spelled for every link, and fmt would take most of that time
+	out := room[:0]
+	for shift := 4 * (max((bits.Len32(k.Object)+3)/4, least) - 1); shift >= 0; shift -= 4 {
+		out = append(out, digits[k.Object>>shift&0xF])
+	}
+	return string(append(append(out, ':'), k.Plugin...))
 }
 
 // MarshalText returns the same text as String.

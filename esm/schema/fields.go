@@ -19,22 +19,28 @@ const (
 //
 // A subrecord is a field whose first part is its frame, named "subrecord". The members of a struct follow that
 // directly; any other value is the part named "value" of a [field.Wrapper].
-func (r *Record) Fields(base int64) field.Seq { return r.Root().partFields(base, nil) }
+func (r *Record) Fields(base int64) field.Seq { return r.Root().partFields(view{base: base}) }
 
-// SomeFields is [Record.Fields] for the parts of [Record.Root] that a function keeps.
-func (r *Record) SomeFields(base int64, keep func(Value) bool) field.Seq {
-	return r.Root().partFields(base, keep)
+// Field returns the value as a field without the frames, counts and lengths around its parts, so those leave gaps.
+// That is all that a comparison needs, and much cheaper. Offsets count from the start of the record's data.
+func (v Value) Field() field.Field {
+	if v.node == strayNode {
+		return v.field(strayName(v.Signature()), view{bare: true})
+	}
+	return v.field(v.Name(), view{bare: true})
 }
 
-// partFields returns the parts that keep accepts, or all if it is nil.
-func (v Value) partFields(base int64, keep func(Value) bool) field.Seq {
+// view says how values are shown as fields.
+type view struct {
+	base int64 // the offset of the record's data
+	bare bool  // framing is left out
+}
+
+func (v Value) partFields(as view) field.Seq {
 	return func(yield func(field.Field, error) bool) {
 		var namer partNamer
-		for part := range v.Parts() {
-			if keep != nil && !keep(part) {
-				continue
-			}
-			f := part.field(namer.name(v, part), base)
+		for part := v.firstPart(); part.Exists(); part = v.partAfter(part) {
+			f := part.field(namer.name(v, part), as)
 			if v.node.keyed {
 				f.Key = part.Get(v.node.keyPath).String()
 			}
@@ -46,7 +52,31 @@ func (v Value) partFields(base int64, keep func(Value) bool) field.Seq {
 }
 
 // partNamer gives each part of a group a name of its own. A member that comes again is numbered, as in "name#2".
-type partNamer struct{ uses map[string]int }
+type partNamer struct {
+	few  [16]string // the names so far, while there are no more than these
+	n    int
+	uses map[string]int // of the names after those
+}
+
+// use counts a use of a name, and returns its number.
+func (p *partNamer) use(name string) int {
+	uses := 1
+	for _, earlier := range p.few[:p.n] {
+		if earlier == name {
+			uses++
+		}
+	}
+	if p.n < len(p.few) {
+		p.few[p.n] = name
+		p.n++
+		return uses
+	}
+	if p.uses == nil {
+		p.uses = map[string]int{}
+	}
+	p.uses[name]++
+	return uses - 1 + p.uses[name]
+}
 
 func (p *partNamer) name(parent, part Value) string {
 	name := part.Name()
@@ -59,11 +89,7 @@ func (p *partNamer) name(parent, part Value) string {
 	if parent.node.isList() {
 		return name
 	}
-	if p.uses == nil {
-		p.uses = map[string]int{}
-	}
-	p.uses[name]++
-	return numbered(name, "#", p.uses[name])
+	return numbered(name, "#", p.use(name))
 }
 
 // strayPrefix begins the name of a subrecord that has no place in the layout.
@@ -78,19 +104,20 @@ func strayName(signature string) string {
 }
 
 // field returns the value together with its frame and prefix.
-func (v Value) field(name string, base int64) field.Field {
-	if v.state()&framed == 0 && v.node.prefix == 0 {
-		return v.content(name, base)
+func (v Value) field(name string, as view) field.Field {
+	fills := v.state()&missing == 0 && v.end() == v.offset+v.size
+	if v.state()&framed == 0 && v.node.prefix == 0 || as.bare && fills {
+		return v.content(name, as)
 	}
-	f := field.Field{Name: name, Offset: base + int64(v.begin()), Size: int64(v.end() - v.begin())}
+	f := field.Field{Name: name, Offset: as.base + int64(v.begin()), Size: int64(v.end() - v.begin())}
 	f.Traits = v.node.traits &^ field.Undecoded
 	if v.node.kind == kindStruct {
 		f.Meaning = v.Meaning()
-	} else if v.state()&missing == 0 && v.end() == v.offset+v.size {
+	} else if fills {
 		f.Traits |= field.Wrapper
 	}
 	f.Parts = func(yield func(field.Field, error) bool) {
-		field.Join(field.Of(v.framing(base), nil), v.body(base), field.Of(v.leftover(base), nil))(yield)
+		field.Join(field.Of(v.framing(as.base), nil), v.body(as), field.Of(v.leftover(as.base), nil))(yield)
 	}
 	return f
 }
@@ -108,7 +135,7 @@ func (v Value) framing(base int64) []field.Field {
 	if v.node.kind == kindList {
 		name = "count"
 	}
-	stored := map[int]field.Type{1: field.U8, 2: field.U16, 4: field.U32, 8: field.U64}[v.node.prefix]
+	stored := [...]field.Type{1: field.U8, 2: field.U16, 4: field.U32, 8: field.U64}[v.node.prefix]
 	return append(fields, v.record.framingLeaf(name, stored, v.offset-int32(v.node.prefix), base))
 }
 
@@ -141,14 +168,14 @@ func (r *Record) framingLeaf(name string, stored field.Type, offset int32, base 
 	return f
 }
 
-func (v Value) body(base int64) field.Seq {
+func (v Value) body(as view) field.Seq {
 	switch {
 	case v.state()&missing != 0:
 		return field.Of(nil, nil)
 	case v.node.kind == kindStruct:
-		return v.partFields(base, nil)
+		return v.partFields(as)
 	}
-	return field.Of([]field.Field{v.content(valueName, base)}, nil)
+	return field.Of([]field.Field{v.content(valueName, as)}, nil)
 }
 
 // leftover returns the bytes of the subrecord after the value, if there are any.
@@ -164,12 +191,12 @@ func (v Value) leftover(base int64) []field.Field {
 }
 
 // content returns the value alone.
-func (v Value) content(name string, base int64) field.Field {
+func (v Value) content(name string, as view) field.Field {
 	if v.node.isLeaf() {
-		return v.leaf(name, base)
+		return v.leaf(name, as.base)
 	}
-	f := field.Field{Name: name, Offset: base + int64(v.offset), Size: int64(v.size), Meaning: v.Meaning()}
-	f.Traits, f.Parts = v.node.traits, v.partFields(base, nil)
+	f := field.Field{Name: name, Offset: as.base + int64(v.offset), Size: int64(v.size), Meaning: v.Meaning()}
+	f.Traits, f.Parts = v.node.traits, v.partFields(as)
 	if v.node.isList() {
 		f.Traits |= field.List
 	}
