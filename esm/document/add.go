@@ -115,7 +115,7 @@ func (d *Document) canonical(id esm.FormID) esm.FormID {
 }
 
 func (d *Document) nextID() (esm.FormID, error) {
-	const path, firstObject = "summary.next_object", 0x800
+	const path, firstObject = nextObjectPath, 0x800
 	header, err := d.Header.Decode()
 	if err != nil {
 		return 0, err
@@ -137,40 +137,29 @@ func (d *Document) nextID() (esm.FormID, error) {
 }
 
 func (d *Document) place(record *Record, options AddOptions) error {
-	var group *Group
-	switch {
-	case options.Parent != nil:
-		group = d.childrenOf(options.Parent)
-		if group == nil {
-			return fmt.Errorf("%s is not in %s", options.Parent, d.Name())
-		}
-		group = group.amongChildren(record, options)
-	case record.Type == "CELL":
-		object := uint32(record.FormID) & game.Full.MaxObject()
-		group = d.top("CELL").inner(esm.GroupInteriorBlock, object%10).inner(esm.GroupInteriorSubBlock, object/10%10)
-	default:
-		group = d.top(record.Type)
+	if options.Parent == nil {
+		d.file(record, nil, options)
+		return nil
 	}
-	at := len(group.Items)
-	if group.Type == esm.GroupWorldChildren { // its own records come before its blocks
-		at = 0
+	children := d.childrenOf(options.Parent)
+	if children == nil {
+		return fmt.Errorf("%s is not in %s", options.Parent, d.Name())
 	}
-	group.Items = slices.Insert(group.Items, at, Item{Record: record})
-	return nil
+	before := len(children.Items)
+	d.file(record, children, options)
+	return options.Parent.recountResponses(before, len(children.Items))
 }
 
 // amongChildren returns the group for a record at or below its parent's group of children.
 func (g *Group) amongChildren(record *Record, options AddOptions) *Group {
-	gridLabel := func(shift int) uint32 {
-		return uint32(uint16(options.Grid.X>>shift))<<16 | uint32(uint16(options.Grid.Y>>shift))
-	}
+	block, subBlock := exteriorLabels(options.Grid)
 	switch {
 	case g.Type == esm.GroupCellChildren && options.Persistent:
 		return g.inner(esm.GroupCellPersistent, g.Label)
 	case g.Type == esm.GroupCellChildren:
 		return g.inner(esm.GroupCellTemporary, g.Label)
 	case record.Type == "CELL" && !options.Persistent:
-		return g.inner(esm.GroupExteriorBlock, gridLabel(5)).inner(esm.GroupExteriorSubBlock, gridLabel(3))
+		return g.inner(esm.GroupExteriorBlock, block).inner(esm.GroupExteriorSubBlock, subBlock)
 	}
 	return g
 }
@@ -190,7 +179,7 @@ func (d *Document) top(recordType esm.Type) *Group {
 	late := []esm.Type{"CELL", "WRLD", "DIAL", "QUST"}
 	rank := slices.Index(late, recordType)
 	at := slices.IndexFunc(d.Items, func(item Item) bool {
-		return item.Group != nil && slices.Index(late, esm.Type(le.AppendUint32(nil, item.Group.Label))) > rank
+		return item.Group != nil && slices.Index(late, topType(item.Group)) > rank
 	})
 	if at < 0 {
 		at = len(d.Items)
@@ -229,13 +218,21 @@ func (d *Document) childrenOf(parent *Record) *Group {
 }
 
 // Remove takes records out of the plugin, each with its children, and the groups that this leaves empty. Links to
-// them stay as they are. It does not mark them deleted: for that, set [esm.FlagDeleted].
+// them stay as they are, and a topic that counted its responses counts those that stay. It does not mark them deleted:
+// for that, set [esm.FlagDeleted].
 func (d *Document) Remove(records ...*Record) error {
 	r := remover{doomed: map[*Record]bool{}, gone: map[esm.FormID]bool{}}
 	for _, record := range records {
 		r.doomed[record] = true
 	}
+	before := d.responseCounts()
 	d.Items, d.used = r.from(d.Items, false), nil
+	now := d.responseCounts()
+	for record := range d.Records() {
+		if err := record.recountResponses(before[record.FormID], now[record.FormID]); err != nil {
+			return err
+		}
+	}
 	return d.Header.Edit(func(header *schema.Draft) error {
 		listed := header.Get("overridden_forms")
 		if listed == nil || len(listed.Parts) == 0 {

@@ -9,6 +9,7 @@
 //	Add and remove records               Document.Add, Document.Remove
 //	Add and remove masters               Document.AddMaster, Document.RemoveMaster
 //	Give records other IDs               Document.Renumber
+//	Turn it into text, and back          Document.YAML, ParseYAML
 //	Save                                 Document.Save, Document.Bytes
 //
 // A document is for one goroutine at a time. To read a large master without holding it, use package esm.
@@ -24,6 +25,7 @@ import (
 
 	"github.com/klauspost/compress/zlib"
 
+	"github.com/byrokit/byrokit/codepage"
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/esm"
 	"github.com/byrokit/byrokit/esm/schema"
@@ -40,7 +42,9 @@ type Document struct {
 
 	options esm.DecodeOptions
 	decoder *esm.Decoder
-	counted tally // what the header's counts stand for
+	// textPage, if set, is the encoding of shown text that a text form states. The options cannot give it alone.
+	textPage codepage.CodePage
+	counted  tally // what the header's counts stand for
 
 	used     map[esm.FormID]bool // the IDs that Add has found taken
 	deflater *zlib.Writer
@@ -154,10 +158,15 @@ func (d *Document) Refresh() error {
 		return err
 	}
 	decoder, err := esm.NewDecoder(header, d.options)
-	if err == nil {
-		d.decoder = decoder
+	if err != nil {
+		return err
 	}
-	return err
+	if d.textPage != codepage.Default {
+		context := decoder.Context() // nobody else has this decoder yet
+		context.CodePage, context.NamePage = d.textPage, d.options.CodePage
+	}
+	d.decoder = decoder
+	return nil
 }
 
 // Records yields every record but the header, in the file's order.

@@ -19,7 +19,8 @@ var ErrUndecoded = errors.New("bytes that are not decoded might hold a FormID th
 const noForm esm.FormID = 0xFFFFFFFF
 
 // Renumber passes each FormID of the plugin through a function: those of records, the labels of groups, and every
-// link. A number that only looks like a FormID stays. After an error nothing has changed.
+// link. A number that only looks like a FormID stays. An interior cell moves to the block that its new ID calls for.
+// After an error nothing has changed.
 func (d *Document) Renumber(change func(esm.FormID) (esm.FormID, error)) error {
 	plan, err := d.planRenumbering(change)
 	if err == nil {
@@ -33,6 +34,7 @@ type renumbering struct {
 	document *Document
 	change   func(esm.FormID) (esm.FormID, error)
 	held     map[esm.FormID]bool // the IDs of the document's records
+	cells    map[*Record]bool    // those whose IDs call for other blocks
 	steps    []func()
 }
 
@@ -41,10 +43,11 @@ func (p *renumbering) apply() {
 		step()
 	}
 	p.document.used = nil
+	p.document.refileInteriors(p.cells)
 }
 
 func (d *Document) planRenumbering(change func(esm.FormID) (esm.FormID, error)) (*renumbering, error) {
-	p := &renumbering{document: d, change: change, held: map[esm.FormID]bool{}}
+	p := &renumbering{document: d, change: change, held: map[esm.FormID]bool{}, cells: map[*Record]bool{}}
 	for record := range d.Records() {
 		p.held[record.FormID] = true
 	}
@@ -89,6 +92,9 @@ func (p *renumbering) planRecord(r *Record) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", r, err)
 		}
+	}
+	if r.Type == "CELL" && uint32(id^r.FormID)&game.Full.MaxObject() != 0 {
+		p.cells[r] = true
 	}
 	p.steps = append(p.steps, func() {
 		r.FormID = id

@@ -68,8 +68,8 @@ func (d *Document) Recount() error {
 	}
 	data := slices.Clone(decoded.Root().Bytes())
 	for path, change := range map[string]int{
-		"summary.record_count": now.items - d.counted.items,
-		"interior_cell_count":  now.interiors - d.counted.interiors,
+		recordCountPath:   now.items - d.counted.items,
+		interiorCountPath: now.interiors - d.counted.interiors,
 	} {
 		count := decoded.Root().Get(path)
 		if len(count.Bytes()) == 4 {
