@@ -6,12 +6,14 @@ package format
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"io"
 	"slices"
 
 	"github.com/byrokit/byrokit/diag"
+	"github.com/byrokit/byrokit/hkx"
 	"github.com/byrokit/byrokit/internal/text"
 )
 
@@ -35,6 +37,7 @@ const (
 	StarfieldMaterial Format = "mat"
 
 	BodySlide       Format = "bodyslide-tri"    // recognised and passed over
+	HavokTagfile    Format = "hkx-tagfile"      // binary or XML; recognised and passed over
 	MorrowindPlugin Format = "morrowind-plugin" // recognised and passed over
 	Other           Format = "other"            // not a game file that we know
 
@@ -116,7 +119,7 @@ func Sniff(name string, r io.ReaderAt, size int64) (Format, error) {
 	}
 	switch {
 	case named.unsigned != nil && named.unsigned(&s):
-		return named.format, nil
+		return cmp.Or(named.unsignedAs, named.format), nil
 	case size == 0:
 		return named.format, diag.Corruptf(0, "magic", "%w: the file is empty", io.ErrUnexpectedEOF)
 	}
@@ -125,6 +128,8 @@ func Sniff(name string, r io.ReaderAt, size int64) (Format, error) {
 }
 
 func anyStart(*start) bool { return true }
+
+func startsAsOtherHavok(s *start) bool { return hkx.Sniff(s.head[:]) != "" }
 
 func startsAsJSON(s *start) bool {
 	const marksAndSpaces = "\xef\xbb\xbf\xff\xfe\x00 \t\r\n"

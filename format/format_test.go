@@ -17,7 +17,7 @@ func TestSniff(t *testing.T) {
 		{"notes.txt", "DDS files go here", format.Other},
 		{"a_english.STRINGS", "\x00\x01\x00\x00", format.Strings},
 		{"body.tri", "PIRT\x01\x00", format.BodySlide},
-		{"walk.hkx", "<?xml", format.Havok},
+		{"walk.hkx", "<?xml", format.HavokTagfile},
 		{"wall.bgsm", "\xef\xbb\xbf\r\n{", format.Material},
 		{"old.esp", "TES3\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00HEDR", format.MorrowindPlugin},
 		{"mesh.bsa", string(fixture.TwoNodes()), format.Mesh},

@@ -10,6 +10,7 @@ import (
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/facegen"
 	"github.com/byrokit/byrokit/field"
+	"github.com/byrokit/byrokit/hkx"
 	"github.com/byrokit/byrokit/internal/describe"
 	"github.com/byrokit/byrokit/internal/source"
 	"github.com/byrokit/byrokit/nif"
@@ -26,6 +27,8 @@ type row struct {
 	signatures []signature
 	// unsigned, if not nil, accepts a file that has one of the extensions and none of the signatures.
 	unsigned func(*start) bool
+	// unsignedAs, if not empty, is the format of the files that unsigned accepts.
+	unsignedAs Format
 
 	// verify decodes the whole file. Its warnings count even beside an error. Without it, files are passed over.
 	verify func(context.Context, *File) ([]diag.Warning, error)
@@ -98,7 +101,13 @@ var table = []row{{
 }, {
 	format: Havok, title: "a Havok file (.hkx)", extensions: []string{".hkx"},
 	signatures: []signature{{"\x57\xe0\xe0\x57\x10\xc0\xc0\x10", nil}},
-	unsigned:   anyStart,
+	unsigned:   startsAsOtherHavok,
+	unsignedAs: HavokTagfile,
+	verify:     whole(verifyHavok),
+	fields:     wholeTree(hkx.Tree),
+	facts:      describe.Havok,
+}, {
+	format: HavokTagfile, title: "a Havok tagfile or XML file, which shares the extension .hkx with packfiles",
 }, {
 	format: BodySlide, title: "a BodySlide morph file, which shares the extension .tri with FaceGen's",
 	signatures: []signature{{"PIRT", nil}, {"\x00IRT", nil}},

@@ -8,6 +8,7 @@ import (
 	"github.com/byrokit/byrokit/dds"
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/facegen"
+	"github.com/byrokit/byrokit/hkx"
 	"github.com/byrokit/byrokit/pex"
 	"github.com/byrokit/byrokit/spt"
 )
@@ -70,6 +71,14 @@ func verifyFaceGen(data []byte) ([]diag.Warning, error) {
 
 func verifyScript(data []byte) ([]diag.Warning, error) {
 	file, err := pex.Parse(data)
+	if err != nil {
+		return nil, err
+	}
+	return file.Warnings, nil
+}
+
+func verifyHavok(data []byte) ([]diag.Warning, error) {
+	file, err := hkx.Parse(data)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,9 @@
 package hkx
 
 import (
+	"errors"
+	"strings"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/byrokit/byrokit/diag"
@@ -38,6 +41,23 @@ func (f *File) Classes() map[string]int {
 		counts[object.Class]++
 	}
 	return counts
+}
+
+// ErrNoClip is the error of [File.FirstClip] for a file without animations.
+var ErrNoClip = errors.New("it holds no animation")
+
+// FirstClip returns the first clip; the games' files have one at most. If the file's animation is of a class that is
+// not decoded, the error matches [errors.ErrUnsupported].
+func (f *File) FirstClip() (*Clip, error) {
+	if len(f.Clips) > 0 {
+		return f.Clips[0], nil
+	}
+	for _, object := range f.Objects {
+		if strings.HasPrefix(object.Class, "hka") && strings.HasSuffix(object.Class, "Animation") {
+			return nil, diag.Unsupportedf("an animation of the class %q in %q", object.Class, f.Header.Havok)
+		}
+	}
+	return nil, ErrNoClip
 }
 
 // Skeleton is a hierarchy of bones, to which clips refer by number.

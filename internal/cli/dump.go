@@ -18,6 +18,7 @@ type dumpFlags struct {
 	fields bool
 	at     *bytePlace
 	block  *int   // the one block of a mesh to show
+	frame  *int   // the one frame of a Havok clip to show
 	record string // the one record of a plugin to show
 
 	page     codepage.CodePage
@@ -37,13 +38,14 @@ var summaries = map[format.Format]summary{
 	format.Tree:     (*app).dumpTree,
 	format.Texture:  (*app).dumpTexture,
 	format.Material: (*app).dumpMaterial,
+	format.Havok:    (*app).dumpHavok,
 	format.FaceGen:  (*app).dumpFaceGen,
 }
 
 func dumpCommand(a *app) *cobra.Command {
 	var install installFlags
 	var flags dumpFlags
-	var block int
+	var block, frame int
 	command := &cobra.Command{
 		Use:     "dump FILE [ENTRY] | ID",
 		Aliases: []string{"info"},
@@ -69,6 +71,9 @@ not on disk is then the copy that the game would load.`,
 			if command.Flags().Changed("block") {
 				flags.block = &block
 			}
+			if command.Flags().Changed("frame") {
+				flags.frame = &frame
+			}
 			if command.Flags().Changed("record") && flags.record == "" {
 				return usagef("--record needs the ID of a record")
 			}
@@ -83,7 +88,8 @@ not on disk is then the copy that the game would load.`,
 	set.IntVar(&block, "block", 0, "show every field of block `N` of a mesh")
 	set.StringVar(&flags.record, "record", "",
 		"show every field of one record of a plugin, by its editor `ID`, FormID or key")
-	command.MarkFlagsMutuallyExclusive("block", "record")
+	set.IntVar(&frame, "frame", 0, "show the pose at frame `N` of a Havok clip, counted from 0")
+	command.MarkFlagsMutuallyExclusive("block", "record", "frame")
 	return command
 }
 
@@ -91,10 +97,14 @@ func (a *app) dump(ctx context.Context, args []string, flags dumpFlags, install 
 	switch {
 	case flags.fields && flags.at != nil:
 		return usagef("--at shows one field and --fields shows all; give one of them")
+	case flags.frame != nil && (flags.fields || flags.at != nil):
+		return usagef("--frame shows a pose, and --fields and --at show bytes; give one of them")
 	case !namesRecord(args, install):
 		args = winningCopy(args, install)
 		flags.page = a.pageOfFile(args[0], install)
 		return a.dumpFile(ctx, args, flags)
+	case flags.frame != nil:
+		return usagef("--frame is for Havok clips, and %s names a record", args[0])
 	case flags.block != nil || flags.record != "":
 		return usagef("--block and --record pick a part of a file, and %s names a record already", args[0])
 	case flags.fields || flags.at != nil:
@@ -137,6 +147,8 @@ func (a *app) dumpFile(ctx context.Context, args []string, flags dumpFlags) erro
 		err = diag.Unsupportedf("%s", f.Format.Title())
 	case flags.block != nil && f.Format != format.Mesh:
 		return usagef("--block is for meshes, and %s is not one", f)
+	case flags.frame != nil && f.Format != format.Havok:
+		return usagef("--frame is for Havok clips, and %s is not one", f)
 	case flags.record != "" && f.Format != format.Plugin:
 		return usagef("--record is for plugins, and %s is not one", f)
 	case showsTree || summarize == nil:
