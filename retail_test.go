@@ -438,11 +438,11 @@ func agreesWithEngine(ctx context.Context, r retail) error {
 		return err
 	}
 	opts := check.Options{Game: r.game}
-	answers, err := crosscheck.AskEngine(ctx, programs, r.dir, crosscheck.EngineOptions{Options: opts, Sample: sample})
+	answers, err := crosscheck.AskEngine(ctx, programs, []string{r.dir}, crosscheck.EngineOptions{Options: opts, Sample: sample})
 	if err != nil {
 		return err
 	}
-	return unexplained(crosscheck.Files(ctx, r.dir, answers.Facts, crosscheck.Options{Options: opts}))
+	return unexplained(crosscheck.Files(ctx, []string{r.dir}, answers.Facts, crosscheck.Options{Options: opts}))
 }
 
 func unexplained(result *crosscheck.Comparison, err error) error {

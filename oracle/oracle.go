@@ -103,7 +103,7 @@ func (f *Facts) UnmarshalJSON(line []byte) error { return (*facts.Facts)(f).Unma
 
 // Crosscheck is [crosscheck.Files].
 func Crosscheck(ctx context.Context, path string, theirs []Facts, opts CrosscheckOptions) (*Comparison, error) {
-	result, err := crosscheck.Files(ctx, path, as[[]facts.Facts](theirs), as[crosscheck.Options](opts))
+	result, err := crosscheck.Files(ctx, []string{path}, as[[]facts.Facts](theirs), as[crosscheck.Options](opts))
 	return as[*Comparison](result), err
 }
 
@@ -114,7 +114,7 @@ func Compare(ours, theirs Facts) []Difference {
 
 // AskEngine is [crosscheck.AskEngine].
 func AskEngine(ctx context.Context, programs, path string, opts EngineOptions) (*EngineAnswers, error) {
-	answers, err := crosscheck.AskEngine(ctx, programs, path, as[crosscheck.EngineOptions](opts))
+	answers, err := crosscheck.AskEngine(ctx, programs, []string{path}, as[crosscheck.EngineOptions](opts))
 	return as[*EngineAnswers](answers), err
 }
 

@@ -8,11 +8,11 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/byrokit/byrokit/format"
 	"github.com/byrokit/byrokit/internal/safefile"
 	"github.com/byrokit/byrokit/internal/text"
 	"github.com/byrokit/byrokit/oracle/crosscheck"
@@ -26,9 +26,11 @@ type crosscheckFlags struct {
 	opts                      crosscheck.Options
 	install                   installFlags
 	against, baseline, engine string
+	reader                    string
 	known, record             string
 	sample                    int
 	timeout                   time.Duration
+	wantsOrder                bool
 	strict, all, force        bool
 }
 
@@ -42,7 +44,7 @@ type crosscheckResult struct {
 func crosscheckCommand(a *app) *cobra.Command {
 	var flags crosscheckFlags
 	command := &cobra.Command{
-		Use:   "crosscheck PATH (--against FACTS.jsonl | --engine DIR | --baseline FILE)",
+		Use:   "crosscheck PATH... (--engine DIR | --reader PROGRAM | --against FACTS.jsonl | --baseline FILE)",
 		Short: "Compare what we read with the ByroRedux engine or any other reader",
 		Long: `Compare what we read with the ByroRedux engine or any other reader.
 
@@ -50,9 +52,19 @@ A difference is explained if making one of the engine's known mistakes on that
 file gives the other reader's value, or if --known lists it. The exit status is 1
 for an unexplained difference, a file that is not found, or when nothing was
 compared. A program of the engine that crashes, hangs or prints something else
-is a difference too.`,
+is a difference too.
+
+The report ends with a row for each of five parts: trees and billboards,
+BSTriShape vertices, LZ4 archives, FormID remapping and the ECS. The engine's
+own programs print nothing of the last two; a reader can (docs/reader.md).
+With --reader and no PATH, only ECS traces are compared.`,
 		Example: "  byrokit crosscheck testdata/Data --against testdata/facts.jsonl",
-		Args:    flags.install.orTakes(1, 1),
+		Args: func(command *cobra.Command, args []string) error {
+			if len(args) == 0 && flags.reader != "" && flags.engine == "" && !flags.install.chosen() {
+				return nil
+			}
+			return flags.install.orTakes(1, -1)(command, args)
+		},
 		RunE: func(command *cobra.Command, args []string) error {
 			return a.crosscheck(command.Context(), args, &flags)
 		},
@@ -61,10 +73,11 @@ is a difference too.`,
 	set.StringVar(&flags.against, "against", "", "compare with another reader's facts `FILE`")
 	set.StringVar(&flags.engine, "engine", "",
 		"run the engine's example programs in `DIR` (default $"+engineVariable+")")
+	set.StringVar(&flags.reader, "reader", "", "run a `PROGRAM` that prints facts for files and results for ECS traces")
 	set.StringVar(&flags.baseline, "baseline", "", "compare with a stored nif_stats table `FILE`")
 	set.StringVar(&flags.known, "known", "",
-		"a `FILE` of expected differences: file, field and cause, separated by tabs")
-	set.StringVar(&flags.record, "record", "", "save the engine's answers to `FILE`, for --against")
+		"a `FILE` of expected differences: file, field, cause, ours, theirs")
+	set.StringVar(&flags.record, "record", "", "save the answers to `FILE`, for --against")
 	set.IntVar(&flags.sample, "sample", 0,
 		"run each of the engine's programs at most `N` times, on a repeatable choice")
 	typedFlag(command, &flags.timeout, "timeout",
@@ -75,6 +88,7 @@ is a difference too.`,
 	jobsFlag(command, &flags.opts.Workers)
 	flags.install.add(command)
 	command.MarkFlagsMutuallyExclusive("against", "engine", "baseline")
+	command.MarkFlagsMutuallyExclusive("against", "reader", "baseline")
 	return command
 }
 
@@ -90,24 +104,42 @@ func parseTimeout(given string) (time.Duration, error) {
 	return timeout, nil
 }
 
-func (flags *crosscheckFlags) settle() error {
-	if flags.against == "" && flags.baseline == "" {
+// settle refuses every option that the comparison would ignore.
+func (flags *crosscheckFlags) settle(paths []string) error {
+	if flags.against == "" && flags.baseline == "" && flags.reader == "" {
 		flags.engine = cmp.Or(flags.engine, os.Getenv(engineVariable))
 	}
+	flags.opts.Live = flags.engine != "" || flags.reader != ""
 	switch {
-	case flags.against == "" && flags.baseline == "" && flags.engine == "":
-		return usagef("say what to compare with: --against, --baseline, or --engine or $%s", engineVariable)
-	case flags.engine == "" && (flags.record != "" || flags.sample != 0 || flags.timeout != 0):
-		return usagef("--record, --sample and --timeout go with --engine")
+	case flags.against == "" && flags.baseline == "" && !flags.opts.Live:
+		return usagef("say what to compare with: --reader, --against, --baseline, or --engine or $%s", engineVariable)
+	case !flags.opts.Live && (flags.record != "" || flags.sample != 0 || flags.timeout != 0):
+		return usagef("--record, --sample and --timeout go with --engine or --reader")
 	case flags.sample < 0:
 		return usagef("--sample takes a positive number")
+	case flags.force && flags.record == "":
+		return usagef("--force goes with --record")
+	case flags.baseline != "" && len(paths) > 1:
+		return usagef("--baseline compares the totals of one path")
+	case flags.against == "" && flags.reader == "" && flags.asksForOrder(paths):
+		return usagef("neither the engine's programs nor its baselines have a remapped FormID, so the load order " +
+			"would not be compared; use --reader or --against, or give paths alone")
 	}
 	return nil
 }
 
+// asksForOrder reports whether the flags name an install for more than its folder.
+func (flags *crosscheckFlags) asksForOrder(paths []string) bool {
+	others := flags.install
+	if len(paths) == 0 {
+		others.opts.Data, others.required = "", false
+	}
+	return others.named()
+}
+
 func (a *app) crosscheck(ctx context.Context, args []string, flags *crosscheckFlags) error {
 	paths, err := allExisting(args)
-	err = cmp.Or(flags.settle(), err)
+	err = cmp.Or(flags.settle(args), err)
 	if err != nil {
 		return err
 	}
@@ -118,10 +150,11 @@ func (a *app) crosscheck(ctx context.Context, args []string, flags *crosscheckFl
 		}
 	}
 	return a.withOptionalInstall(&flags.install, paths, &flags.opts.Options, func() error {
-		if len(paths) == 0 {
+		flags.wantsOrder = flags.asksForOrder(args)
+		if len(paths) == 0 && flags.opts.Install != nil {
 			paths = []string{flags.opts.Install.Dir()}
 		}
-		result, err := a.compareReaders(ctx, paths[0], flags)
+		result, err := a.compareReaders(ctx, paths, flags)
 		if err != nil {
 			return err
 		}
@@ -132,7 +165,7 @@ func (a *app) crosscheck(ctx context.Context, args []string, flags *crosscheckFl
 }
 
 func (a *app) compareReaders(
-	ctx context.Context, path string, flags *crosscheckFlags,
+	ctx context.Context, paths []string, flags *crosscheckFlags,
 ) (result crosscheckResult, err error) {
 	var theirs []facts.Facts
 	var baseline *crosscheck.Baseline
@@ -142,51 +175,65 @@ func (a *app) compareReaders(
 	case flags.baseline != "":
 		baseline, err = readFile(flags.baseline, crosscheck.ReadBaseline)
 	default:
-		theirs, result.Programs, err = a.askEngine(ctx, path, flags)
+		theirs, result.Programs, err = a.askLive(ctx, paths, flags)
 	}
 	if err != nil {
 		return result, err
 	}
+	isOrder := func(line facts.Facts) bool { return line.Format() == format.Order }
+	if flags.wantsOrder && !slices.ContainsFunc(theirs, isOrder) {
+		return result, usagef("the other reader says nothing of a load order, so the one given would not be compared")
+	}
 	result.Programs = orEmpty(result.Programs)
+	flags.opts.Programs = result.Programs
 	var clearBar func()
 	flags.opts.Progress, clearBar = a.progress("comparing")
 	defer clearBar()
 	if baseline != nil {
-		result.Comparison, err = crosscheck.CompareBaseline(ctx, path, baseline, flags.opts)
+		result.Comparison, err = crosscheck.CompareBaseline(ctx, paths[0], baseline, flags.opts)
 	} else {
-		result.Comparison, err = crosscheck.Files(ctx, path, theirs, flags.opts)
+		result.Comparison, err = crosscheck.Files(ctx, paths, theirs, flags.opts)
 	}
 	return result, err
 }
 
-func (a *app) askEngine(
-	ctx context.Context, path string, flags *crosscheckFlags,
-) ([]facts.Facts, []crosscheck.ProgramRuns, error) {
-	programs, err := existing(flags.engine)
-	if err != nil {
-		return nil, nil, err
-	}
+// askLive runs the engine's programs and the reader, and saves their answers if the flags say so.
+func (a *app) askLive(
+	ctx context.Context, paths []string, flags *crosscheckFlags,
+) (theirs []facts.Facts, programs []crosscheck.ProgramRuns, err error) {
 	opts := crosscheck.EngineOptions{Options: flags.opts.Options, Sample: flags.sample, Timeout: flags.timeout}
-	var answers *crosscheck.EngineAnswers
-	ask := func(record io.Writer) (err error) {
-		var clearBar func()
-		opts.Progress, clearBar = a.countedProgress("running the engine")
-		defer clearBar()
-		answers, err = crosscheck.AskEngine(ctx, programs, path, opts)
-		if err != nil {
-			return err
+	keep := func(answers *crosscheck.EngineAnswers, err error) error {
+		if err == nil {
+			theirs, programs = append(theirs, answers.Facts...), append(programs, answers.Programs...)
 		}
-		return facts.Write(record, answers.Facts...)
+		return err
+	}
+	ask := func(record io.Writer) error {
+		var clearBar func()
+		opts.Progress, clearBar = a.countedProgress("running the other reader")
+		defer clearBar()
+		if flags.engine != "" {
+			folder, err := existing(flags.engine)
+			if err != nil {
+				return err
+			}
+			if err := keep(crosscheck.AskEngine(ctx, folder, paths, opts)); err != nil {
+				return err
+			}
+		}
+		if flags.reader != "" {
+			if err := keep(crosscheck.AskReader(ctx, flags.reader, paths, opts)); err != nil {
+				return err
+			}
+		}
+		return facts.Write(record, theirs...)
 	}
 	if flags.record == "" {
 		err = ask(io.Discard)
 	} else {
 		err = safefile.Write(ctx, flags.record, flags.force, func(record *os.File) error { return ask(record) })
 	}
-	if err != nil {
-		return nil, nil, err
-	}
-	return answers.Facts, answers.Programs, nil
+	return theirs, programs, err
 }
 
 func crosscheckVerdict(c *crosscheck.Comparison, strict bool) error {
@@ -201,90 +248,4 @@ func crosscheckVerdict(c *crosscheck.Comparison, strict bool) error {
 		return fmt.Errorf("%s, and --strict allows none", text.Count(len(c.Differences), "explained difference"))
 	}
 	return nil
-}
-
-// examplesPerCause is how many explained differences are listed without --all.
-const examplesPerCause = 3
-
-func (a *app) printComparison(result crosscheckResult, flags *crosscheckFlags) {
-	for _, cause := range result.Causes {
-		a.linef("%s: %s in %s", cause.Cause, text.Count(cause.Differences, "difference"),
-			text.Count(cause.Files, "file"))
-		if cause.Explanation != "" {
-			a.linef("  %s", cause.Explanation)
-		}
-		listed := 0
-		for _, d := range result.Differences {
-			if slices.Contains(d.Causes, cause.Cause) && (flags.all || flags.strict || listed < examplesPerCause) {
-				a.printDifference(d)
-				listed++
-			}
-		}
-		if listed < cause.Differences {
-			a.linef("  and %d more, which --all lists", cause.Differences-listed)
-		}
-		a.linef("")
-	}
-	a.printUnexplained(result.Comparison)
-	a.printPrograms(result.Programs)
-	a.linef("%s and %s compared: %s, %d unexplained", text.Count(result.Files, "file"),
-		text.Count(result.Fields, "value"),
-		text.Count(len(result.Differences), "difference"), result.Unexplained)
-	if result.NotCompared > 0 {
-		a.linef("the other reader says nothing of %s", text.Count(result.NotCompared, "more file"))
-	}
-}
-
-func (a *app) printDifference(d crosscheck.Difference) {
-	value := func(raw []byte) string {
-		if string(raw) == "null" {
-			return "absent"
-		}
-		return string(raw)
-	}
-	a.linef("  %s %s: ours %s, theirs %s", d.File, d.Field, value(d.Ours), value(d.Theirs))
-}
-
-func (a *app) printUnexplained(c *crosscheck.Comparison) {
-	if c.Unexplained > 0 {
-		a.linef("unexplained: %s", text.Count(c.Unexplained, "difference"))
-		dump := ""
-		for _, d := range c.Differences {
-			if len(d.Causes) > 0 {
-				continue
-			}
-			a.printDifference(d)
-			if d.Dump != dump && d.Dump != "" {
-				a.linef("    see: %s", d.Dump)
-			}
-			dump = d.Dump
-		}
-		a.linef("")
-	}
-	for _, name := range c.Missing {
-		a.linef("not found: %s", name)
-	}
-	for _, k := range c.Unused {
-		a.linef("known, but did not occur: %s %s", k.File, k.Field)
-	}
-}
-
-func (a *app) printPrograms(programs []crosscheck.ProgramRuns) {
-	if len(programs) == 0 {
-		return
-	}
-	runs := newTable("program", "runs", "of", "failed")
-	var absent []string
-	for _, p := range programs {
-		if p.Present {
-			runs.add(p.Name, p.Runs, p.Possible, p.Failed)
-		} else {
-			absent = append(absent, p.Name)
-		}
-	}
-	a.printTable(runs)
-	if absent != nil {
-		a.linef("absent: %s", strings.Join(absent, ", "))
-	}
-	a.linef("")
 }

@@ -30,10 +30,11 @@ type shapeFacts struct {
 	UVs         string       `json:"uvs_sha256,omitzero"`
 	TriangleSum string       `json:"triangles_sha256,omitzero"`
 	FirstVertex *vertexFacts `json:"first_vertex,omitzero"`
-	Bones       []string     `json:"bones,omitzero"`
-	World       worldFacts   `json:"world"`
-	ShaderType  *uint32      `json:"shader_type,omitzero"`
-	Textures    []string     `json:"textures,omitzero"`
+	vertexDigests
+	Bones      []string   `json:"bones,omitzero"`
+	World      worldFacts `json:"world"`
+	ShaderType *uint32    `json:"shader_type,omitzero"`
+	Textures   []string   `json:"textures,omitzero"`
 }
 
 type vertexFacts struct {
@@ -86,10 +87,11 @@ func describeShape(v nif.Version, shape nif.Shape) *shapeFacts {
 	g := shape.Geometry()
 	if len(g.Positions) > 0 {
 		triangles := slices.Concat(g.Triangles, g.Invalid)
-		facts.Vertices, facts.Triangles, facts.FirstVertex = len(g.Positions), new(len(triangles)), describeVertex(g)
+		facts.Vertices, facts.Triangles, facts.FirstVertex = len(g.Positions), new(len(triangles)), describeVertex(g, 0)
 		facts.Positions = hashFloats(g.Positions, func(p *block.Vec3) []float32 { return p[:] })
 		facts.UVs = hashFloats(g.UVs, func(uv *block.Vec2) []float32 { return uv[:] })
 		facts.TriangleSum = HashTriangles(triangles)
+		facts.vertexDigests = digestVertices(g)
 	}
 	if g.Skin != nil {
 		facts.Bones = make([]string, len(g.Skin.Bones))
@@ -119,21 +121,21 @@ func describeWorld(t block.Transform) worldFacts {
 	return facts
 }
 
-func describeVertex(g *nif.Geometry) *vertexFacts {
-	facts := &vertexFacts{Position: factFloats(g.Positions[0][:])}
+func describeVertex(g *nif.Geometry, v int) *vertexFacts {
+	facts := &vertexFacts{Position: factFloats(g.Positions[v][:])}
 	if g.Normals != nil {
-		facts.Normal = factFloats(g.Normals[0][:])
+		facts.Normal = factFloats(g.Normals[v][:])
 	}
 	if tangents, bitangents := g.StoredTangents(); tangents != nil {
-		facts.Tangent, facts.Bitangent = factFloats(tangents[0][:]), factFloats(bitangents[0][:])
+		facts.Tangent, facts.Bitangent = factFloats(tangents[v][:]), factFloats(bitangents[v][:])
 	}
 	if g.UVs != nil {
-		facts.UV = factFloats(g.UVs[0][:])
+		facts.UV = factFloats(g.UVs[v][:])
 	}
 	if g.Colors != nil {
-		facts.Color = factFloats(g.Colors[0][:])
+		facts.Color = factFloats(g.Colors[v][:])
 	}
-	for _, influence := range g.Influences(0) {
+	for _, influence := range g.Influences(v) {
 		if factFloat(influence.Weight).IsZero() {
 			facts.Weights = nil
 			break

@@ -24,6 +24,8 @@ type pluginFacts struct {
 	SubrecordCount int            `json:"subrecord_count"`
 	Records        map[string]int `json:"records"`
 	DataSHA256     string         `json:"data_sha256"`
+
+	Billboards map[esm.FormID]BillboardFacts `json:"billboards,omitempty"`
 }
 
 // Plugin describes a plugin by its header, its counts and a hash of its records.
@@ -39,6 +41,7 @@ func Plugin(ctx context.Context, f *source.File) (any, error) {
 	for _, master := range h.Masters {
 		facts.Masters = append(facts.Masters, Text(master))
 	}
+	facts.Billboards = map[esm.FormID]BillboardFacts{}
 	counts, sum := map[esm.Type]int{}, sha256.New()
 	var head []byte
 	w := plugin.Walk()
@@ -58,6 +61,9 @@ func Plugin(ctx context.Context, f *source.File) (any, error) {
 		}
 		for range record.Subrecords() {
 			facts.SubrecordCount++
+		}
+		if tree, ok := TreeRecord(record); ok {
+			facts.Billboards[record.FormID] = Billboard(nil, tree)
 		}
 		head = binary.LittleEndian.AppendUint32(append(head[:0], record.Type...), uint32(record.FormID))
 		sum.Write(head)
@@ -83,9 +89,34 @@ type OrderFacts struct {
 type SlotFacts struct {
 	Slot          esm.Slot `json:"slot"`
 	FormIDsSHA256 string   `json:"form_ids_sha256"`
+	// FormIDs gives the runtime ID for each stored one that differs from it.
+	FormIDs map[esm.FormID]esm.FormID `json:"form_ids,omitempty"`
 }
 
 // CellFacts describes a cell in a load order.
 type CellFacts struct {
 	References int `json:"references"`
+}
+
+// Slot describes a plugin that has a slot, and whose stored IDs resolve turns into runtime ones.
+func Slot(plugin *esm.Plugin, slot esm.Slot, resolve func(esm.FormID) esm.FormID) (SlotFacts, error) {
+	facts := SlotFacts{Slot: slot, FormIDsSHA256: Hash(nil), FormIDs: map[esm.FormID]esm.FormID{}}
+	if plugin.StandIn() {
+		return facts, nil
+	}
+	var ids []byte
+	w := plugin.File.Walk()
+	for w.Next() {
+		header, isRecord := w.Header()
+		if !isRecord {
+			continue
+		}
+		id := resolve(header.FormID)
+		ids = binary.LittleEndian.AppendUint32(ids, uint32(id))
+		if id != header.FormID {
+			facts.FormIDs[header.FormID] = id
+		}
+	}
+	facts.FormIDsSHA256 = Hash(ids)
+	return facts, w.Err()
 }

@@ -14,6 +14,8 @@ type treeBody struct {
 	LeafTextures []string          `json:"leaf_textures"`
 	Variant      spt.Variant       `json:"variant"`
 	Stop         spt.Stop          `json:"stop"`
+	Payloads     map[int64]string  `json:"payloads"`
+	Billboard    BillboardFacts    `json:"billboard"`
 }
 
 // Tree describes a SpeedTree file.
@@ -41,5 +43,6 @@ func newTreeBody(tree *spt.Tree) treeBody {
 		EntryCount: len(entries), Entries: entries, BarkTextures: texts(spt.TagBarkTexture),
 		LeafTextures: texts(spt.TagLeafTexture),
 		Variant:      tree.Variant(), Stop: tree.Stop,
+		Payloads: Payloads(tree), Billboard: Billboard(tree, spt.Record{}),
 	}
 }

@@ -28,11 +28,26 @@ const (
 	BSAList        Program = "bsa_list"
 	BSAExtract     Program = "bsa_extract_one"
 	BA2Extract     Program = "ba2_extract_one"
+	ShapeBounds    Program = "lod_probe"
+	ShapeMaterials Program = "material_dump"
+	MaterialFiles  Program = "dump_bgsm"
+	ScriptSmoke    Program = "pex_corpus_smoke"
+	CellOutliers   Program = "cell_refr_outliers"
+	CellRotations  Program = "cell_rot_sweep"
+	CellActors     Program = "probe_combat_fixture"
+	ExteriorCells  Program = "find_ext_cell"
+	FormProbe      Program = "probe_form"
+	RecordBytes    Program = "dump_record_subs"
+	ActorBytes     Program = "dump_npc_subs"
+	WeatherBytes   Program = "dump_wthr_subs"
+	Navmeshes      Program = "dump_navmesh"
 )
 
 // Programs lists them all.
 var Programs = []Program{
 	NIFStats, ImportProbe, PluginCoverage, CellReferences, TreeWalk, BSAList, BSAExtract, BA2Extract,
+	ShapeBounds, ShapeMaterials, MaterialFiles, ScriptSmoke, CellOutliers, CellRotations, CellActors, ExteriorCells,
+	FormProbe, RecordBytes, ActorBytes, WeatherBytes, Navmeshes,
 }
 
 const (
@@ -108,16 +123,18 @@ func quote(words string) string { return strings.ToValidUTF8(words[:min(len(word
 // ErrHung is matched by the error of a run that was stopped at its time limit.
 var ErrHung = errors.New("did not end")
 
-// timeFor returns how long a run on a file may take.
-func (e *Engine) timeFor(file string) time.Duration {
-	if e.timeout > 0 {
-		return e.timeout
+// timeFor returns how long a run on some files may take, unless a time was chosen.
+func timeFor(chosen time.Duration, files ...string) time.Duration {
+	if chosen > 0 {
+		return chosen
 	}
-	info, err := os.Stat(file)
-	if err != nil {
-		return baseTimeout
+	var size int64
+	for _, file := range files {
+		if info, err := os.Stat(file); err == nil {
+			size += info.Size()
+		}
 	}
-	return baseTimeout + time.Duration(info.Size()/bytesPerSecond)*time.Second
+	return baseTimeout + time.Duration(size/bytesPerSecond)*time.Second
 }
 
 var errFlood = fmt.Errorf("printed more than %d MiB", maxOutput>>20)
@@ -128,17 +145,21 @@ func (e *Engine) run(ctx context.Context, p Program, file string, args ...string
 	if err != nil {
 		return output{}, err
 	}
-	timeout := e.timeFor(file)
+	return start(ctx, e.paths[p], timeFor(e.timeout, file), append([]string{file}, args...))
+}
+
+// start runs an executable until it ends, prints too much or outlasts timeout.
+func start(ctx context.Context, executable string, timeout time.Duration, args []string) (output, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("%w within %v", ErrHung, timeout))
 	defer cancel()
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	stdout, stderr := &capped{full: func() { stop(errFlood) }}, &tail{}
-	command := exec.CommandContext(ctx, e.paths[p], append([]string{file}, args...)...)
+	command := exec.CommandContext(ctx, executable, args...)
 	command.Stdout, command.Stderr, command.WaitDelay = stdout, stderr, time.Second
 	command.Env = append(os.Environ(), "RUST_BACKTRACE=0")
 	killChildrenToo(command)
-	err = command.Run()
+	err := command.Run()
 	if ctx.Err() != nil {
 		return output{}, context.Cause(ctx)
 	}

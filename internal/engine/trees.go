@@ -2,7 +2,10 @@ package engine
 
 import (
 	"context"
+	"encoding/binary"
 	"fmt"
+	"math"
+	"regexp"
 	"strings"
 )
 
@@ -11,6 +14,9 @@ type Walk struct {
 	Entries int
 	Stop    int64            // the offset of the first byte not read
 	Last    map[int64]uint32 // the tags of the last 20 entries, by offset
+	// Payloads holds those that it prints in full, as they would be stored. Sizes has the size of every one.
+	Payloads map[int64][]byte
+	Sizes    map[int64]int
 }
 
 // lastEntries is how many entries spt_walk prints.
@@ -23,7 +29,7 @@ func (e *Engine) Walk(ctx context.Context, file string, entry ...string) (Walk, 
 
 // ParseWalk reads the output of spt_walk.
 func ParseWalk(printed []byte) (Walk, error) {
-	walk := Walk{Last: map[int64]uint32{}}
+	walk := Walk{Last: map[int64]uint32{}, Payloads: map[int64][]byte{}, Sizes: map[int64]int{}}
 	all := lines(printed)
 	if len(all) < 2 {
 		return walk, lacking("count of entries")
@@ -40,7 +46,8 @@ func ParseWalk(printed []byte) (Walk, error) {
 		if !strings.HasPrefix(line, "  off ") {
 			continue
 		}
-		if _, err := fmt.Sscanf(line, " off %d tag %d", &offset, &tag); err != nil {
+		_, err := fmt.Sscanf(line, " off %d tag %d", &offset, &tag)
+		if err != nil || !walk.addPayload(offset, entryHead.ReplaceAllString(line, "")) {
 			return walk, unexpected(line)
 		}
 		walk.Last[offset] = tag
@@ -49,4 +56,45 @@ func ParseWalk(printed []byte) (Walk, error) {
 		return walk, lacking("list of its last entries")
 	}
 	return walk, nil
+}
+
+var (
+	entryHead   = regexp.MustCompile(`^ *off +\d+ +tag +\d+ *`)
+	textPayload = regexp.MustCompile(`^String\(len=\d+, (".*")\)$`)
+)
+
+// addPayload keeps a payload as spt_walk prints it, and reports whether it is one.
+func (w *Walk) addPayload(offset int64, printed string) bool {
+	var word uint32
+	var size, stride, count int
+	var vector [3]float32
+	var stored []byte
+	text := textPayload.FindStringSubmatch(printed)
+	switch {
+	case printed == "Bare":
+	case scans(printed, "U8(%d)", &word):
+		stored = []byte{byte(word)}
+	case scans(printed, "U32(%d=", &word):
+		stored = binary.LittleEndian.AppendUint32(nil, word)
+	case scans(printed, "Vec3([%g, %g, %g])", &vector[0], &vector[1], &vector[2]):
+		for _, v := range vector {
+			stored = binary.LittleEndian.AppendUint32(stored, math.Float32bits(v))
+		}
+	case scans(printed, "Fixed(%d bytes)", &size):
+	case scans(printed, "ArrayBytes(stride=%d, count=%d, total=%d bytes)", &stride, &count, &size):
+		size += 4 // the count
+	case text != nil:
+		decoded, ok := unquote(text[1])
+		if !ok || strings.ContainsRune(decoded, '\ufffd') {
+			return ok // the engine has lost the bytes that are not UTF-8
+		}
+		stored = append(binary.LittleEndian.AppendUint32(nil, uint32(len(decoded))), decoded...)
+	default:
+		return false
+	}
+	w.Sizes[offset] = size + len(stored)
+	if stored != nil {
+		w.Payloads[offset] = stored
+	}
+	return true
 }

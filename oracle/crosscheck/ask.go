@@ -53,7 +53,9 @@ type question struct {
 	format  format.Format
 	whole   bool     // whether it covers a whole archive
 	at      []string // where its answer goes in the file's line
-	ask     func(context.Context, *engine.Engine) (any, error)
+	// merged is set if the answer's keys go to the top of the line, and at only says where a failure goes.
+	merged bool
+	ask    func(context.Context, *engine.Engine) (any, error)
 }
 
 // failuresKey holds, beside where an answer would be, how each program failed to give it.
@@ -64,16 +66,16 @@ func failureKeys(p engine.Program, at ...string) []string {
 	return slices.Concat(at, []string{failuresKey, string(p)})
 }
 
-// AskEngine runs the ByroRedux example programs in the folder programs over the files at or below path, and turns
+// AskEngine runs the ByroRedux example programs in the folder programs over the files at or below paths, and turns
 // their output into facts. Programs that are absent are left out; it is an error if all are, or if one is there
 // and not executable. A program that hangs twice before its first answer is not run again.
-func AskEngine(ctx context.Context, programs, path string, opts EngineOptions) (*EngineAnswers, error) {
+func AskEngine(ctx context.Context, programs string, paths []string, opts EngineOptions) (*EngineAnswers, error) {
 	e, err := engine.Find(programs, opts.Timeout)
 	if err != nil {
 		return nil, err
 	}
 	byProgram := map[engine.Program][]question{}
-	err = sweep.Files(ctx, format.Walk(path), sweep.Options{Workers: opts.Workers}, questionsAbout,
+	err = sweep.Files(ctx, walk(paths), sweep.Options{Workers: opts.Workers}, questionsAbout,
 		func(questions []question) error {
 			for _, q := range questions {
 				byProgram[q.program] = append(byProgram[q.program], q)
@@ -96,6 +98,13 @@ func AskEngine(ctx context.Context, programs, path string, opts EngineOptions) (
 		return nil, err
 	}
 	return answers, nil
+}
+
+// valuesQuestion runs one of the programs that print values. Its answer goes where at leads.
+func valuesQuestion(p engine.Program, at []string, path string, args ...string) question {
+	return question{program: p, at: at, ask: func(ctx context.Context, e *engine.Engine) (any, error) {
+		return e.Values(ctx, p, path, args...)
+	}}
 }
 
 func questionsAbout(f *sweep.File) []question {
@@ -165,11 +174,14 @@ func (a *EngineAnswers) collect(ctx context.Context, e *engine.Engine, questions
 		err    error
 		asked  bool
 	}
-	waits := make([]patience, len(engine.Programs))
+	waits := make([]patience, len(a.Programs))
+	indexOf := func(p engine.Program) int {
+		return slices.IndexFunc(a.Programs, func(runs ProgramRuns) bool { return runs.Name == string(p) })
+	}
 	replies := make([]reply, len(questions))
 	var done atomic.Int64
 	err := parallel.For(ctx, opts.Workers, len(questions), func(_, job int) {
-		if wait := &waits[slices.Index(engine.Programs, questions[job].program)]; !wait.spent() {
+		if wait := &waits[indexOf(questions[job].program)]; !wait.spent() {
 			answer, err := questions[job].ask(ctx, e)
 			replies[job] = reply{answer, err, true}
 			wait.note(err)
@@ -186,8 +198,11 @@ func (a *EngineAnswers) collect(ctx context.Context, e *engine.Engine, questions
 		if !replies[i].asked {
 			continue
 		}
-		runs := &a.Programs[slices.Index(engine.Programs, q.program)]
+		runs := &a.Programs[indexOf(q.program)]
 		runs.Runs++
+		if errors.Is(replies[i].err, errNoAnswer) {
+			continue
+		}
 		if lines[q.file.Name] == nil {
 			lines[q.file.Name], formats[q.file.Name] = object{}, q.format
 		}
@@ -195,7 +210,7 @@ func (a *EngineAnswers) collect(ctx context.Context, e *engine.Engine, questions
 		case r.err != nil:
 			runs.Failed++
 			overlay(lines[q.file.Name], nested(r.err.Error(), failureKeys(q.program, q.at...)...))
-		case q.at == nil:
+		case q.at == nil || q.merged:
 			overlay(lines[q.file.Name], objectOf(r.answer))
 		default:
 			overlay(lines[q.file.Name], nested(objectOf(r.answer), q.at...))

@@ -37,7 +37,7 @@ func askAndCompare(
 ) (*crosscheck.EngineAnswers, *crosscheck.Comparison) {
 	t.Helper()
 	answers := fixture.Must(crosscheck.AskEngine(t.Context(), standIns(t, scripts), dir, opts))
-	return answers, fixture.Must(crosscheck.Files(t.Context(), dir, answers.Facts, crosscheck.Options{}))
+	return answers, fixture.Must(crosscheck.Files(t.Context(), []string{dir}, answers.Facts, crosscheck.Options{}))
 }
 
 const twoNodesTable = `printf '# nif_stats\ttotal=1\tclean=1\ttruncated=0\nNiNode\t2\t0\n'`

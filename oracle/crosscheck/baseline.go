@@ -73,7 +73,7 @@ func CompareBaseline(ctx context.Context, path string, baseline *Baseline, opts 
 	}
 	result.add(outcome)
 	result.Files = read
-	result.conclude(opts.Known)
+	result.conclude(opts)
 	return result, nil
 }
 

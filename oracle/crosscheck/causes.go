@@ -26,6 +26,21 @@ const (
 	causeRigidBody        Cause = "fo4-rigid-body"
 	causeKeyType          Cause = "key-type-zero"
 	causeHeaderBlockSize  Cause = "header-block-size"
+	causeOutfitItems      Cause = "outfit-items"
+	causeUnflaggedSkin    Cause = "unflagged-skin"
+	causeBoneIndices      Cause = "sse-bone-indices"
+	causeRotationOrder    Cause = "rotation-order"
+	causeDistantFlag      Cause = "distant-flag"
+	causeLevelledFlags    Cause = "levelled-flags"
+	causeTreeWind         Cause = "tree-wind"
+	causeBillboardNaN     Cause = "billboard-nan"
+	causeUnmappedLinks    Cause = "unmapped-links"
+	causeLightByFlag      Cause = "light-by-flag"
+	causeRoomLinks        Cause = "room-links"
+	causeContainerData    Cause = "container-data"
+	causeShortSubrecords  Cause = "short-subrecords"
+	causeRepeatedRead     Cause = "ecs-repeated-read-unordered"
+	causeRefusedLock      Cause = "ecs-refused-lock-kept"
 )
 
 var explanations = map[Cause]string{
@@ -59,6 +74,34 @@ var explanations = map[Cause]string{
 		"as linear keys and fill the block exactly.",
 	causeHeaderBlockSize: "The engine trusts a wrong block size in the header, and reads the later blocks from " +
 		"the wrong place; the blocks are sound when read one after another.",
+	causeOutfitItems: "The engine keeps only the first item of an outfit's INAM; the subrecord is a list.",
+	causeUnflaggedSkin: "The engine loses a shape's weights when its vertex descriptor lacks the skinned bit; the " +
+		"skin's data and partitions still hold them.",
+	causeBoneIndices: "The engine maps a Skyrim SE vertex's bone indices through its partition's list of bones; " +
+		"they already index the skin's bones.",
+	causeRotationOrder: "The engine turns a reference about X first and Z last; the games turn it about Z first and" +
+		" X last.",
+	causeDistantFlag: "The engine takes record flag 0x10000 for visible-when-distant; that flag is 0x8000.",
+	causeLevelledFlags: "The engine gives every entry of a levelled list with flag 0x02; that flag draws anew for " +
+		"each item of a count, and 0x04 means all.",
+	causeTreeWind: "The engine takes the first two floats of a tree's CNAM for its response to wind and its " +
+		"stiffness; they are the curvature and least angle of its leaves.",
+	causeBillboardNaN: "The engine lets a billboard size that is not a number reach the quad; such a size is " +
+		"passed over for the next source.",
+	causeUnmappedLinks: "The engine leaves some links as their plugin stores them, so that under a load order they " +
+		"name another plugin's records; every link is remapped.",
+	causeLightByFlag: "The engine takes a plugin for light by flag 0x200 alone; the extension .esl also makes it " +
+		"light, and older games have no light plugins.",
+	causeRoomLinks: "The engine looks for a reference's linked rooms inside XRMR, and finds none; XRMR counts " +
+		"them, and each has an XLRM.",
+	causeContainerData: "The engine reads a container's DATA as a weight and then flags; the byte of flags comes " +
+		"first.",
+	causeShortSubrecords: "The engine drops a levelled entry, a faction or a linked reference that is shorter than in" +
+		" Skyrim; other games store them without padding or keyword.",
+	causeRepeatedRead: "The engine skips the lock-order check when a thread reads a storage that it already reads;" +
+		" that can deadlock behind a waiting writer.",
+	causeRefusedLock: "The engine keeps a lock that it refused in the thread's list of held locks, so that a " +
+		"retry gets the wrong verdict; a refused lock is not held.",
 }
 
 // Explanation says in a sentence what the engine does and what is right. It is empty for a cause that came from a
@@ -97,33 +140,45 @@ func (q *quirks) refuse(words string, keys ...string) {
 	q.refusals[fieldName(keys)] = words
 }
 
+// refuseAll predicts that wherever one of the engine's programs failed in a line, its message holds words.
+func (q *quirks) refuseAll(words string, theirs object, keys ...string) {
+	for key := range theirs {
+		if len(keys) > 0 && keys[len(keys)-1] == failuresKey {
+			q.refuse(words, append(keys, key)...)
+		} else {
+			q.refuseAll(words, keysAt(theirs, key), append(keys, key)...)
+		}
+	}
+}
+
 // reading returns our facts of one file, in the terms of the other reader's line, with the given mistakes made.
 type reading func(*quirks) (object, error)
 
 // explain gives each difference the fewest causes whose mistakes, made together, reproduce the other reader's value.
 func explain(read reading, differences []difference) {
 	every := &quirks{all: true}
-	predicted, err := read(every)
+	withAll, err := read(every)
 	if err != nil || len(every.made) == 0 {
 		return
 	}
 	slices.Sort(every.made)
+	unexplained := func(d difference) bool { return d.Causes == nil }
+	promising := func(d difference) bool { return d.Causes == nil && every.reproduces(withAll, d) }
 	for _, causes := range subsets(every.made) {
-		q, line := every, predicted
-		if len(causes) < len(every.made) {
-			q = &quirks{allowed: causes}
-			line, err = read(q)
-			if err != nil {
-				continue
-			}
+		// Each try reads the file again, so larger choices are tried only for what all mistakes together reproduce.
+		worthTrying := unexplained
+		if len(causes) > 2 {
+			worthTrying = promising
 		}
+		if !slices.ContainsFunc(differences, worthTrying) {
+			return
+		}
+		q := &quirks{allowed: causes}
+		predicted, err := read(q)
 		for i, d := range differences {
-			if d.Causes == nil && q.reproduces(line, d) {
+			if err == nil && d.Causes == nil && q.reproduces(predicted, d) {
 				differences[i].Causes = causes
 			}
-		}
-		if !slices.ContainsFunc(differences, func(d difference) bool { return d.Causes == nil }) {
-			return
 		}
 	}
 }
@@ -133,8 +188,8 @@ func (q *quirks) reproduces(predicted object, d difference) bool {
 		message, _ := d.theirs.(string)
 		return strings.Contains(message, words)
 	}
-	var c comparer
-	c.value(nil, lookup(predicted, d.keys...), d.theirs)
+	c := comparer{tally: map[topic]int{}}
+	c.value(place{}, slices.Clone(d.keys), lookup(predicted, d.keys...), d.theirs)
 	return len(c.found) == 0
 }
 

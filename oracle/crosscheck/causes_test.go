@@ -26,7 +26,7 @@ import (
 func wantCause(t *testing.T, dir string, opts check.Options, line, engine, other string, want crosscheck.Cause) {
 	t.Helper()
 	for value, causes := range map[string][]crosscheck.Cause{engine: {want}, other: {}} {
-		result := fixture.Must(crosscheck.Files(t.Context(), dir, factsFrom(fmt.Sprintf(line, value)),
+		result := fixture.Must(crosscheck.Files(t.Context(), []string{dir}, factsFrom(fmt.Sprintf(line, value)),
 			crosscheck.Options{Options: opts}))
 		if len(result.Differences) != 1 || !slices.Equal(result.Differences[0].Causes, causes) {
 			t.Errorf("with %s: got %q, want one difference with %v", value, summary(result), causes)

@@ -5,8 +5,10 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/byrokit/byrokit/internal/engine"
 	"github.com/byrokit/byrokit/oracle/facts"
 )
 
@@ -16,6 +18,11 @@ type Difference struct {
 	Field  string          `json:"field"` // the keys that lead to it, as in "/shapes/3/triangles"
 	Ours   json.RawMessage `json:"ours"`  // null where the field is absent
 	Theirs json.RawMessage `json:"theirs"`
+	// Offset is where the value lies in the file, or else the block, record or entry that holds it. It is 0 for what
+	// sums up a whole file. In an ECS trace it is the number of the line.
+	Offset int64 `json:"offset"`
+	// Part is the part of the engine that the value belongs to, if it is one of the five.
+	Part Part `json:"part,omitempty"`
 	// Causes says why they differ. Without any, the difference is unexplained.
 	Causes []Cause `json:"causes"`
 	// Dump is a shell command that shows the bytes in question, if there is one.
@@ -51,42 +58,64 @@ type comparer struct {
 	file   string
 	found  []difference
 	fields int // how many values were compared
+	tally  map[topic]int
+	reader string // who the other reader says it is
 }
 
 func compare(file string, ours, theirs object) comparer {
-	c := comparer{file: file}
+	c := comparer{file: file, tally: map[topic]int{}}
+	c.reader, _ = theirs[readerKey].(string)
+	top := place{}.within(ours, "")
 	refuses := func(o object) bool { return o["error"] != nil && o["error"] != "" }
 	switch {
 	case refuses(ours) && refuses(theirs):
 		c.fields++
 	case refuses(ours) || refuses(theirs):
-		c.value([]string{"error"}, ours["error"], theirs["error"])
+		c.value(top, []string{"error"}, ours["error"], theirs["error"])
 	default:
 		for _, key := range slices.Sorted(maps.Keys(theirs)) {
 			// A line that holds no more than its file and format says nothing, and counts for nothing.
-			if key != "file" && key != "error" && (key != "format" || !agree(ours[key], theirs[key])) {
-				c.value([]string{key}, ours[key], theirs[key])
+			isLabel := key == "file" || key == "error" || key == readerKey
+			if !isLabel && (key != "format" || !agree(ours[key], theirs[key])) {
+				c.value(top.within(ours, key), []string{key}, ours[key], theirs[key])
 			}
 		}
 	}
 	return c
 }
 
-func (c *comparer) value(keys []string, ours, theirs any) {
+// readerKey names the other reader and its version, for the report.
+const readerKey = "reader"
+
+// notInFile stands in our facts for a value that a reader chooses for itself. It is not compared.
+type notInFile struct{}
+
+func (c *comparer) value(at place, keys []string, ours, theirs any) {
 	mine, isObject := ours.(object)
 	if other, ok := theirs.(object); ok && (isObject || ours == nil) {
 		for _, key := range slices.Sorted(maps.Keys(other)) {
-			c.value(append(keys, key), mine[key], other[key])
+			c.value(at.within(mine, key), append(keys, key), mine[key], other[key])
 		}
 		return
 	}
-	c.fields++
-	if !agree(ours, theirs) {
-		c.found = append(c.found, difference{
-			Difference: Difference{File: c.file, Field: fieldName(keys), Ours: encoded(ours), Theirs: encoded(theirs)},
-			keys:       slices.Clone(keys), theirs: theirs,
-		})
+	if _, chosen := ours.(notInFile); chosen {
+		return
 	}
+	about := topicOf(at.part, keys)
+	c.fields++
+	c.tally[about]++
+	agrees := agree
+	if slices.Contains(keys, engine.AsPrinted) {
+		agrees = agreeAsPrinted
+	}
+	if agrees(ours, theirs) {
+		return
+	}
+	d := Difference{
+		File: c.file, Field: fieldName(keys), Ours: encoded(ours), Theirs: encoded(theirs),
+		Offset: at.offset, Part: about.part,
+	}
+	c.found = append(c.found, difference{Difference: d, keys: slices.Clone(keys), theirs: theirs})
 }
 
 // agree compares two decoded JSON values whole.
@@ -113,4 +142,26 @@ func numbersAgree(a, b json.Number) bool {
 	}
 	gap := math.Abs(x - y)
 	return gap <= absoluteTolerance || gap <= relativeTolerance*max(math.Abs(x), math.Abs(y))
+}
+
+// float32Slack is the relative error that a few steps of arithmetic in float32 can add to a printed number.
+const float32Slack = 1e-6
+
+// agreeAsPrinted allows half a unit of the last digit that theirs has: 1.50 stands for 1.495 to 1.505.
+func agreeAsPrinted(ours, theirs any) bool {
+	if list, ok := theirs.([]any); ok {
+		mine, ok := ours.([]any)
+		return ok && slices.EqualFunc(mine, list, agreeAsPrinted)
+	}
+	mine, isNumber := ours.(json.Number)
+	printed, isPrinted := theirs.(json.Number)
+	if !isNumber || !isPrinted {
+		return agree(ours, theirs)
+	}
+	x, errX := mine.Float64()
+	y, errY := printed.Float64()
+	digits, exponent, _ := strings.Cut(strings.ToLower(string(printed)), "e")
+	_, fraction, _ := strings.Cut(digits, ".")
+	power, _ := strconv.Atoi(exponent) // none is 0
+	return errX == nil && errY == nil && math.Abs(x-y) <= math.Pow10(power-len(fraction))/2+float32Slack*math.Abs(x)
 }

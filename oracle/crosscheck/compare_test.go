@@ -95,7 +95,7 @@ func TestCrosscheckNeedsSomethingToCompare(t *testing.T) {
 		`{"file":"Meshes/A.nif","block_count":2}` + "\n" + `{"file":"gone.nif","block_count":2}`:           false,
 		`{"file":"Meshes/A.nif","block_count":2}` + "\n" + `{"file":"plugins.txt","format":"order","a":1}`: false,
 	} {
-		result := fixture.Must(crosscheck.Files(t.Context(), dir, factsFrom(lines), crosscheck.Options{}))
+		result := fixture.Must(crosscheck.Files(t.Context(), []string{dir}, factsFrom(lines), crosscheck.Options{}))
 		if result.OK() != want {
 			t.Errorf("%s: got %+v", lines, result)
 		}
@@ -107,7 +107,7 @@ func TestKnownDifferences(t *testing.T) {
 	known := []crosscheck.KnownDifference{
 		{File: "A.nif", Field: "/block_count", Cause: "mine"}, {File: "a.nif", Field: "/version", Cause: "old"},
 	}
-	result := fixture.Must(crosscheck.Files(t.Context(), dir,
+	result := fixture.Must(crosscheck.Files(t.Context(), []string{dir},
 		factsFrom(`{"file":"a.nif","block_count":3,"bs_version":1}`), crosscheck.Options{Known: known}))
 	wantDifferences(t, result, "a.nif /block_count [mine]", "a.nif /bs_version []")
 	if result.OK() || result.Unexplained != 1 || !slices.Equal(result.Unused, known[1:]) {

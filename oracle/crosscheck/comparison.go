@@ -4,6 +4,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/text/encoding/charmap"
@@ -24,10 +25,13 @@ type Comparison struct {
 	Missing []string `json:"missing"`
 	// NotCompared counts archives, plugins, meshes and trees that the other reader did not describe.
 	NotCompared int `json:"not_compared"`
-	// Unused lists known differences that did not occur, although their file was compared.
+	// Unused lists known differences that did not occur.
 	Unused []KnownDifference `json:"unused_known"`
+	// Parts has a row for each of the five parts of the engine. What else was compared is in the totals alone.
+	Parts []PartResult `json:"parts"`
 
-	compared map[string]bool // by loose name
+	tally   map[topic]int
+	readers map[Part][]string
 }
 
 // CauseCount says how often one cause occurred.
@@ -46,14 +50,19 @@ func (c *Comparison) OK() bool {
 func newComparison() *Comparison {
 	return &Comparison{
 		Differences: []Difference{}, Causes: []CauseCount{}, Missing: []string{}, Unused: []KnownDifference{},
-		compared: map[string]bool{},
+		tally: map[topic]int{}, readers: map[Part][]string{},
 	}
 }
 
 func (c *Comparison) add(outcomes ...comparer) {
 	c.Files++
 	for _, outcome := range outcomes {
-		c.compared[looseName(outcome.file)] = true
+		for about, n := range outcome.tally {
+			c.tally[about] += n
+			if outcome.reader != "" && !slices.Contains(c.readers[about.part], outcome.reader) {
+				c.readers[about.part] = append(c.readers[about.part], outcome.reader)
+			}
+		}
 		c.Fields += outcome.fields
 		for _, d := range outcome.found {
 			c.Differences = append(c.Differences, d.Difference)
@@ -62,29 +71,36 @@ func (c *Comparison) add(outcomes ...comparer) {
 }
 
 // conclude gives listed differences their cause, and counts the causes.
-func (c *Comparison) conclude(known []KnownDifference) {
-	type place struct{ file, field string }
-	listed, occurred := map[place]Cause{}, map[place]bool{}
-	for _, k := range known {
-		listed[place{looseName(k.File), k.Field}] = k.Cause
+func (c *Comparison) conclude(opts Options) {
+	type fileAndField [2]string
+	listed, used := map[fileAndField][]KnownDifference{}, map[KnownDifference]bool{}
+	for _, k := range opts.Known {
+		at := fileAndField{looseName(k.File), k.Field}
+		listed[at] = append(listed[at], k)
 	}
 	for i := range c.Differences {
 		d := &c.Differences[i]
-		at := place{looseName(d.File), d.Field}
-		occurred[at] = true
-		if cause, ok := listed[at]; ok && d.Causes == nil {
-			d.Causes = []Cause{cause}
-		} else if d.Causes == nil {
+		for _, k := range listed[fileAndField{looseName(d.File), d.Field}] {
+			if !k.allows(*d) {
+				continue
+			}
+			used[k] = true
+			if d.Causes == nil {
+				d.Causes = []Cause{k.Cause}
+			}
+		}
+		if d.Causes == nil {
 			d.Causes = []Cause{}
 			c.Unexplained++
 		}
 	}
-	for _, k := range known {
-		if file := looseName(k.File); c.compared[file] && !occurred[place{file, k.Field}] {
+	for _, k := range opts.Known {
+		if !used[k] {
 			c.Unused = append(c.Unused, k)
 		}
 	}
 	c.countCauses()
+	c.countParts(opts)
 }
 
 func (c *Comparison) countCauses() {
@@ -111,8 +127,8 @@ func looseName(name string) string {
 }
 
 // dumpCommand returns the command that shows the part of a file that a field describes.
-func dumpCommand(onDisk string, keys []string) string {
-	flags, operands := []string{}, []string{onDisk}
+func dumpCommand(onDisk string, d difference) string {
+	keys, flags, operands := d.keys, []string{}, []string{onDisk}
 	switch {
 	case len(keys) > 1 && keys[0] == "shapes":
 		flags = []string{"--block", keys[1]}
@@ -122,6 +138,8 @@ func dumpCommand(onDisk string, keys []string) string {
 			var page codepage.CodePage
 			operands = append(operands, page.Decode(raw))
 		}
+	case d.Offset > 0:
+		flags = []string{"--at", strconv.FormatInt(d.Offset, 10)}
 	}
 	if slices.ContainsFunc(operands, func(word string) bool { return strings.HasPrefix(word, "-") }) {
 		return shellCommand(slices.Concat([]string{"byrokit", "dump"}, flags, []string{"--"}, operands))

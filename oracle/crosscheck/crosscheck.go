@@ -3,12 +3,14 @@
 //
 //   - [Files] takes the other reader's lines of facts.
 //   - [AskEngine] gets such lines from the example programs of the ByroRedux engine.
+//   - [AskReader] gets them from any program that follows docs/reader.md.
 //   - [CompareBaseline] compares counts of blocks with one of that engine's stored tables.
 package crosscheck
 
 import (
 	"context"
 	"encoding/json"
+	"path/filepath"
 	"slices"
 	"sync"
 
@@ -23,26 +25,33 @@ type Options struct {
 	check.Options
 	// Known lists differences that are expected.
 	Known []KnownDifference
+	// Live says that the other reader was asked just now, and that its answers do not come from a file.
+	Live bool
+	// Programs, from [EngineAnswers], lets the report say why a part was not checked.
+	Programs []ProgramRuns
 }
 
-// Files reads the files at or below path that theirs describes, and compares the two readers' facts. With
-// [check.Options.Install], a line that describes a load order is compared too.
+// Files reads the files at or below paths that theirs describes, and compares the two readers' facts. With
+// [check.Options.Install], a line that describes a load order is compared too. So are lines that hold ECS traces.
 //
 // A difference gets a cause if making one of the ByroRedux engine's known mistakes on that file gives exactly the
 // other reader's value, or else if it is in the list of known ones.
-func Files(ctx context.Context, path string, theirs []facts.Facts, opts Options) (*Comparison, error) {
+func Files(ctx context.Context, paths []string, theirs []facts.Facts, opts Options) (*Comparison, error) {
 	result := newComparison()
 	var orders, others []facts.Facts
 	for _, line := range theirs {
-		if line.Format() == format.Order && opts.Install != nil {
+		switch {
+		case line.Format() == traceFormat:
+			result.add(judgeTrace(line))
+		case line.Format() == format.Order && opts.Install != nil:
 			orders = append(orders, line)
-		} else {
+		default:
 			others = append(others, line)
 		}
 	}
-	files, lines := result.pair(format.Walk(path), others)
+	files, lines := result.pair(format.Walk(paths...), others)
 	err := sweep.Files(ctx, files, sweep.Options(opts.Options), func(f *sweep.File) []comparer {
-		return judgeFile(ctx, f, lines[f.Disk.Name])
+		return judgeFile(ctx, f, lines[f.Disk.Path])
 	}, func(outcomes []comparer) error {
 		result.add(outcomes...)
 		return nil
@@ -56,39 +65,61 @@ func Files(ctx context.Context, path string, theirs []facts.Facts, opts Options)
 	if err != nil {
 		return nil, err
 	}
-	result.conclude(opts.Known)
+	result.conclude(opts)
 	return result, nil
 }
 
-// pair returns the files that theirs describes, and their lines by our name for the file.
+// pair returns the files that theirs describes, and their lines by the file's path. A line names a file by
+// its name or by its path; lines with a name that several files share go to those files in turn.
 func (c *Comparison) pair(files []format.Found, theirs []facts.Facts) ([]format.Found, map[string][]facts.Facts) {
-	ourName := map[string]string{}
+	exact, loose := map[string][]string{}, map[string][]string{}
 	for _, f := range files {
-		ourName[looseName(f.Name)] = f.Name
+		exact[f.Name] = append(exact[f.Name], f.Path)
+		loose[looseName(f.Name)] = append(loose[looseName(f.Name)], f.Path)
 	}
 	for _, f := range files {
-		ourName[f.Name] = f.Name // an exact match wins where names differ only by case
+		if path := filepath.ToSlash(f.Path); exact[path] == nil {
+			exact[path] = []string{f.Path}
+		}
 	}
-	lines := map[string][]facts.Facts{}
+	lines, turn := map[string][]facts.Facts{}, map[string]int{}
 	for _, line := range theirs {
-		name, ok := ourName[line.File()]
-		if !ok {
-			name, ok = ourName[looseName(line.File())]
+		name := line.File()
+		paths := exact[name] // an exact match wins where names differ only by case
+		if paths == nil {
+			paths = loose[looseName(name)]
 		}
-		if ok && line.Format() != format.Order {
-			lines[name] = append(lines[name], line)
-		} else if line.Format() == format.Order {
-			c.Missing = append(c.Missing, line.File()+" (a load order, but no plugin list or Data folder was given)")
-		} else {
-			c.Missing = append(c.Missing, line.File())
+		switch {
+		case line.Format() == format.Order:
+			c.Missing = append(c.Missing, name+" (a load order, but no plugin list or Data folder was given)")
+		case paths == nil:
+			c.Missing = append(c.Missing, name)
+		default:
+			path := paths[turn[name]%len(paths)]
+			lines[path] = append(lines[path], line)
+			turn[name]++
 		}
 	}
-	return slices.DeleteFunc(files, func(f format.Found) bool {
-		if lines[f.Name] == nil && format.ByName(f.Name).HasFacts() {
+	for _, f := range files {
+		if lines[f.Path] == nil && format.ByName(f.Name).HasFacts() {
 			c.NotCompared++
 		}
-		return lines[f.Name] == nil
-	}), lines
+	}
+	return slices.DeleteFunc(files, func(f format.Found) bool { return lines[f.Path] == nil }), lines
+}
+
+// walk lists the files at or below paths. Those whose names are the same are named by their paths instead.
+func walk(paths []string) []format.Found {
+	files, uses := format.Walk(paths...), map[string]int{}
+	for _, f := range files {
+		uses[f.Name]++
+	}
+	for i, f := range files {
+		if uses[f.Name] > 1 {
+			files[i].Name = filepath.ToSlash(f.Path)
+		}
+	}
+	return files
 }
 
 // judge compares one reading with theirs, and explains what it can.
@@ -110,7 +141,7 @@ func judgeFile(ctx context.Context, f *sweep.File, lines []facts.Facts) []compar
 		theirs := objectOf(line)
 		outcome := judge(line.File(), theirs, readingOf(ctx, f, theirs))
 		for i, d := range outcome.found {
-			outcome.found[i].Dump = dumpCommand(f.Disk.Path, d.keys)
+			outcome.found[i].Dump = dumpCommand(f.Disk.Path, d)
 		}
 		outcomes = append(outcomes, outcome)
 	}

@@ -49,8 +49,8 @@ func archiveQuestions(f *sweep.File) []question {
 	path := f.Disk.Path
 	var questions []question
 	if format.ByName(path) == format.Archive { // nif_stats goes by the extension
-		questions = append(questions, statsQuestion(path))
-		questions[0].whole = true
+		questions = append(questions, statsQuestion(path), driftQuestion(path))
+		questions[0].whole, questions[1].whole = true, true
 	}
 	if f.Err != nil {
 		return questions
@@ -69,6 +69,7 @@ func archiveQuestions(f *sweep.File) []question {
 			}})
 	}
 	byKey := describe.EntriesByKey(archive)
+	questions = append(questions, contentQuestions(path, archive, byKey)...)
 	for _, key := range slices.Sorted(maps.Keys(byKey)) {
 		name := engineName(archive.Header(), byKey[key])
 		_, isTexture := byKey[key].Texture()
@@ -152,12 +153,19 @@ func archiveAsAsked(ctx context.Context, f *sweep.File, theirs object, q *quirks
 	if theirs["nif_entries"] != nil {
 		overlay(ours, objectOf(newListingFacts(namesOf(meshes, q))))
 	}
-	if theirs[meshesKey] != nil {
-		ours[meshesKey] = objectOf(countArchivedMeshes(ctx, f, meshes, q))
+	if theirs[meshesKey] != nil || theirs[driftKey] != nil {
+		counts := countArchivedMeshes(ctx, f, meshes, q)
+		ours[meshesKey], ours[driftKey] = objectOf(counts), driftOf(counts)
 	}
-	if theirs[treesKey] != nil {
-		ours[treesKey] = archivedTrees(ctx, f, describe.EntriesByKey(archive), keysAt(theirs, treesKey), q)
+	codec := archive.Header().Codec
+	for key, entry := range asked {
+		described := keysAt(ours, entriesKey, key)
+		mark(described, entry.Offset())
+		if entry.Compressed() && (codec == bsa.LZ4Frame || codec == bsa.LZ4Block) {
+			markPart(described, LZ4Archives)
+		}
 	}
+	overlay(ours, contentAsAsked(ctx, f, archive, theirs, q))
 	return ours, nil
 }
 
@@ -173,6 +181,7 @@ func predictRefusal(h bsa.Header, theirs object, q *quirks) {
 		return
 	}
 	q.refuse(words, failureKeys(engine.NIFStats, meshesKey)...)
+	q.refuse(words, failureKeys(engine.NIFStats, driftKey)...)
 	q.refuse(words, failureKeys(engine.BSAList)...)
 	for key := range keysAt(theirs, entriesKey) {
 		q.refuse(words, failureKeys(engine.BSAExtract, entriesKey, key)...)
@@ -254,20 +263,4 @@ func misreadBit31(
 	} else if line, err := describe.Content(stored); err == nil {
 		entries[key] = line
 	}
-}
-
-func archivedTrees(ctx context.Context, f *sweep.File, byKey map[string]bsa.Entry, theirs object, q *quirks) object {
-	trees := object{}
-	for key := range theirs {
-		if entry, ok := byKey[key]; ok {
-			sweep.Entries(ctx, f, []bsa.Entry{entry}, func(tree *sweep.File) object {
-				if tree.Err != nil {
-					return nil
-				}
-				walk, _ := treeAsAsked(tree, keysAt(theirs, key), q) // a tree that we cannot read agrees with nothing
-				return walk
-			}, func(walk object) { trees[key] = walk })
-		}
-	}
-	return trees
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strconv"
 
 	"github.com/byrokit/byrokit/bsa"
 	"github.com/byrokit/byrokit/internal/describe"
@@ -14,7 +13,10 @@ import (
 	"github.com/byrokit/byrokit/nif/block"
 )
 
-const meshesKey = "meshes"
+const (
+	meshesKey = "meshes"
+	driftKey  = "drift"
+)
 
 // meshCounts is the blocks of one mesh or of many, as the engine counts them.
 type meshCounts struct {
@@ -24,6 +26,8 @@ type meshCounts struct {
 	UnknownBlocks int            `json:"unknown_blocks"`
 	Types         map[string]int `json:"types"`   // by the engine's names
 	Unknown       map[string]int `json:"unknown"` // by the header's
+
+	misplaced bool // whether blocks were read from where a wrong size puts them
 }
 
 func newMeshCounts(s engine.Stats) meshCounts {
@@ -39,6 +43,7 @@ func noMeshes() meshCounts {
 }
 
 func (c *meshCounts) add(more meshCounts) {
+	c.misplaced = c.misplaced || more.misplaced
 	c.Files += more.Files
 	*c.Clean += *more.Clean
 	c.Blocks += more.Blocks
@@ -65,48 +70,58 @@ func statsQuestion(path string) question {
 		}}
 }
 
+func driftQuestion(path string) question {
+	ask := func(ctx context.Context, e *engine.Engine) (any, error) { return e.Drift(ctx, path) }
+	return question{program: engine.NIFStats, at: []string{driftKey}, ask: ask}
+}
+
 func meshQuestions(path string) []question {
-	return []question{statsQuestion(path),
-		{program: engine.ImportProbe, ask: func(ctx context.Context, e *engine.Engine) (any, error) {
-			probe, err := e.Probe(ctx, path)
-			return probeFacts{BSVersion: probe.BSVersion, BlockCount: probe.Blocks}, err
-		}}}
+	probe := func(ctx context.Context, e *engine.Engine) (any, error) {
+		probe, err := e.Probe(ctx, path)
+		return probeFacts{BSVersion: probe.BSVersion, BlockCount: probe.Blocks}, err
+	}
+	return []question{
+		statsQuestion(path), driftQuestion(path), {program: engine.ImportProbe, ask: probe},
+		valuesQuestion(engine.ShapeBounds, []string{drawnKey}, path),
+		valuesQuestion(engine.ShapeMaterials, []string{materialsKey}, path),
+	}
 }
 
 // meshAsAsked counts a mesh's blocks as the engine does, and gives the facts that the mistakes of q change.
 func meshAsAsked(f *sweep.File, theirs object, q *quirks) (object, error) {
-	if q == nil && theirs[meshesKey] == nil {
-		return nil, nil
-	}
 	mesh, err := f.Mesh()
+	if err != nil {
+		return nil, err
+	}
+	scene, err := mesh.Scene()
 	if err != nil {
 		return nil, err
 	}
 	counts := countBlocks(f, mesh, q)
 	ours := objectOf(map[string]any{meshesKey: counts, "block_count": counts.Blocks})
-	if q == nil || theirs["shapes"] == nil {
-		return ours, nil
+	ours[driftKey] = driftOf(counts)
+	if theirs["shapes"] != nil {
+		ours["shapes"] = shapesAsAsked(mesh, scene, q)
 	}
-	for i, b := range mesh.Blocks {
-		if triangles, ok := partitionTriangles(mesh, b, q); ok {
-			wrong := map[string]any{"triangles": len(triangles), "triangles_sha256": describe.HashTriangles(triangles)}
-			overlay(ours, nested(objectOf(wrong), "shapes", strconv.Itoa(i)))
-		}
+	if theirs[drawnKey] != nil || theirs[materialsKey] != nil {
+		data, _ := f.Bytes() // they were loaded to parse the mesh
+		ours[drawnKey], ours[materialsKey] = drawnShapes(mesh, scene, blocksRead(mesh, data, q), q)
 	}
 	return ours, nil
 }
 
+// driftOf says that no block is read too far or not far enough. After a wrong size in the header, a reader that
+// trusts it takes other bytes for each later block, and how far it then reads cannot be foretold.
+func driftOf(counts meshCounts) any {
+	if counts.misplaced {
+		return notInFile{}
+	}
+	return object{"blocks": integer(0)}
+}
+
 // partitionTriangles maps the triangles of a skinned Skyrim SE shape through their partitions' vertex maps.
 func partitionTriangles(mesh *nif.File, b block.Block, q *quirks) ([]block.Triangle, bool) {
-	shape := block.As[block.BSTriShape](b)
-	if shape == nil {
-		return nil, false
-	}
-	skin := block.As[block.NiSkinInstance](mesh.Block(shape.Skin.Index()))
-	if skin == nil {
-		return nil, false
-	}
-	partitions := nif.Get(mesh, skin.Partition)
+	partitions := partitionsOf(mesh, b)
 	if partitions == nil || !q.makes(causePartitionIndices) {
 		return nil, false
 	}
@@ -147,6 +162,11 @@ func countBlocks(f *sweep.File, mesh *nif.File, q *quirks) meshCounts {
 	data, _ := f.Bytes() // they were loaded to parse the mesh
 	counts := noMeshes()
 	counts.Files = 1
+	for i, size := range mesh.Header.BlockSizes {
+		if i < len(mesh.Spans) && mesh.Spans[i].Size != int64(size) && q.makes(causeHeaderBlockSize) {
+			counts.misplaced = true
+		}
+	}
 	for i, read := range blocksRead(mesh, data, q) {
 		name := block.TypeOf(mesh.Blocks[i])
 		counts.Blocks++

@@ -1,10 +1,8 @@
 package crosscheck
 
 import (
+	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/binary"
-	"encoding/hex"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -16,27 +14,66 @@ import (
 	"github.com/byrokit/byrokit/oracle/facts"
 )
 
-func judgeOrder(ctx context.Context, install *datadir.Install, theirs facts.Facts) comparer {
-	standard := facts.OfOrder(ctx, install)
-	outcome := judge(theirs.File(), objectOf(theirs), func(q *quirks) (object, error) {
-		ours := objectOf(standard)
-		if q == nil || standard.Err() != nil {
-			return ours, standard.Err()
+func judgeOrder(ctx context.Context, install *datadir.Install, line facts.Facts) comparer {
+	standard, theirs := facts.OfOrder(ctx, install), objectOf(line)
+	outcome := judge(line.File(), theirs, func(q *quirks) (object, error) {
+		if standard.Err() != nil {
+			return nil, standard.Err()
 		}
 		order, err := install.Order(ctx)
-		if err == nil {
-			err = mergeAsEngine(order, q, ours)
+		if err != nil {
+			return nil, err
+		}
+		ours := objectOf(standard)
+		markPart(ours, Remapping)
+		m := newEngineMerge(order, q)
+		if q != nil {
+			err = m.replace(order, ours)
+		}
+		for _, plugin := range order.Plugins() {
+			mine, asked := keysAt(ours, "plugins", plugin.Name), keysAt(theirs, "plugins", plugin.Name)
+			err = cmp.Or(err, m.remapAsAsked(ctx, plugin, mine, asked))
 		}
 		return ours, err
 	})
 	for i, d := range outcome.found {
-		outcome.found[i].Dump = orderCommand(ctx, install, d.keys)
+		outcome.found[i].Dump = orderCommand(ctx, install, d)
 	}
 	return outcome
 }
 
+// remapAsAsked adds to a plugin's facts the runtime IDs of the records, and of their links, that the other reader has.
+func (m *engineMerge) remapAsAsked(ctx context.Context, plugin *esm.Plugin, ours, theirs object) error {
+	askedIDs, askedForms := keysAt(theirs, "form_ids"), keysAt(theirs, formsKey)
+	if plugin.StandIn() || len(askedIDs)+len(askedForms) == 0 {
+		return nil
+	}
+	resolve := func(raw esm.FormID) esm.FormID { return m.resolve(plugin, raw) }
+	reader := formReader{decoder: plugin.Decoder(), resolve: resolve, q: m.q}
+	ids, forms := object{}, object{}
+	w := plugin.File.Walk()
+	for ctx.Err() == nil && w.Next() {
+		header, isRecord := w.Header()
+		id := header.FormID.String()
+		if isRecord && askedIDs[id] != nil {
+			ids[id] = resolve(header.FormID).String()
+			markKey(ids, id, header.Offset)
+		}
+		if isRecord && askedForms[id] != nil {
+			record, err := w.Record()
+			if err != nil {
+				return err
+			}
+			forms[id] = reader.describe(record, keysAt(askedForms, id))
+		}
+	}
+	ours["form_ids"], ours[formsKey] = ids, forms
+	return w.Err()
+}
+
 // orderCommand returns the command that shows the plugin which a field of a load order is about.
-func orderCommand(ctx context.Context, install *datadir.Install, keys []string) string {
+func orderCommand(ctx context.Context, install *datadir.Install, d difference) string {
+	keys := d.keys
 	order, err := install.Order(ctx)
 	if err != nil || len(keys) < 2 {
 		return ""
@@ -49,7 +86,7 @@ func orderCommand(ctx context.Context, install *datadir.Install, keys []string) 
 	if plugin == nil || plugin.StandIn() {
 		return ""
 	}
-	return dumpCommand(filepath.Join(install.Dir(), plugin.Name), nil)
+	return dumpCommand(filepath.Join(install.Dir(), plugin.Name), d)
 }
 
 // engineMerge is a load order merged again from the raw IDs, with mistakes.
@@ -62,17 +99,21 @@ type engineMerge struct {
 	placed  map[esm.FormID][]esm.FormID // the cells that hold each reference
 }
 
-// mergeAsEngine replaces the IDs and cells in ours by what the mistakes of q make of them.
-func mergeAsEngine(order *esm.LoadOrder, q *quirks, ours object) error {
-	m := engineMerge{q: q, cells: map[esm.FormID]int{}, placed: map[esm.FormID][]esm.FormID{}}
+func newEngineMerge(order *esm.LoadOrder, q *quirks) *engineMerge {
+	m := &engineMerge{q: q, cells: map[esm.FormID]int{}, placed: map[esm.FormID][]esm.FormID{}}
 	m.assignSlots(order)
+	return m
+}
+
+// replace replaces the IDs and cells in ours by what the mistakes make of them.
+func (m *engineMerge) replace(order *esm.LoadOrder, ours object) error {
 	for _, plugin := range order.Plugins() {
-		ids, err := m.load(plugin)
-		if err != nil {
+		resolve := func(raw esm.FormID) esm.FormID { return m.resolve(plugin, raw) }
+		slot, err := describe.Slot(plugin, m.slots[plugin], resolve)
+		if err := cmp.Or(err, m.load(plugin)); err != nil {
 			return err
 		}
-		overlay(ours, nested(objectOf(describe.SlotFacts{Slot: m.slots[plugin], FormIDsSHA256: ids}), "plugins",
-			plugin.Name))
+		keysAt(ours, "plugins")[plugin.Name] = objectOf(slot)
 	}
 	for _, cells := range m.placed {
 		for _, cell := range cells {
@@ -100,7 +141,11 @@ func (m *engineMerge) assignSlots(order *esm.LoadOrder) {
 		next[scale]++
 	}
 	m.slots = right
-	if order.Game() == game.Starfield && !maps.Equal(right, wrong) && m.q.makes(causeStarfieldScales) {
+	mistake := causeLightByFlag
+	if order.Game() == game.Starfield {
+		mistake = causeStarfieldScales
+	}
+	if !maps.Equal(right, wrong) && m.q.makes(mistake) {
 		m.slots, m.byIndex = wrong, true
 	}
 }
@@ -120,11 +165,10 @@ func (m *engineMerge) resolve(plugin *esm.Plugin, raw esm.FormID) esm.FormID {
 	return m.slots[owner].FormID(uint32(raw))
 }
 
-// load merges one plugin and returns the hash of its records' IDs.
-func (m *engineMerge) load(plugin *esm.Plugin) (string, error) {
-	sum := sha256.New()
+// load places the references of one plugin.
+func (m *engineMerge) load(plugin *esm.Plugin) error {
 	if plugin.StandIn() {
-		return hex.EncodeToString(sum.Sum(nil)), nil
+		return nil
 	}
 	walker := plugin.File.Walk()
 	var cell esm.FormID
@@ -137,14 +181,13 @@ func (m *engineMerge) load(plugin *esm.Plugin) (string, error) {
 		}
 		header, _ := walker.Header()
 		id := m.resolve(plugin, header.FormID)
-		sum.Write(binary.LittleEndian.AppendUint32(nil, uint32(id)))
 		if header.Type == "CELL" {
 			m.cells[id] = 0
 		} else if header.Type.IsReference() {
 			m.place(id, cell, header.Flags&esm.FlagDeleted != 0)
 		}
 	}
-	return hex.EncodeToString(sum.Sum(nil)), walker.Err()
+	return walker.Err()
 }
 
 func (m *engineMerge) place(reference, cell esm.FormID, deleted bool) {

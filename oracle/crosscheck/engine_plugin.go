@@ -61,7 +61,7 @@ func pluginQuestions(f *sweep.File) []question {
 			},
 		})
 	}
-	return questions
+	return append(questions, recordQuestions(f)...)
 }
 
 func walkPlugin(f *sweep.File) (*esm.Walker, error) {
@@ -121,9 +121,7 @@ func pluginAsAsked(ctx context.Context, f *sweep.File, theirs object, q *quirks)
 			ours = objectOf(newCoverageFacts(coverage))
 		}
 		if coverage.Errors > 0 {
-			for name := range keysAt(theirs, interiorsKey) {
-				q.refuse("corrupt deflate stream", failureKeys(engine.CellReferences, interiorsKey, name)...)
-			}
+			q.refuseAll("corrupt deflate stream", theirs)
 		}
 	}
 	if theirs[interiorsKey] != nil {
@@ -135,7 +133,9 @@ func pluginAsAsked(ctx context.Context, f *sweep.File, theirs object, q *quirks)
 			overlay(ours, nested(objectOf(cell), interiorsKey, describe.Text(name)))
 		}
 	}
-	return ours, nil
+	records, err := recordsAsAsked(ctx, f, theirs, q)
+	overlay(ours, records)
+	return ours, err
 }
 
 func coverageOf(ctx context.Context, f *sweep.File, q *quirks) (engine.Coverage, error) {

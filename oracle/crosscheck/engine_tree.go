@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"strconv"
 
+	"github.com/byrokit/byrokit/internal/describe"
 	"github.com/byrokit/byrokit/internal/engine"
 	"github.com/byrokit/byrokit/internal/sweep"
 	"github.com/byrokit/byrokit/spt"
@@ -15,12 +16,20 @@ type walkFacts struct {
 	EntryCount int              `json:"entry_count"`
 	StopOffset int64            `json:"stop_offset"`
 	Entries    map[int64]uint32 `json:"entries"`
+	Payloads   map[int64]string `json:"payloads"`
+	Sizes      map[int64]int    `json:"payload_sizes"`
 }
 
 func treeQuestion(path string, entry ...string) question {
 	return question{program: engine.TreeWalk, ask: func(ctx context.Context, e *engine.Engine) (any, error) {
 		walk, err := e.Walk(ctx, path, entry...)
-		return walkFacts{EntryCount: walk.Entries, StopOffset: walk.Stop, Entries: walk.Last}, err
+		payloads := map[int64]string{}
+		for offset, stored := range walk.Payloads {
+			payloads[offset] = describe.Payload(stored)
+		}
+		return walkFacts{
+			EntryCount: walk.Entries, StopOffset: walk.Stop, Entries: walk.Last, Payloads: payloads, Sizes: walk.Sizes,
+		}, err
 	}}
 }
 
@@ -43,9 +52,20 @@ func treeAsAsked(f *sweep.File, theirs object, q *quirks) (object, error) {
 			tree = wrong
 		}
 	}
-	walk := walkFacts{EntryCount: len(tree.Entries), StopOffset: tree.Stop.Offset, Entries: map[int64]uint32{}}
-	for _, entry := range tree.Entries {
-		walk.Entries[entry.Offset] = uint32(entry.Tag)
+	walk := walkFacts{
+		EntryCount: len(tree.Entries), StopOffset: tree.Stop.Offset,
+		Entries: map[int64]uint32{}, Payloads: describe.Payloads(tree), Sizes: map[int64]int{},
 	}
-	return objectOf(walk), nil
+	for _, entry := range tree.Entries {
+		walk.Entries[entry.Offset], walk.Sizes[entry.Offset] = uint32(entry.Tag), len(entry.Payload)
+	}
+	ours := objectOf(walk)
+	markPart(ours, Trees)
+	for _, key := range []string{"entries", "payloads", "payload_sizes"} {
+		for _, entry := range tree.Entries {
+			markKey(keysAt(ours, key), string(integer(entry.Offset)), entry.Offset)
+		}
+	}
+	markKey(ours, "stop_offset", tree.Stop.Offset)
+	return ours, nil
 }

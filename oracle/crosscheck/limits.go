@@ -7,4 +7,10 @@ const (
 	maxKnown = 64 << 20
 	// maxFirstHangs is how often one of the engine's programs may hang before its first answer.
 	maxFirstHangs = 2
+	// maxListedReferences bounds each table of references that the engine is asked to print for a cell.
+	maxListedReferences = 5000
+	// maxProbedForms bounds the FormIDs on the command line of probe_form, for which Windows has 32,767 characters.
+	maxProbedForms = 2000
+	// maxDumpedTypes is how many types of a plugin have their first record compared byte by byte.
+	maxDumpedTypes = 4
 )

@@ -3,6 +3,8 @@ package crosscheck
 import (
 	"bytes"
 	"encoding/json"
+	"math"
+	"strconv"
 	"strings"
 )
 
@@ -12,11 +14,47 @@ type object = map[string]any
 
 // objectOf returns the keys of a struct, a map or a Facts.
 func objectOf(value any) object {
-	decoder := json.NewDecoder(bytes.NewReader(encoded(value)))
+	if o, ok := valueOf(encoded(value)).(object); ok {
+		return o
+	}
+	return object{}
+}
+
+// valueOf decodes JSON that is known to be valid.
+func valueOf(raw []byte) (value any) {
+	decoder := json.NewDecoder(bytes.NewReader(raw))
 	decoder.UseNumber()
-	o := object{}
-	_ = decoder.Decode(&o) // it was just encoded
-	return o
+	_ = decoder.Decode(&value)
+	return value
+}
+
+func integer[T int | int64 | uint32](n T) json.Number {
+	return json.Number(strconv.FormatInt(int64(n), 10))
+}
+
+// measured returns a float as facts have it. One that is not finite is a word, spelt as in Rust.
+func measured(v float32) any {
+	switch wide := float64(v); {
+	case math.IsNaN(wide):
+		return "NaN"
+	case math.IsInf(wide, 1):
+		return "inf"
+	case math.IsInf(wide, -1):
+		return "-inf"
+	}
+	digits := strconv.FormatFloat(float64(v), 'g', -1, 32)
+	if !strings.ContainsAny(digits, ".e") {
+		digits += ".0" // two integers would be compared exactly
+	}
+	return json.Number(digits)
+}
+
+func measuredList(values ...float32) []any {
+	list := make([]any, len(values))
+	for i, v := range values {
+		list[i] = measured(v)
+	}
+	return list
 }
 
 func encoded(value any) json.RawMessage {

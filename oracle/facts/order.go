@@ -3,7 +3,6 @@ package facts
 import (
 	"cmp"
 	"context"
-	"encoding/binary"
 	"path/filepath"
 
 	"github.com/byrokit/byrokit/datadir"
@@ -24,11 +23,10 @@ func OfOrder(ctx context.Context, install *datadir.Install) Facts {
 		Cells: map[esm.FormID]describe.CellFacts{},
 	}
 	for _, plugin := range order.Plugins() {
-		var ids []byte
-		for form := range plugin.Forms() {
-			ids = binary.LittleEndian.AppendUint32(ids, uint32(form.ID))
+		facts.Plugins[plugin.Name], err = describe.Slot(plugin, plugin.Slot, plugin.Resolve)
+		if err != nil {
+			return New(name, format.Order, nil, err)
 		}
-		facts.Plugins[plugin.Name] = describe.SlotFacts{Slot: plugin.Slot, FormIDsSHA256: describe.Hash(ids)}
 	}
 	for cell := range order.Forms("CELL") {
 		facts.Cells[cell.ID] = describe.CellFacts{References: datadir.CountReferences(order, cell.ID)}
