@@ -38,7 +38,7 @@ func load[T any](t *testing.T, path string, read func(io.Reader) (T, error)) T {
 // compareWith compares a folder with facts, and fails on anything that is unexplained or missing.
 func compareWith(t *testing.T, dir string, theirs []facts.Facts, opts crosscheck.Options) *crosscheck.Comparison {
 	t.Helper()
-	result, err := crosscheck.Files(t.Context(), dir, theirs, opts)
+	result, err := crosscheck.Files(t.Context(), []string{dir}, theirs, opts)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -185,7 +185,7 @@ func TestLiveEngineOnTheCorpus(t *testing.T) {
 		t.Skip("BYROREDUX_BIN is not set")
 	}
 	for _, dir := range []string{corpus.Path(t, "corpus"), corpus.Path(t, "cases")} {
-		answers, err := crosscheck.AskEngine(t.Context(), programs, dir, crosscheck.EngineOptions{})
+		answers, err := crosscheck.AskEngine(t.Context(), programs, []string{dir}, crosscheck.EngineOptions{})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -36,7 +36,7 @@ func askAndCompare(
 	t *testing.T, scripts map[string]string, dir string, opts crosscheck.EngineOptions,
 ) (*crosscheck.EngineAnswers, *crosscheck.Comparison) {
 	t.Helper()
-	answers := fixture.Must(crosscheck.AskEngine(t.Context(), standIns(t, scripts), dir, opts))
+	answers := fixture.Must(crosscheck.AskEngine(t.Context(), standIns(t, scripts), []string{dir}, opts))
 	return answers, fixture.Must(crosscheck.Files(t.Context(), []string{dir}, answers.Facts, crosscheck.Options{}))
 }
 
@@ -124,7 +124,7 @@ func TestSampleIsBoundedAndRepeatable(t *testing.T) {
 }
 
 func TestNoProgramIsAnError(t *testing.T) {
-	_, err := crosscheck.AskEngine(t.Context(), t.TempDir(), t.TempDir(), crosscheck.EngineOptions{})
+	_, err := crosscheck.AskEngine(t.Context(), t.TempDir(), []string{t.TempDir()}, crosscheck.EngineOptions{})
 	if err == nil || !strings.Contains(err.Error(), "nif_stats") {
 		t.Errorf("got %v", err)
 	}
@@ -152,7 +152,7 @@ func TestAProgramThatIsNotExecutableIsNotAbsent(t *testing.T) {
 	if err := os.Chmod(filepath.Join(programs, "import_probe"), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	_, err := crosscheck.AskEngine(t.Context(), programs, fixture.Files{"a.nif": fixture.TwoNodes()}.Folder(t),
+	_, err := crosscheck.AskEngine(t.Context(), programs, []string{fixture.Files{"a.nif": fixture.TwoNodes()}.Folder(t)},
 		crosscheck.EngineOptions{})
 	if err == nil || !strings.Contains(err.Error(), "import_probe is there but cannot be run") {
 		t.Errorf("got %v", err)

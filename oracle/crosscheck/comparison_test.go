@@ -20,7 +20,7 @@ func TestDumpCommandsNameWhatDumpTakes(t *testing.T) {
 	theirs := factsFrom(`{"file":"-a.nif","shapes":{"1":{"vertices":1}}}`,
 		`{"file":"b.bsa","entries":{"m/\u009a.nif":{"size":1}}}`)
 	var got []string
-	for _, d := range fixture.Must(crosscheck.Files(t.Context(), ".", theirs, crosscheck.Options{})).Differences {
+	for _, d := range fixture.Must(crosscheck.Files(t.Context(), []string{"."}, theirs, crosscheck.Options{})).Differences {
 		got = append(got, d.Dump)
 	}
 	if want := []string{"byrokit dump --block 1 -- -a.nif", "byrokit dump b.bsa 'm/š.nif'"}; !slices.Equal(got, want) {
@@ -32,7 +32,7 @@ func TestKnownAsAMacSavesIt(t *testing.T) {
 	known := fixture.Must(crosscheck.ReadKnown(strings.NewReader(
 		"file\tfield\tcause\re\u0301.nif\t/block_count\tmine\r")))
 	theirs := factsFrom(`{"file":"é.nif","block_count":1}`)
-	result := fixture.Must(crosscheck.Files(t.Context(), fixture.Files{"é.nif": fixture.TwoNodes()}.Folder(t), theirs,
+	result := fixture.Must(crosscheck.Files(t.Context(), []string{fixture.Files{"é.nif": fixture.TwoNodes()}.Folder(t)}, theirs,
 		crosscheck.Options{Known: known}))
 	wantDifferences(t, result, "é.nif /block_count [mine]")
 }

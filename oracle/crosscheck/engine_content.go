@@ -66,7 +66,7 @@ func unpackedQuestion(p engine.Program, at []string, path string, index int) que
 }
 
 func readMeshEntry(path string, index int) ([]byte, error) {
-	archive, err := bsa.Open(path)
+	archive, err := bsa.Open(path, bsa.Options{})
 	if err != nil {
 		return nil, err
 	}

@@ -40,7 +40,7 @@ func ExampleFiles() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	result, err := crosscheck.Files(context.Background(), "../../testdata/Data", theirs, crosscheck.Options{})
+	result, err := crosscheck.Files(context.Background(), []string{"../../testdata/Data"}, theirs, crosscheck.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}

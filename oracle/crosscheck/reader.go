@@ -65,9 +65,12 @@ func orderQuestion(ctx context.Context, reader *engine.Reader, install *datadir.
 	}
 	var plugins []string
 	for _, plugin := range order.Plugins() {
-		path, err := install.PluginPath(plugin.Name)
-		if err != nil {
-			return question{}, fmt.Errorf("a reader needs the file of every plugin: %w", err)
+		path, _ := install.FS().Find(plugin.Name)
+		if path == "" {
+			path, _ = install.FS().Find(plugin.Name + ".ghost")
+		}
+		if path == "" {
+			return question{}, fmt.Errorf("a reader needs the file of every plugin, and %s is not there", plugin.Name)
 		}
 		plugins = append(plugins, path)
 	}
