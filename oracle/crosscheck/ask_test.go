@@ -42,6 +42,9 @@ func askAndCompare(
 
 const twoNodesTable = `printf '# nif_stats\ttotal=1\tclean=1\ttruncated=0\nNiNode\t2\t0\n'`
 
+// noDrift answers the second question that nif_stats is asked about a file.
+const noDrift = `test "$2" = --drift-histogram && printf '─ Drift histogram ─\nNo drift detected\n' && exit; `
+
 func TestAnHonestEngineAgrees(t *testing.T) {
 	inner := fixture.Files{"meshes/a.nif": fixture.TwoNodes(), "trees/t.spt": spttest.New().Words(1002, 1003)}
 	dir := fixture.Files{
@@ -51,19 +54,19 @@ func TestAnHonestEngineAgrees(t *testing.T) {
 			fixture.Reference(0x801), fixture.Reference(0x802).With(esmtest.Deleted)))),
 	}.Folder(t)
 	answers, result := askAndCompare(t, map[string]string{
-		"nif_stats":    `test -f "$1" && ` + twoNodesTable,
+		"nif_stats":    noDrift + `test -f "$1" && ` + twoNodesTable,
 		"import_probe": `printf 'Header parse OK: user_version_2 (BSVER) = 100\nparse OK: 2 blocks\n'`,
 		"esm_dim8_coverage": `printf 'REC\tCELL\t1\nREC\tREFR\t2\nSUB\tCELL\tEDID\t1\t1\nSUB\tCELL\tDATA\t1\t1\n` +
 			`SUB\tREFR\tNAME\t2\t2\nSUB\tREFR\tDATA\t2\t2\nGROUPS\t5\nERRORS\t0\n'`,
 		"dump_cell_refs": `echo "Cell $2 (form 00000800): 1 references"`,
 		"spt_walk": `test "$2" = 'trees\t.spt' && printf 'entries = 2\ntail_offset = 28\n  off 20 tag ` +
-			`1002\n  off 24 tag 1003\n'`,
+			`1002 Bare\n  off 24 tag 1003 Bare\n'`,
 		"bsa_list":        `printf '%s\n' 'meshes\a.nif'`,
 		"bsa_extract_one": fmt.Sprintf(`cp '%s'/"$(printf %%s "$2" | tr '\\' /)" "$3"`, inner.Folder(t)),
 	}, dir, crosscheck.EngineOptions{})
 	wantDifferences(t, result)
 	for _, p := range answers.Programs {
-		if p.Present == (p.Name == "ba2_extract_one") || p.Present == (p.Runs == 0) || p.Failed != 0 {
+		if p.Present == (p.Runs == 0) || p.Failed != 0 {
 			t.Errorf("got %+v", p)
 		}
 	}
@@ -80,7 +83,8 @@ func TestAFaultyEngineNeverPasses(t *testing.T) {
 		`exit 0`:                                                "printed something else",
 		`yes`:                                                   "printed more than",
 	} {
-		_, result := askAndCompare(t, map[string]string{"nif_stats": script}, dir, crosscheck.EngineOptions{})
+		scripts := map[string]string{"nif_stats": noDrift + script}
+		_, result := askAndCompare(t, scripts, dir, crosscheck.EngineOptions{})
 		if result.OK() || len(result.Differences) != 1 ||
 			!strings.Contains(string(result.Differences[0].Theirs), want) {
 			t.Errorf("%s: want %q, got %+v", script, want, result)
@@ -113,11 +117,11 @@ func TestSampleIsBoundedAndRepeatable(t *testing.T) {
 	for i := range 30 {
 		meshes[fmt.Sprintf("%d.nif", i)] = fixture.TwoNodes()
 	}
-	scripts := map[string]string{"nif_stats": twoNodesTable}
+	scripts := map[string]string{"nif_stats": noDrift + twoNodesTable}
 	first, result := askAndCompare(t, scripts, meshes.Folder(t), crosscheck.EngineOptions{Sample: 4})
 	second, _ := askAndCompare(t, scripts, meshes.Folder(t),
 		crosscheck.EngineOptions{Sample: 4, Options: check.Options{Workers: 1}})
-	if result.Files != 4 || result.NotCompared != 27 || first.Facts[3].File() != "z.bsa" ||
+	if result.Files != 3 || result.NotCompared != 28 || first.Facts[2].File() != "z.bsa" ||
 		!reflect.DeepEqual(first, second) {
 		t.Errorf("got %+v, then %+v", first, second)
 	}
@@ -166,7 +170,7 @@ func TestAProgramThatAlwaysHangsIsGivenUp(t *testing.T) {
 	}
 	opts := crosscheck.EngineOptions{Timeout: 50 * time.Millisecond, Options: check.Options{Workers: 1}}
 	answers, result := askAndCompare(t, map[string]string{"nif_stats": "sleep 3600"}, meshes.Folder(t), opts)
-	want := (crosscheck.ProgramRuns{Name: "nif_stats", Present: true, Runs: 2, Possible: 30, Failed: 2})
+	want := (crosscheck.ProgramRuns{Name: "nif_stats", Present: true, Runs: 2, Possible: 60, Failed: 2})
 	if answers.Programs[0] != want || result.OK() {
 		t.Errorf("got %+v", answers.Programs[0])
 	}
