@@ -1,10 +1,12 @@
 package esm
 
 import (
-	"bytes"
+	"cmp"
 	"fmt"
 	"math/bits"
 	"slices"
+
+	"github.com/byrokit/byrokit/esm/schema"
 )
 
 // TemplateFlags is a set of the parts of an actor that can come from a template.
@@ -70,14 +72,11 @@ type NPC struct {
 // Face holds the FaceGen coefficients of the games up to New Vegas.
 type Face struct{ Symmetric, Asymmetric, Texture []float32 }
 
-func (f *Face) decode(x *reading) {
-	switch x.Type {
-	case "FGGS":
-		f.Symmetric = x.floats()
-	case "FGGA":
-		f.Asymmetric = x.floats()
-	case "FGTS":
-		f.Texture = x.floats()
+func (x *reading) face(v schema.Value) Face {
+	return Face{
+		Symmetric:  x.appendFloats(nil, v.Get("symmetric_shape")),
+		Asymmetric: x.appendFloats(nil, v.Get("asymmetric_shape")),
+		Texture:    x.appendFloats(nil, v.Get("symmetric_texture")),
 	}
 }
 
@@ -97,98 +96,67 @@ func (n *NPC) TemplateFor(part TemplateFlags) FormID {
 func (n *NPC) PrebuiltFace() (mesh, texture string) {
 	key := n.Key()
 	name := fmt.Sprintf(`%s\%08X`, key.Plugin, key.Object)
-	if texture = `facegendata\facetint\` + name + ".dds"; layoutOf(n.Plugin.order.game) >= layoutFallout4 {
+	texture = `facegendata\facetint\` + name + ".dds"
+	if generationOf(n.Plugin.order.game) >= generationFallout4 {
 		texture = `facecustomization\` + name + "_d.dds"
 	}
 	return `actors\character\facegendata\facegeom\` + name + ".nif", `actors\character\` + texture
 }
 
 func (n *NPC) decode(x *reading) {
-	switch x.Type {
-	case "ACBS":
-		n.decodeBasics(x)
-	case "TPLT":
-		n.Template = x.id()
-	case "TPTA":
-		for i := range n.PartTemplates {
-			n.PartTemplates[i] = x.idAt(4 * i)
-		}
-	case "INAM":
-		n.DeathItem = x.id()
-	case "CNTO":
-		if x.has(8) {
-			add(x, &n.Items, Item{x.id(), x.i32(4)})
-		}
-	case "KWDA":
-		x.ids(&n.Keywords)
-	default:
-		if n.Type == "CREA" {
-			n.decodeCreature(x)
-		} else {
-			n.decodePerson(x)
+	n.readConfig(x, x.get("config"))
+	n.Template, n.DeathItem, n.Keywords = x.idAt("template"), x.idAt("death_item"), x.ids(x.get("keywords"))
+	templates := n.PartTemplates[:0]
+	for link := range x.get("templates").Links() {
+		if len(templates) < cap(templates) {
+			templates = append(templates, x.id(link))
 		}
 	}
+	for item := range x.get("items").Parts() {
+		if data := item.Get("data"); x.has(data, "count") && x.room(data, 1) {
+			n.Items = append(n.Items, Item{x.id(data.Get("item")), integer(data.Get("count"))})
+		}
+	}
+	if n.Type == "CREA" {
+		n.readCreature(x)
+	} else {
+		n.readPerson(x)
+	}
+	n.Height = cmp.Or(n.Height, 1) // the editor writes 0 for "unchanged"
 }
 
-func (n *NPC) decodeBasics(x *reading) {
-	at := [...]struct{ level, template int }{
-		layoutOblivion: {10, 0}, layoutFallout3: {8, 22}, layoutSkyrim: {8, 18}, layoutFallout4: {6, 14}, layoutStarfield: {6, 14},
-	}[x.layout]
-	if !x.has(at.level + 2) {
+func (n *NPC) readConfig(x *reading, config schema.Value) {
+	if !x.has(config, "level") {
 		return
 	}
-	n.Female, n.ScalesWithPlayer = x.u8(0)&1 != 0 && n.Type != "CREA", x.u8(0)&0x80 != 0
-	n.Preset = x.u8(0)&4 != 0 && n.Type != "CREA" && x.layout != layoutOblivion
-	n.Level, n.MinLevel, n.MaxLevel = x.i16(at.level), int(x.u16(at.level+2)), int(x.u16(at.level+4))
-	if at.template != 0 {
-		n.TemplateFlags = TemplateFlags(x.u16(at.template))
-	}
+	flags, person := config.Get("flags"), n.Type != "CREA"
+	n.Female, n.ScalesWithPlayer = person && anySet(flags, 0x1), anySet(flags, 0x80)
+	n.Preset = person && anySet(flags, 0x4) && x.generation != generationOblivion
+	n.Level = int(int16(config.Get("level").Int()))
+	n.MinLevel, n.MaxLevel = integer(config.Get("min_level")), integer(config.Get("max_level"))
+	n.TemplateFlags = TemplateFlags(config.Get("template_flags").Int())
 }
 
-func (n *NPC) decodeCreature(x *reading) {
-	switch x.Type {
-	case "BNAM":
-		n.decodeHeight(x)
-	case "NIFZ":
-		for name := range bytes.SplitSeq(x.Data, []byte{0}) {
-			if len(name) > 0 && x.err == nil {
-				add(x, &n.Parts, x.plainOf(name))
-			}
+func (n *NPC) readCreature(x *reading) {
+	n.Height = x.get("scale").Float()
+	models := x.get("body_models")
+	for model := range models.Parts() {
+		if hasText(model) && x.room(models, 1) {
+			n.Parts = append(n.Parts, x.plain(model))
 		}
 	}
 }
 
-// decodeHeight leaves the height at 1 where the editor wrote 0 for "unchanged".
-func (n *NPC) decodeHeight(x *reading) {
-	if x.f32(0) != 0 {
-		n.Height = x.f32(0)
+func (n *NPC) readPerson(x *reading) {
+	n.Race, n.Class, n.Skin = x.idAt("race"), x.idAt("class"), x.idAt("skin")
+	n.Outfit, n.SleepOutfit = x.idAt("outfit"), x.idAt("sleeping_outfit")
+	n.Height = x.get("height").Float()
+	if x.generation <= generationSkyrim {
+		n.Weight = x.floatOr(x.get("weight"), 0)
 	}
-}
-
-func (n *NPC) decodePerson(x *reading) {
-	switch early := x.layout < layoutSkyrim; {
-	case x.Type == "RNAM":
-		n.Race = x.id()
-	case x.Type == "CNAM":
-		n.Class = x.id()
-	case x.Type == "WNAM":
-		n.Skin = x.id()
-	case x.Type == "DOFT":
-		n.Outfit = x.id()
-	case x.Type == "SOFT":
-		n.SleepOutfit = x.id()
-	case x.Type == "NAM6":
-		n.decodeHeight(x)
-	case x.Type == "NAM7" && x.layout <= layoutSkyrim:
-		x.float(&n.Weight)
-	case x.Type == "PNAM":
-		x.ids(&n.HeadParts)
-	case x.Type == "HNAM" && early:
-		n.Hair = x.id()
-	case x.Type == "ENAM" && early:
-		n.Eyes = x.id()
-	default:
-		n.Face.decode(x)
+	n.HeadParts, n.Hair, n.Face = x.ids(x.get("head_parts")), x.idAt("hair"), x.face(x.decoded.Root())
+	if eyes := x.ids(x.get("eyes")); len(eyes) > 0 {
+		n.Eyes = eyes[0]
 	}
 }
 
@@ -224,76 +192,63 @@ type RacePart struct {
 }
 
 func (r *Race) decode(x *reading) {
-	const oblivionTail = 4 // its model comes before any index
-	x.slots(&r.Slots)
-	switch late := x.layout >= layoutSkyrim; x.Type {
-	case "DATA", "DAT2":
-		r.decodeData(x)
-	case "NAM0", "NAM1", "NAM3":
-		x.section = x.Type
-	case "MNAM", "FNAM":
-		x.female, x.part = x.Type == "FNAM", oblivionTail
-	case "INDX":
-		x.part = x.i32(0)
-	case "MODL", "ICON":
-		r.decodePart(x)
-	case "ANAM":
-		if late && x.section == "" {
-			*r.Skeleton.at(x.female) = x.plain()
-		}
-	case "WNAM":
-		r.Skin = x.id()
-	case "RNAM":
-		r.ArmorRace = x.id()
-	case "HEAD":
-		x.ids(r.HeadParts.at(x.female))
+	r.Slots, r.Skin, r.ArmorRace = x.slots(), x.idAt("skin"), x.idAt("armor_race")
+	r.readData(x, x.get("data"))
+	head := x.get("head")
+	switch x.generation {
+	case generationOblivion: // one head serves both sexes
+		r.Head.Male, r.Face.Male = x.raceParts(head), x.face(x.decoded.Root())
+		r.Head.Female, r.Face.Female = slices.Clone(r.Head.Male), r.Face.Male
+		r.Body = bySex(x.get("body"), x.raceParts)
+	case generationFallout3:
+		r.Head, r.Body = bySex(head, x.raceParts), bySex(x.get("body"), x.raceParts)
+		r.Face = bySex(x.get("face"), x.face)
 	default:
-		if r.Face.at(x.female).decode(x); x.layout == layoutOblivion {
-			r.Face.Male = r.Face.For(x.female)
-			r.Face.Female = r.Face.Male
-		}
+		r.Skeleton = bySex(x.get("skeleton"), func(v schema.Value) string { return x.plain(v.Get("path")) })
+		r.HeadParts = bySex(head, func(v schema.Value) []FormID { return x.ids(v.Get("parts")) })
 	}
 }
 
-func (r *Race) decodeData(x *reading) {
-	heights, flags := 16, 32
-	if x.layout >= layoutFallout4 {
-		if heights = 0; x.record.Version < 109 {
-			flags = 8
-		}
+func (r *Race) readData(x *reading, data schema.Value) {
+	r.Height = BySex[float32]{1, 1}
+	if !x.has(data, "height.female") {
+		return
 	}
-	if x.has(heights + 8) {
-		r.Height = BySex[float32]{x.f32(heights), x.f32(heights + 4)}
-		r.Playable, r.Child = x.u8(flags)&1 != 0, x.u8(flags)&4 != 0 && x.layout != layoutOblivion
-		r.FaceGenHead = x.u8(flags)&2 != 0 && x.layout >= layoutSkyrim
-	}
+	r.Height = bySex(data.Get("height"), schema.Value.Float)
+	flags := data.Get("flags")
+	r.Playable = anySet(flags, 0x1)
+	r.FaceGenHead = anySet(flags, 0x2) && x.generation >= generationSkyrim
+	r.Child = anySet(flags, 0x4) && x.generation != generationOblivion
 }
 
-func (r *Race) decodePart(x *reading) {
-	const mostParts = 64
-	if x.layout >= layoutSkyrim || x.section == "" {
-		return
+// raceParts reads the parts of one head or body that have a mesh or a texture.
+func (x *reading) raceParts(v schema.Value) []RacePart {
+	const (
+		mostParts    = 64
+		oblivionTail = 4 // its mesh comes before the list
+	)
+	var parts []RacePart
+	add := func(index int, model, texture schema.Value) {
+		if !model.Exists() && !texture.Exists() {
+			return
+		}
+		at := slices.IndexFunc(parts, func(p RacePart) bool { return p.Index == index })
+		if at < 0 {
+			at, parts = len(parts), append(parts, RacePart{Index: index})
+		}
+		parts[at].Model = cmp.Or(x.plain(model), parts[at].Model)
+		parts[at].Texture = cmp.Or(x.plain(texture), parts[at].Texture)
 	}
-	if x.part < 0 || x.part >= mostParts {
-		x.failf("a race has no part %d", x.part)
-		return
+	add(oblivionTail, v.Get("model.path"), schema.Value{})
+	for part := range v.Get("parts").Parts() {
+		index := integer(part.Get("index"))
+		if index < 0 || index >= mostParts {
+			x.failf(part.Get("index"), "a race has no part %d", index)
+			break
+		}
+		add(index, part.Get("model.path"), part.Get("texture"))
 	}
-	parts := r.Body.at(x.female)
-	if x.section == "NAM0" {
-		parts = r.Head.at(x.female)
-	}
-	i := slices.IndexFunc(*parts, func(p RacePart) bool { return p.Index == x.part })
-	if i < 0 {
-		i, *parts = len(*parts), append(*parts, RacePart{Index: x.part})
-	}
-	if x.Type == "MODL" {
-		(*parts)[i].Model = x.plain()
-	} else {
-		(*parts)[i].Texture = x.plain()
-	}
-	if x.layout == layoutOblivion && x.section == "NAM0" {
-		r.Head.Female = slices.Clone(r.Head.Male) // one head serves both sexes
-	}
+	return parts
 }
 
 // HeadPartKind says where on a head a part goes.
@@ -323,25 +278,14 @@ type HeadPart struct {
 }
 
 func (h *HeadPart) decode(x *reading) {
-	switch x.Type {
-	case "DATA":
-		flags := x.u8(0)
-		h.Playable, h.Male, h.Female, h.Extra = flags&1 != 0, flags&2 != 0, flags&4 != 0, flags&8 != 0
-	case "PNAM":
-		h.Kind = HeadPartKind(x.u32(0))
-	case "HNAM":
-		x.ids(&h.ExtraParts)
-	case "NAM0":
-		x.part = x.i32(0)
-	case "NAM1":
-		if morphs := [...]*string{&h.RaceMorph, &h.ExpressionMorph, &h.CharGenMorph}; uint(x.part) < uint(len(morphs)) {
-			*morphs[x.part] = x.plain()
+	flags := x.get("flags")
+	h.Playable, h.Male, h.Female, h.Extra = anySet(flags, 0x1), anySet(flags, 0x2), anySet(flags, 0x4), anySet(flags, 0x8)
+	h.Kind, h.ExtraParts = HeadPartKind(x.get("type").Int()), x.ids(x.get("extra_parts"))
+	h.TextureSet, h.Color, h.Races = x.idAt("texture_set"), x.idAt("color"), x.idAt("races")
+	paths := [...]*string{&h.RaceMorph, &h.ExpressionMorph, &h.CharGenMorph}
+	for morph := range x.get("morphs").Parts() {
+		if kind := uint64(morph.Get("type").Int()); kind < uint64(len(paths)) {
+			*paths[kind] = x.plain(morph.Get("path"))
 		}
-	case "TNAM":
-		h.TextureSet = x.id()
-	case "CNAM":
-		h.Color = x.id()
-	case "RNAM":
-		h.Races = x.id()
 	}
 }

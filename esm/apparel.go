@@ -1,9 +1,11 @@
 package esm
 
 import (
+	"cmp"
 	"math/bits"
 	"strconv"
 
+	"github.com/byrokit/byrokit/esm/schema"
 	"github.com/byrokit/byrokit/game"
 )
 
@@ -14,7 +16,7 @@ type BipedSlots uint64
 // mesh's body parts have the same numbers, and from 0 in the others.
 func (s BipedSlots) Numbers(g game.Game) []int {
 	first := 0
-	if l := layoutOf(g); l == layoutSkyrim || l == layoutFallout4 {
+	if l := generationOf(g); l == generationSkyrim || l == generationFallout4 {
 		first = 30
 	}
 	numbers := []int{}
@@ -26,7 +28,7 @@ func (s BipedSlots) Numbers(g game.Game) []int {
 
 // Names returns a name for each slot, such as "body", or its number if it has none.
 func (s BipedSlots) Names(g game.Game) []string {
-	names, known := []string{}, slotNames[layoutOf(g)]
+	names, known := []string{}, slotNames[generationOf(g)]
 	for ; s != 0; s &= s - 1 {
 		if bit := bits.TrailingZeros64(uint64(s)); bit < len(known) && known[bit] != "" {
 			names = append(names, known[bit])
@@ -38,39 +40,31 @@ func (s BipedSlots) Names(g game.Game) []string {
 }
 
 var slotNames = [...][]string{
-	layoutOblivion: {
+	generationOblivion: {
 		"head", "hair", "upper-body", "lower-body", "hands", "feet", "right-ring", "left-ring", "amulet", "weapon",
 		"back-weapon", "side-weapon", "quiver", "shield", "torch", "tail",
 	},
-	layoutFallout3: {
+	generationFallout3: {
 		"head", "hair", "upper-body", "left-hand", "right-hand", "weapon", "pip-boy", "backpack", "necklace", "headband",
 		"hat", "glasses", "nose-ring", "earrings", "mask", "choker", "mouth", "body-addon-1", "body-addon-2", "body-addon-3",
 	},
-	layoutSkyrim: {
+	generationSkyrim: {
 		"head", "hair", "body", "hands", "forearms", "amulet", "ring", "feet", "calves", "shield", "tail", "long-hair",
 		"circlet", "ears", 20: "decapitated-head", "decapitation", 31: "effect",
 	},
-	layoutFallout4: {
+	generationFallout4: {
 		"hair-top", "hair-long", "head", "body", "left-hand", "right-hand", "under-torso", "under-left-arm",
 		"under-right-arm", "under-left-leg", "under-right-leg", "torso", "left-arm", "right-arm", "left-leg", "right-leg",
 		"headband", "eyes", "beard", "mouth", "neck", "ring", "scalp", "decapitation", 29: "shield", "pip-boy", "effect",
 	},
-	layoutStarfield: {
+	generationStarfield: {
 		"hide-hair", "morph-hair", "hide-head", "body", "hat", "backpack", "gloves", 16: "eyes", "beard", "neuroamp",
 		29: "shield", 35: "spacesuit", "helmet", "spacesuit-backpack", "spacesuit-gloves",
 	},
 }
 
-// slots reads the subrecord into s if it is one of those that give biped slots.
-func (x *reading) slots(s *BipedSlots) {
-	switch {
-	case x.Type == "BMDT" && x.layout == layoutOblivion:
-		*s = BipedSlots(x.u16(0))
-	case x.Type == "BMDT", x.Type == "BODT", x.Type == "BOD2":
-		*s = BipedSlots(x.u32(0))
-	case x.Type == "BO64":
-		*s = BipedSlots(x.u32(0)) | BipedSlots(x.u32(4))<<32
-	}
+func (x *reading) slots() BipedSlots {
+	return BipedSlots(cmp.Or(x.get("coverage"), x.get("old_coverage")).Get("slots").Int())
 }
 
 // Worn is the mesh that a wearer shows.
@@ -80,18 +74,9 @@ type Worn struct {
 	MaterialSwap      FormID
 }
 
-// worn reads the subrecord into w if it belongs to a worn model.
-func (x *reading) worn(w *BySex[Worn]) {
-	male, maleSwaps := Type("MOD2"), Type("MO2S")
-	if x.layout < layoutSkyrim {
-		male, maleSwaps = "MODL", "MODS"
-	}
-	switch one := w.at(x.Type == "MOD3" || x.Type == "MO3S"); x.Type {
-	case male, "MOD3":
-		one.Model = x.plain()
-	case maleSwaps, "MO3S":
-		one.AlternateTextures, one.MaterialSwap = x.swaps()
-	}
+// wornBySex reads the models that a man and a woman show.
+func (x *reading) wornBySex() BySex[Worn] {
+	return BySex[Worn]{x.worn(x.get("male_model")), x.worn(x.get("female_model"))}
 }
 
 // Armor is an ARMO record, or one of Oblivion's CLOT.
@@ -112,45 +97,13 @@ type Armor struct {
 }
 
 func (a *Armor) decode(x *reading) {
-	x.slots(&a.Slots)
-	if x.layout < layoutSkyrim {
-		x.worn(&a.Worn)
-	}
-	switch l := x.layout; {
-	case x.Type == "MODL" && l >= layoutSkyrim:
-		x.ids(&a.Addons)
-	case x.Type == "BIPL":
-		a.AddonList = x.id()
-	case x.Type == "RNAM":
-		a.Race = x.id()
-	case x.Type == "EITM", x.Type == "ENAM" && l == layoutOblivion:
-		a.Enchantment = x.id()
-	case x.Type == "TNAM" && l >= layoutSkyrim:
-		a.Template = x.id()
-	case x.Type == "KWDA":
-		x.ids(&a.Keywords)
-	default:
-		a.decodeFigures(x)
-	}
-}
-
-func (a *Armor) decodeFigures(x *reading) {
-	switch l := x.layout; {
-	case x.Type == "DATA" && l == layoutOblivion && a.Type == "ARMO":
-		a.Rating, a.Value, a.Weight = float32(x.u16(0))/100, x.i32(2), x.f32(10)
-	case x.Type == "DATA" && l == layoutFallout3:
-		a.Value, a.Weight = x.i32(0), x.f32(8)
-	case x.Type == "DATA":
-		a.Value, a.Weight = x.i32(0), x.f32(4)
-	case x.Type == "DNAM" && l == layoutFallout3:
-		if a.Rating = float32(x.i16(0)) / 100; x.plugin.order.game == game.FalloutNV {
-			a.Threshold = x.f32(4)
-		}
-	case x.Type == "DNAM" && l == layoutSkyrim:
-		a.Rating = float32(x.i32(0)) / 100
-	case x.Type == "FNAM" && l >= layoutFallout4:
-		a.Rating = float32(x.u16(0))
-	}
+	a.Slots, a.Worn = x.slots(), x.wornBySex()
+	a.Addons, a.AddonList, a.Keywords = x.ids(x.get("addons")), x.idAt("addon_list"), x.ids(x.get("keywords"))
+	a.Race, a.Enchantment, a.Template = x.idAt("race"), x.idAt("enchantment"), x.idAt("template")
+	a.Value, a.Weight = integer(x.get("data.value")), x.get("data.weight").Float()
+	a.Threshold = x.get("protection.damage_threshold").Float()
+	hundredths := cmp.Or(x.get("data.rating"), x.get("protection.damage_resistance"), x.get("rating"))
+	a.Rating = cmp.Or(hundredths.Float()/100, x.get("protection.rating").Float())
 }
 
 // ArmorAddon is an ARMA record: the look of a piece of armour on some races.
@@ -169,26 +122,15 @@ type ArmorAddon struct {
 }
 
 func (a *ArmorAddon) decode(x *reading) {
-	x.slots(&a.Slots)
-	if x.worn(&a.Worn); x.layout < layoutSkyrim {
-		return
+	a.Slots, a.Worn = x.slots(), x.wornBySex()
+	a.Race, a.OtherRaces = x.idAt("race"), x.ids(x.get("more_races"))
+	a.Priority = bySex(x.get("data.priority"), integer)
+	if x.generation != generationStarfield {
+		a.WeightSlider = bySex(x.get("data.weight_slider"), func(v schema.Value) bool { return anySet(v, 0x2) })
 	}
-	switch x.Type {
-	case "RNAM":
-		a.Race = x.id()
-	case "MODL":
-		x.ids(&a.OtherRaces)
-	case "DNAM":
-		if x.layout == layoutStarfield {
-			a.Priority = BySex[int]{int(x.u8(4)), int(x.u8(5))}
-		} else {
-			a.Priority, a.WeightSlider = BySex[int]{int(x.u8(0)), int(x.u8(1))}, BySex[bool]{x.u8(2)&2 != 0, x.u8(3)&2 != 0}
-		}
-	case "MOD4", "MOD5":
-		*a.FirstPerson.at(x.Type == "MOD5") = x.plain()
-	case "NAM0", "NAM1":
-		*a.SkinTexture.at(x.Type == "NAM1") = x.id()
-	}
+	a.FirstPerson.Male = x.plain(x.get("male_first_person_model.path"))
+	a.FirstPerson.Female = x.plain(x.get("female_first_person_model.path"))
+	a.SkinTexture = BySex[FormID]{x.idAt("male_skin"), x.idAt("female_skin")}
 }
 
 // Outfit is an OTFT record.
@@ -197,11 +139,7 @@ type Outfit struct {
 	Items []FormID // armour and levelled lists
 }
 
-func (o *Outfit) decode(x *reading) {
-	if x.Type == "INAM" {
-		x.ids(&o.Items)
-	}
-}
+func (o *Outfit) decode(x *reading) { o.Items = x.ids(x.get("items")) }
 
 // LevelledList is an LVLI, LVLN or LVLC record.
 type LevelledList struct {
@@ -227,61 +165,29 @@ type LevelledEntry struct {
 }
 
 func (l *LevelledList) decode(x *reading) {
-	switch x.Type {
-	case "LVLD", "LVCV":
-		switch chance := x.u8(0); {
-		case len(x.Data) == 4:
-			l.ChanceNone = x.f32(0)
-		case x.layout == layoutOblivion: // early files keep the first flag in the top bit
-			l.ChanceNone, l.AllLevels = float32(chance&0x7F), l.AllLevels || chance&0x80 != 0
-		default:
-			l.ChanceNone = float32(chance)
-		}
-	case "LVLF":
-		flags := x.u8(0)
-		l.AllLevels, l.EachItem = l.AllLevels || flags&1 != 0, flags&2 != 0
-		l.UseAll = flags&4 != 0 && l.Type == "LVLI" && x.layout != layoutOblivion
-	case "LVLG":
-		l.ChanceGlobal = x.id()
-	case "LVLO":
-		l.addEntry(x)
-	case "LVLV", "LVIV", "LVOV":
-		if n := len(l.Entries); n > 0 {
-			l.Entries[n-1].decodeFallout76(x)
-		}
+	flags, chance := x.get("flags"), cmp.Or(x.get("chance_none"), x.get("old_chance_none"))
+	l.AllLevels, l.EachItem = anySet(flags, 0x1), anySet(flags, 0x2)
+	l.UseAll = anySet(flags, 0x4) && l.Type == "LVLI" && x.generation != generationOblivion
+	l.ChanceNone, l.ChanceGlobal = chance.Float(), x.idAt("chance_none_global")
+	if x.generation == generationOblivion { // early files keep the first flag in the top bit
+		l.ChanceNone, l.AllLevels = float32(chance.Int()&0x7F), l.AllLevels || anySet(chance, 0x80)
+	}
+	if x.plugin.order.game == game.Fallout76 && l.readFallout76(x) {
+		return
+	}
+	for entry := range x.get("entries").Parts() {
+		l.addEntry(x, entry.Get("data"))
 	}
 }
 
-func (l *LevelledList) addEntry(x *reading) {
-	if len(x.Data) == 4 && x.plugin.order.game == game.Fallout76 {
-		add(x, &l.Entries, LevelledEntry{Item: x.id(), Count: 1})
+func (l *LevelledList) addEntry(x *reading, entry schema.Value) {
+	if !x.has(entry, "form") || !x.room(entry, 1) {
 		return
 	}
-	if !x.has(8) {
-		return
-	}
-	e := LevelledEntry{Level: x.i16(0), Item: x.idAt(4), Count: 1}
-	if len(x.Data) >= 10 {
-		e.Count = x.i16(8)
-	}
-	if x.layout >= layoutSkyrim {
-		e.Level, e.Count = int(uint16(e.Level)), int(uint16(e.Count))
-	}
-	if x.layout >= layoutFallout4 {
-		e.ChanceNone = float32(x.u8(10))
-	}
-	add(x, &l.Entries, e)
-}
-
-// decodeFallout76 takes the numbers that follow an entry, each a float in a subrecord of its own.
-func (e *LevelledEntry) decodeFallout76(x *reading) {
-	switch v := x.f32(0); {
-	case !(v >= 0 && v < 1<<24):
-	case x.Type == "LVLV":
-		e.Level = int(v)
-	case x.Type == "LVIV":
-		e.Count = int(v)
-	default:
-		e.ChanceNone = v
-	}
+	l.Entries = append(l.Entries, LevelledEntry{
+		Level:      integer(entry.Get("level")),
+		Item:       x.id(entry.Get("form")),
+		Count:      int(x.floatOr(entry.Get("count"), 1)),
+		ChanceNone: entry.Get("chance_none").Float(),
+	})
 }

@@ -135,12 +135,14 @@ func (o *LoadOrder) grid(world FormID) (map[Grid]FormID, error) {
 		if cell.IsPersistentCell() {
 			continue
 		}
-		record, err := reader.read(cell.whole())
+		source := cell.whole()
+		record, err := reader.read(source)
 		if err != nil {
 			return nil, err
 		}
-		if s, _ := record.Subrecord("XCLC"); len(s.Data) >= 8 {
-			grid[Grid{int32(le.Uint32(s.Data)), int32(le.Uint32(s.Data[4:]))}] = cell.ID
+		reader.fields.begin(source.Plugin, record)
+		if at := reader.fields.grid(); at != nil {
+			grid[*at] = cell.ID
 		}
 	}
 	if o.lazy.grids == nil {

@@ -1,7 +1,6 @@
 package esm
 
 import (
-	"cmp"
 	"fmt"
 	"iter"
 )
@@ -21,7 +20,7 @@ import (
 type Decoded interface {
 	// Common returns the fields that every record has.
 	Common() *Summary
-	// decode takes in one subrecord.
+	// decode fills in all but the common fields.
 	decode(*reading)
 }
 
@@ -32,9 +31,9 @@ func newDecoded(t Type) Decoded {
 	return &Summary{}
 }
 
-func newReference() Decoded    { return &Reference{Scale: 1, Count: 1} }
+func newReference() Decoded    { return &Reference{} }
 func newArmor() Decoded        { return &Armor{} }
-func newNPC() Decoded          { return &NPC{Height: 1} }
+func newNPC() Decoded          { return &NPC{} }
 func newLevelledList() Decoded { return &LevelledList{} }
 
 var decoders = map[Type]func() Decoded{
@@ -49,12 +48,12 @@ var decoders = map[Type]func() Decoded{
 	"LTEX": func() Decoded { return &LandTexture{} },
 	"TXST": func() Decoded { return &TextureSet{} },
 	"STAT": func() Decoded { return &Static{} },
-	"LIGH": func() Decoded { return &Light{Fade: 1} },
+	"LIGH": func() Decoded { return &Light{} },
 	"WEAP": func() Decoded { return &Weapon{} },
 	"ADDN": func() Decoded { return &AddonNode{} },
 	"TREE": func() Decoded { return &Tree{} },
 	"ARMA": func() Decoded { return &ArmorAddon{} },
-	"RACE": func() Decoded { return &Race{Height: BySex[float32]{1, 1}} },
+	"RACE": func() Decoded { return &Race{} },
 	"HDPT": func() Decoded { return &HeadPart{} },
 	"OTFT": func() Decoded { return &Outfit{} },
 	"FLST": func() Decoded { return &FormList{} },
@@ -74,7 +73,8 @@ func Get[T Decoded](o *LoadOrder, id FormID) (record T, err error) {
 	if err != nil {
 		return record, err
 	}
-	if record, ok = decoded.(T); !ok {
+	record, ok = decoded.(T)
+	if !ok {
 		return record, fmt.Errorf("%w: %s is of type %s, which does not fit here", ErrNotFound, id, f.Type)
 	}
 	return record, nil
@@ -133,39 +133,15 @@ func (f Form) decodeInto(into Decoded, reader *formReader) error {
 	if err != nil {
 		return err
 	}
-	x := &reader.field
-	*x = reading{record: record, plugin: source.Plugin, layout: layoutOf(f.Plugin.order.game)}
-	var closer Type // of the nested part that the subrecords are in
-	for x.Subrecord = range record.Subrecords() {
-		switch {
-		case closer != "" && x.Type == closer:
-			closer = ""
-		case closer == "BFCE":
-			x.takeComponent()
-		case closer != "":
-		case x.Type == "BFCB" && x.layout == layoutStarfield:
-			closer = "BFCE"
-		case x.Type == "OBTE" && x.layout >= layoutFallout4 && closes(record, x):
-			closer = "STOP"
-		default:
-			common.take(x)
-			into.decode(x)
-		}
-		if x.err != nil {
-			return source.Plugin.wrap(x.err)
+	if into == Decoded(common) {
+		record.Data = record.Data[:summaryEnd(record.Data)]
+		if len(record.Data) == 0 {
+			return nil
 		}
 	}
-	common.Name, common.Model = cmp.Or(common.Name, x.otherName), cmp.Or(common.Model, x.otherModel)
-	return nil
-}
-
-// closes reports whether a STOP follows the subrecord. One ends an object template, whose parts have names of their own.
-func closes(record Record, x *reading) bool {
-	if x.noStop {
-		return false
-	}
-	record.Data = x.after()
-	_, found := record.Subrecord("STOP")
-	x.noStop = !found
-	return found
+	x := &reader.fields
+	x.begin(source.Plugin, record)
+	common.read(x)
+	into.decode(x)
+	return source.Plugin.wrap(x.err)
 }

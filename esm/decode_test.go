@@ -192,7 +192,7 @@ func TestHeightsAreInGameUnits(t *testing.T) {
 func TestDamagedFields(t *testing.T) {
 	for want, c := range map[string]recordCase{
 		"A.esm: record REFR 00000800 at offset 90: subrecord DATA: it has 8 bytes": record(game.SkyrimSE, "REFR", nil, sub("DATA", 1, 2)),
-		"too short for 4294967295 alternate":                                       record(game.SkyrimSE, "STAT", nil, str("MODL", "a"), sub("MODS", -1, 0, 0, 0)),
+		"claims a length of 4294967295":                                            record(game.SkyrimSE, "STAT", nil, str("MODL", "a"), sub("MODS", -1, 0, 0, 0)),
 		"no vertex 289":                                                            record(game.SkyrimSE, "LAND", nil, sub("ATXT", 0, 0), sub("VTXT", 289, 0)),
 		"no quadrant 4":                                                            record(game.SkyrimSE, "LAND", nil, sub("BTXT", 0, 4)),
 		"lists more than":                                                          record(game.SkyrimSE, "OTFT", nil, sub("INAM", gap(2<<20))),

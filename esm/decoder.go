@@ -38,7 +38,10 @@ var ErrUnknownGame = errors.New("the game cannot be told from the plugin or its 
 type Decoder struct {
 	plugin  *Plugin
 	ordered bool // the plugin is in a load order
+	byIndex bool // see [Decoder.ByIndex]
 	context schema.Context
+
+	asFallout4 schema.Context // see [Decoder.typedContext]
 }
 
 // NewDecoder returns the decoder of a plugin by itself. If the game cannot be told, it returns [ErrUnknownGame]
@@ -77,7 +80,17 @@ func newDecoder(p *Plugin, ordered bool) *Decoder {
 			return p.lookUp(TableKind(table), id)
 		},
 	}
+	d.asFallout4 = d.context
+	d.asFallout4.Game = game.Fallout4
 	return d
+}
+
+// ByIndex returns a decoder whose keys follow from a FormID's master index alone, as other readers spell them. It
+// makes no exception for the forms that are built into the game.
+func (d *Decoder) ByIndex() *Decoder {
+	indexed := newDecoder(d.plugin, false)
+	indexed.byIndex = true
+	return indexed
 }
 
 // tellGame chooses among the games that a header fits. A plugin that both editions of Skyrim load is read as the
@@ -211,7 +224,7 @@ func (d *Decoder) Key(raw FormID) FormKey {
 	if owner == nil {
 		owner = p
 	}
-	if raw < firstObject && p.order.game != game.Unknown {
+	if raw < firstObject && p.order.game != game.Unknown && !d.byIndex {
 		return FormKey{p.order.game.MainMaster(), uint32(raw)}
 	}
 	return FormKey{owner.Name, uint32(raw) & d.numberedAs(owner).MaxObject()}

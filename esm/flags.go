@@ -2,7 +2,10 @@ package esm
 
 import (
 	"fmt"
+	"math/bits"
+	"strings"
 
+	"github.com/byrokit/byrokit/esm/schema"
 	"github.com/byrokit/byrokit/game"
 )
 
@@ -34,6 +37,9 @@ func (f Flags) Names(g game.Game, t Type) []string {
 		}
 		name := flagName(g, t, bit)
 		if name == "" {
+			name = strings.ReplaceAll(schema.FlagName(g, string(t), bits.TrailingZeros32(uint32(bit))), "_", "-")
+		}
+		if name == "" {
 			name = fmt.Sprintf("0x%X", uint32(bit))
 		}
 		names = append(names, name)
@@ -41,6 +47,7 @@ func (f Flags) Names(g game.Game, t Type) []string {
 	return names
 }
 
+// flagName returns the names that several types share, and those that differ from the layouts' own.
 func flagName(g game.Game, t Type, bit Flags) string {
 	switch {
 	case bit == FlagDeleted:
@@ -55,14 +62,14 @@ func flagName(g game.Game, t Type, bit Flags) string {
 		return "partial"
 	case t.IsReference():
 		return referenceFlagName(t, bit)
-	case bit == FlagPersistent && t != "CELL" && layoutOf(g) <= layoutFallout3:
+	case bit == FlagPersistent && t != "CELL" && generationOf(g) <= generationFallout3:
 		return "quest-item"
 	}
 	return typeFlagNames[t][bit]
 }
 
 func canBePartial(g game.Game, t Type) bool {
-	return layoutOf(g) >= layoutSkyrim && (t == "CELL" || t == "WRLD" || t == "DIAL" || t == "QUST")
+	return generationOf(g) >= generationSkyrim && (t == "CELL" || t == "WRLD" || t == "DIAL" || t == "QUST")
 }
 
 func headerFlagName(rules game.PluginRules, bit Flags) string {
@@ -118,27 +125,27 @@ var (
 	}
 )
 
-// layout is a generation of record layouts.
-type layout uint8
+// generation is a set of games whose records are much alike.
+type generation uint8
 
 const (
-	layoutOblivion layout = iota
-	layoutFallout3
-	layoutSkyrim
-	layoutFallout4
-	layoutStarfield
+	generationOblivion generation = iota
+	generationFallout3
+	generationSkyrim
+	generationFallout4
+	generationStarfield
 )
 
-func layoutOf(g game.Game) layout {
+func generationOf(g game.Game) generation {
 	switch g {
 	case game.Oblivion:
-		return layoutOblivion
+		return generationOblivion
 	case game.Fallout3, game.FalloutNV:
-		return layoutFallout3
+		return generationFallout3
 	case game.Fallout4, game.Fallout76:
-		return layoutFallout4
+		return generationFallout4
 	case game.Starfield:
-		return layoutStarfield
+		return generationStarfield
 	}
-	return layoutSkyrim
+	return generationSkyrim
 }

@@ -147,7 +147,7 @@ type formReader struct {
 	plugin *Plugin
 	ahead  int
 	shared bool    // it is one of several, and refuses records over maxSharedRecord
-	field  reading // scratch space for decoding
+	fields reading // scratch space for decoding
 }
 
 func (r *formReader) read(f Form) (Record, error) {

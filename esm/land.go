@@ -1,5 +1,12 @@
 package esm
 
+import (
+	"strconv"
+	"strings"
+
+	"github.com/byrokit/byrokit/esm/schema"
+)
+
 // The grids of a [Land].
 const (
 	// LandSide is the number of vertices along a cell's side. Neighbouring cells share their edges.
@@ -43,32 +50,46 @@ type LandLayer struct {
 
 func (l *Land) decode(x *reading) {
 	const vertices = LandSide * LandSide
-	switch {
-	case x.Type == "VHGT" && x.has(4+vertices):
-		l.Heights = x.heights()
-	case x.Type == "VNML" && x.has(3*vertices):
+	if steps := x.landGrid(x.get("heights"), "steps", vertices); steps != nil {
+		l.Heights = sumHeights(x.get("heights.offset").Float(), steps)
+	}
+	if normals := x.landGrid(x.get("normals"), "", 3*vertices); normals != nil {
 		l.Normals = new([LandSide][LandSide][3]int8)
 		for i := range vertices {
-			l.Normals[i/LandSide][i%LandSide] = [3]int8{int8(x.Data[3*i]), int8(x.Data[3*i+1]), int8(x.Data[3*i+2])}
+			normal := normals[3*i:]
+			l.Normals[i/LandSide][i%LandSide] = [3]int8{int8(normal[0]), int8(normal[1]), int8(normal[2])}
 		}
-	case x.Type == "VCLR" && x.has(3*vertices):
+	}
+	if colors := x.landGrid(x.get("colors"), "", 3*vertices); colors != nil {
 		l.Colors = new([LandSide][LandSide]Color)
 		for i := range vertices {
-			l.Colors[i/LandSide][i%LandSide] = Color(x.Data[3*i:])
+			l.Colors[i/LandSide][i%LandSide] = Color(colors[3*i:])
 		}
-	case (x.Type == "BTXT" || x.Type == "ATXT") && x.has(8):
-		l.addLayer(x)
-	case x.Type == "VTXT" && len(l.Layers) > 0:
-		x.opacities(l.Layers[len(l.Layers)-1].Opacity)
+	}
+	for layer := range x.get("layers").Parts() {
+		l.addLayer(x, layer)
 	}
 }
 
-// heights sums the steps: a row's first is from the row before, and each other from the vertex to its west.
-func (x *reading) heights() *[LandSide][LandSide]float32 {
+// landGrid returns the bytes of a grid at a path in a subrecord, or nil if there is none or it is too short.
+func (x *reading) landGrid(v schema.Value, path string, size int) []byte {
+	if !x.has(v, path) {
+		return nil
+	}
+	grid := v.Get(path).Bytes()
+	if len(grid) < size {
+		x.failf(v, "it has %d bytes, and its grid needs %d", len(x.subrecordOf(v).Data), size)
+		return nil
+	}
+	return grid
+}
+
+// sumHeights sums the steps: a row's first is from the row before, and each other from the vertex to its west.
+func sumHeights(offset float32, grid []byte) *[LandSide][LandSide]float32 {
 	var heights [LandSide][LandSide]float32
-	offset, first := x.f32(0), 0
+	first := 0
 	for y := range heights {
-		steps := x.Data[4+y*LandSide:][:LandSide]
+		steps := grid[y*LandSide:][:LandSide]
 		sum := first
 		first += int(int8(steps[0]))
 		for i, step := range steps {
@@ -79,28 +100,38 @@ func (x *reading) heights() *[LandSide][LandSide]float32 {
 	return &heights
 }
 
-func (l *Land) addLayer(x *reading) {
-	layer := LandLayer{Texture: x.id(), Quadrant: Quadrant(x.u8(4)), Index: -1}
+func (l *Land) addLayer(x *reading, v schema.Value) {
+	blended := v.Name() == "blended_layer"
+	data := v
+	if blended {
+		data = v.Get("data")
+	}
+	if x.err != nil || !x.has(data, "layer") {
+		return
+	}
+	layer := LandLayer{Texture: x.id(data.Get("texture")), Quadrant: Quadrant(data.Get("quadrant").Int()), Index: -1}
 	switch {
 	case layer.Quadrant > NorthEast:
-		x.failf("there is no quadrant %d", layer.Quadrant)
+		x.failf(data, "there is no quadrant %d", layer.Quadrant)
 	case len(l.Layers) == maxLandLayers:
-		x.failf("there are more than %d layers", maxLandLayers)
-	case x.Type == "ATXT":
-		layer.Index, layer.Opacity = int(x.u16(6)), new([QuadrantSide][QuadrantSide]float32)
+		x.failf(data, "there are more than %d layers", maxLandLayers)
+	case blended:
+		layer.Index, layer.Opacity = int(uint16(data.Get("layer").Int())), x.opacities(v.Get("points"))
 	}
 	l.Layers = append(l.Layers, layer)
 }
 
-func (x *reading) opacities(into *[QuadrantSide][QuadrantSide]float32) {
-	for at := 0; at+8 <= len(x.Data) && into != nil; at += 8 {
-		vertex := int(x.u16(at))
+func (x *reading) opacities(points schema.Value) *[QuadrantSide][QuadrantSide]float32 {
+	var grid [QuadrantSide][QuadrantSide]float32
+	for point := range points.Parts() {
+		vertex := uint16(point.Get("position").Int())
 		if vertex >= QuadrantSide*QuadrantSide {
-			x.failf("a quadrant has no vertex %d", vertex)
-			return
+			x.failf(points, "a quadrant has no vertex %d", vertex)
+			break
 		}
-		into[vertex/QuadrantSide][vertex%QuadrantSide] = x.f32(at + 4)
+		grid[vertex/QuadrantSide][vertex%QuadrantSide] = point.Get("opacity").Float()
 	}
+	return &grid
 }
 
 // LandTexture is an LTEX record. The game decides which of the first three fields is used.
@@ -113,16 +144,8 @@ type LandTexture struct {
 }
 
 func (t *LandTexture) decode(x *reading) {
-	switch x.Type {
-	case "ICON":
-		t.Texture = x.plain()
-	case "TNAM":
-		t.TextureSet = x.id()
-	case "BNAM":
-		t.Material = x.plain()
-	case "GNAM":
-		x.ids(&t.Grasses)
-	}
+	t.Texture, t.Material = x.plain(x.get("texture")), x.plain(x.get("material"))
+	t.TextureSet, t.Grasses = x.idAt("texture_set"), x.ids(x.get("grasses"))
 }
 
 // TextureSet is a TXST record.
@@ -137,12 +160,13 @@ type TextureSet struct {
 }
 
 func (t *TextureSet) decode(x *reading) {
-	switch name := x.Type; {
-	case name == "MNAM":
-		t.Material = x.plain()
-	case name == "DNAM":
-		t.ModelSpaceNormals = x.layout >= layoutSkyrim && x.u8(0)&4 != 0
-	case name[:2] == "TX" && name[2]-'0' < 2 && name[3]-'0' < 10:
-		t.Textures[10*(name[2]-'0')+name[3]-'0'] = x.plain()
+	t.Material = x.plain(x.get("material"))
+	t.ModelSpaceNormals = x.generation >= generationSkyrim && anySet(x.get("flags"), 0x4)
+	for part := range x.decoded.Root().Parts() {
+		digits, isTexture := strings.CutPrefix(part.Signature(), "TX")
+		slot, err := strconv.ParseUint(digits, 10, 8)
+		if isTexture && err == nil && int(slot) < len(t.Textures) {
+			t.Textures[slot] = x.plain(part)
+		}
 	}
 }

@@ -81,7 +81,7 @@ func (l Language) CodePage(g game.Game) codepage.CodePage {
 // suffixes returns the spellings of the language in the names of string tables, the game's own first.
 func (l Language) suffixes(g game.Game) []string {
 	info, _ := l.info()
-	if layoutOf(g) >= layoutFallout4 {
+	if generationOf(g) >= generationFallout4 {
 		return append(slices.Clone(info.codes), string(info.name))
 	}
 	return append([]string{string(info.name)}, info.codes...)

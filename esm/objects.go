@@ -1,6 +1,7 @@
 package esm
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -19,16 +20,11 @@ type Static struct {
 }
 
 func (s *Static) decode(x *reading) {
-	const pathSize = 260
-	switch {
-	case x.layout < layoutSkyrim:
-	case x.Type == "DNAM":
-		if s.MaxAngle = x.f32(0); x.layout != layoutStarfield {
-			s.Material = x.idAt(4)
-		}
-	case x.Type == "MNAM":
-		for i := range min(len(x.Data)/pathSize, len(s.DistantModels)) {
-			s.DistantModels[i] = x.plainOf(x.Data[i*pathSize:][:pathSize])
+	s.MaxAngle, s.Material = x.get("directional_material.max_angle").Float(), x.idAt("directional_material.material")
+	models := s.DistantModels[:0]
+	for model := range x.get("distant_models").Parts() {
+		if len(models) < cap(models) {
+			models = append(models, x.plain(model))
 		}
 	}
 }
@@ -49,27 +45,24 @@ type Light struct {
 }
 
 func (l *Light) decode(x *reading) {
-	switch {
-	case x.Type == "FNAM":
-		x.float(&l.Fade)
-	case x.Type == "DATA" && x.layout != layoutStarfield && x.has(16):
-		flags := x.u32(12)
-		l.decodeShared(x)
-		l.Radius, l.Negative, l.OffByDefault = float32(x.u32(4)), flags&4 != 0 && x.layout <= layoutSkyrim, flags&0x20 != 0
-		l.Spot = flags&0x600 != 0
-		if x.layout == layoutFallout4 {
-			l.Spot = flags&0x4400 != 0
-		}
-		at := [...]int{layoutOblivion: 24, layoutFallout3: 24, layoutSkyrim: 40, layoutFallout4: 56}[x.layout]
-		l.Value, l.Weight = x.i32(at), x.f32(at+4)
-	case x.Type == "DAT2" && x.has(16):
-		l.decodeShared(x)
-		l.Radius, l.OffByDefault, l.Spot = x.f32(4), x.u8(12)&0x10 != 0, x.u8(56) != 0
+	l.Fade = x.floatOr(x.get("fade"), 1)
+	data := x.get("data")
+	if !x.has(data, "flags") {
+		return
 	}
-}
-
-func (l *Light) decodeShared(x *reading) {
-	l.Seconds, l.Color, l.CanBeCarried, l.Falloff, l.FOV = x.i32(0), x.color(8), x.u8(12)&2 != 0, x.f32(16), x.f32(20)
+	l.Seconds, l.Radius, l.Color = integer(data.Get("duration")), data.Get("radius").Float(), colorOf(data.Get("color"))
+	l.Falloff, l.FOV = data.Get("falloff_exponent").Float(), data.Get("fov").Float()
+	l.Value, l.Weight = integer(data.Get("value")), data.Get("weight").Float()
+	flags := data.Get("flags")
+	l.CanBeCarried = anySet(flags, 0x2)
+	switch x.generation {
+	case generationStarfield:
+		l.OffByDefault, l.Spot = anySet(flags, 0x10), data.Get("kind").Int() != 0
+	case generationFallout4:
+		l.OffByDefault, l.Spot = anySet(flags, 0x20), anySet(flags, 0x4400)
+	default:
+		l.OffByDefault, l.Spot, l.Negative = anySet(flags, 0x20), anySet(flags, 0x600), anySet(flags, 0x4)
+	}
 }
 
 // Weapon is a WEAP record.
@@ -84,55 +77,18 @@ type Weapon struct {
 }
 
 func (w *Weapon) decode(x *reading) {
-	switch l := x.layout; {
-	case x.Type == "EITM", x.Type == "ENAM" && l == layoutOblivion:
-		w.Enchantment = x.id()
-	case x.Type == "NAM0" && l == layoutFallout3, x.Type == "WAM2":
-		w.Ammo = x.id()
-	case x.Type == "CNAM" && l >= layoutSkyrim:
-		w.Template = x.id()
-	case x.Type == "KWDA":
-		x.ids(&w.Keywords)
-	case x.Type == "DATA":
-		w.decodeData(x)
-	case x.Type == "DNAM" && l == layoutFallout4:
-		w.decodeFallout4(x)
-	case x.Type == "DNAM" && l < layoutFallout4:
-		w.Animation, w.Speed, w.Reach = int(x.u8(0)), x.f32(4), x.f32(8)
-	case x.Type == "WGEN":
-		w.Animation, w.Weight, w.Value, w.Speed = x.i32(0), x.f32(4), x.i32(8), x.f32(12)
-	case x.Type == "WDMG":
-		w.Damage = x.f32(0)
-	case x.Type == "WMEL":
-		w.Reach = x.f32(5)
+	w.Enchantment, w.Template, w.Keywords = x.idAt("enchantment"), x.idAt("template"), x.ids(x.get("keywords"))
+	data := x.get("data")
+	if x.plugin.order.game == game.Fallout76 {
+		data = x.fallout76WeaponData()
 	}
-}
-
-func (w *Weapon) decodeData(x *reading) {
-	switch x.layout {
-	case layoutOblivion:
-		w.Animation, w.Speed, w.Reach = x.i32(0), x.f32(4), x.f32(8)
-		w.Value, w.Weight, w.Damage = x.i32(16), x.f32(24), float32(x.u16(28))
-	case layoutFallout3:
-		w.Value, w.Weight, w.Damage = x.i32(0), x.f32(8), float32(x.i16(12))
-	case layoutSkyrim:
-		w.Value, w.Weight, w.Damage = x.i32(0), x.f32(4), float32(x.u16(8))
-	}
-}
-
-func (w *Weapon) decodeFallout4(x *reading) {
-	// Fallout 76 put fields in the middle, each from some form version on.
-	since := func(version uint16, size int) int {
-		if x.plugin.order.game == game.Fallout76 && x.record.Version >= version {
-			return size
-		}
-		return 0
-	}
-	shift := since(177, 4)
-	w.Ammo, w.Speed, w.Reach = x.idAt(0), x.f32(4), x.f32(12+shift)
-	shift += since(139, 4) + since(140, 4) + since(200, 2)
-	w.Animation, w.Weight, w.Value = int(x.u8(54+shift)), x.f32(59+shift), x.i32(63+shift)
-	w.Damage = float32(x.u16(67 + shift))
+	// Each game spreads these values over other subrecords.
+	handling := cmp.Or(x.get("handling"), data)
+	w.Animation, w.Speed = integer(handling.Get("type")), handling.Get("speed").Float()
+	w.Reach = cmp.Or(x.get("melee"), handling).Get("reach").Float()
+	w.Value, w.Weight = integer(data.Get("value")), data.Get("weight").Float()
+	w.Damage = cmp.Or(data.Get("damage"), x.get("damage.base")).Float()
+	w.Ammo = x.id(cmp.Or(x.get("ammo"), data.Get("ammo"), x.get("ammunition.ammo")))
 }
 
 // AddonNode is an ADDN record: an effect that meshes attach by number.
@@ -144,16 +100,8 @@ type AddonNode struct {
 }
 
 func (a *AddonNode) decode(x *reading) {
-	switch x.Type {
-	case "DATA":
-		a.Index = x.i32(0)
-	case "SNAM":
-		a.Sound = x.id()
-	case "LNAM":
-		a.Light = x.id()
-	case "DNAM":
-		a.ParticleCap = int(x.u16(0))
-	}
+	a.Index, a.ParticleCap = integer(x.get("index")), integer(x.get("particles.limit"))
+	a.Sound, a.Light = x.idAt("sound"), x.idAt("light")
 }
 
 // Tree is a TREE record. Up to New Vegas its model is a SpeedTree file; from Skyrim on, a mesh.
@@ -169,24 +117,18 @@ type Tree struct {
 }
 
 func (t *Tree) decode(x *reading) {
-	const shadowRadius = 5 // the one integer
-	switch x.Type {
-	case "ICON":
-		t.Icon = x.plain()
-	case "BNAM":
-		if x.has(8) {
-			t.Billboard = &[2]float32{x.f32(0), x.f32(4)}
+	t.Icon, t.Harvest = x.plain(x.get("leaf_texture")), x.idAt("produce")
+	t.Parameters = x.appendFloats(nil, x.get("data"))
+	t.BoundRadius = x.get("model.bound_radius").Float()
+	if billboard := x.get("billboard"); x.has(billboard, "height") {
+		t.Billboard = new(pairOf(billboard))
+	}
+	seeds := x.get("seeds")
+	for seed := range seeds.Parts() {
+		if !x.room(seeds, 1) {
+			break
 		}
-	case "SNAM":
-		for at := 0; at+4 <= len(x.Data) && x.layout <= layoutFallout3 && x.err == nil; at += 4 {
-			add(x, &t.Seeds, x.u32(at))
-		}
-	case "CNAM":
-		if t.Parameters = x.floats(); x.layout <= layoutFallout3 && len(t.Parameters) > shadowRadius {
-			t.Parameters[shadowRadius] = float32(x.i32(4 * shadowRadius))
-		}
-	case "PFIG":
-		t.Harvest = x.id()
+		t.Seeds = append(t.Seeds, uint32(seed.Int()))
 	}
 }
 
@@ -241,8 +183,4 @@ type FormList struct {
 	Items []FormID
 }
 
-func (l *FormList) decode(x *reading) {
-	if x.Type == "LNAM" {
-		x.ids(&l.Items)
-	}
-}
+func (l *FormList) decode(x *reading) { l.Items = x.ids(x.get("forms")) }

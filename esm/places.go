@@ -3,6 +3,8 @@ package esm
 import (
 	"errors"
 	"math"
+
+	"github.com/byrokit/byrokit/esm/schema"
 )
 
 // Cell is a CELL record.
@@ -44,53 +46,54 @@ const (
 	LightingDirectionalFade
 )
 
-func (x *reading) lighting() *Lighting {
-	if !x.has(20) {
+func (x *reading) lighting(v schema.Value) *Lighting {
+	if !x.has(v, "fog_far") {
 		return nil
 	}
-	l := &Lighting{x.color(0), x.color(4), x.color(8), x.f32(12), x.f32(16), x.i32(20), x.i32(24), x.f32(28)}
-	if x.layout == layoutStarfield {
-		l.DirectionalFade = 1 // its place holds the gravity
+	l := &Lighting{
+		Ambient:         colorOf(v.Get("ambient_color")),
+		Directional:     colorOf(v.Get("directional_color")),
+		Fog:             colorOf(v.Get("fog_color")),
+		FogNear:         v.Get("fog_near").Float(),
+		FogFar:          v.Get("fog_far").Float(),
+		RotationXY:      integer(v.Get("directional_azimuth")),
+		RotationZ:       integer(v.Get("directional_elevation")),
+		DirectionalFade: v.Get("directional_fade").Float(),
+	}
+	if x.generation == generationStarfield {
+		l.DirectionalFade = 1 // that game has no such setting
 	}
 	return l
 }
 
-func (c *Cell) decode(x *reading) {
-	switch x.Type {
-	case "DATA":
-		c.Interior, c.HasWater = x.u8(0)&1 != 0, x.u8(0)&2 != 0
-	case "XCLC":
-		if x.has(8) {
-			c.Grid, c.HiddenLand = &Grid{int32(x.i32(0)), int32(x.i32(4))}, x.u8(8)&0xF
-		}
-	case "XCLL":
-		if c.Lighting = x.lighting(); x.layout == layoutSkyrim || x.layout == layoutFallout4 {
-			c.Inherited = LightingParts(x.u32(88))
-		}
-	case "LNAM":
-		if x.layout == layoutFallout3 {
-			c.Inherited = LightingParts(x.u32(0))
-		}
-	case "LTMP":
-		c.LightingTemplate = x.id()
-	case "XCLW":
-		// The editors write one of several huge numbers for "no height of its own".
-		if x.has(4) && math.Abs(float64(x.f32(0))) < 1<<30 {
-			c.WaterHeight = new(x.f32(0))
-		}
-	case "XCWT":
-		c.Water = x.id()
-	case "XOWN":
-		c.Owner = x.id()
-	case "XLCN":
-		c.Location = x.id()
-	case "XCIM":
-		c.ImageSpace = x.id()
-	case "XEZN":
-		c.EncounterZone = x.id()
-	case "XCLR":
-		x.ids(&c.Regions)
+// grid returns the place of an exterior cell, or nil.
+func (x *reading) grid() *Grid {
+	grid := x.get("grid")
+	if !x.has(grid, "y") {
+		return nil
 	}
+	return &Grid{int32(grid.Get("x").Int()), int32(grid.Get("y").Int())}
+}
+
+func (c *Cell) decode(x *reading) {
+	flags := x.get("data.flags")
+	c.Interior, c.HasWater = anySet(flags, 0x1), anySet(flags, 0x2)
+	c.Grid, c.HiddenLand = x.grid(), uint8(x.get("grid.hidden_land").Int()&0xF)
+	c.Lighting, c.LightingTemplate = x.lighting(x.get("lighting")), x.idAt("lighting_template")
+	switch x.generation {
+	case generationFallout3:
+		c.Inherited = LightingParts(x.get("inherited").Int())
+	case generationSkyrim, generationFallout4:
+		c.Inherited = LightingParts(x.get("lighting.inherited").Int())
+	}
+	// The editors write one of several huge numbers for "no height of its own".
+	const huge = 1 << 30
+	if height := x.floatOr(x.get("water_height"), huge); -huge < height && height < huge {
+		c.WaterHeight = &height
+	}
+	c.Water, c.Owner, c.Location = x.idAt("water"), x.idAt("ownership.owner"), x.idAt("location")
+	c.ImageSpace, c.EncounterZone = x.idAt("image_space"), x.idAt("encounter_zone")
+	c.Regions = x.ids(x.get("regions"))
 }
 
 // LightingTemplate is an LGTM record.
@@ -99,11 +102,7 @@ type LightingTemplate struct {
 	Lighting *Lighting
 }
 
-func (t *LightingTemplate) decode(x *reading) {
-	if x.Type == "DATA" {
-		t.Lighting = x.lighting()
-	}
-}
+func (t *LightingTemplate) decode(x *reading) { t.Lighting = x.lighting(x.get("lighting")) }
 
 // World is a WRLD record.
 type World struct {
@@ -119,25 +118,11 @@ type World struct {
 }
 
 func (w *World) decode(x *reading) {
-	switch x.Type {
-	case "WNAM":
-		w.Parent = x.id()
-		w.UsesParentLand = w.Parent != 0 && x.layout == layoutOblivion
-	case "PNAM":
-		w.UsesParentLand = w.Parent != 0 && x.u8(0)&1 != 0
-	case "CNAM":
-		w.Climate = x.id()
-	case "NAM2":
-		w.Water = x.id()
-	case "XLCN":
-		w.Location = x.id()
-	case "DNAM":
-		w.LandHeight, w.WaterHeight = x.f32(0), x.f32(4)
-	case "NAM0":
-		w.Min = [2]float32{x.f32(0), x.f32(4)}
-	case "NAM9":
-		w.Max = [2]float32{x.f32(0), x.f32(4)}
-	}
+	w.Parent, w.Climate, w.Water, w.Location = x.idAt("parent"), x.idAt("climate"), x.idAt("water"), x.idAt("location")
+	inheritsLand := x.generation == generationOblivion || anySet(x.get("inherited.flags"), 0x1)
+	w.UsesParentLand = w.Parent != 0 && inheritsLand
+	w.LandHeight, w.WaterHeight = x.get("default_heights.land").Float(), x.get("default_heights.water").Float()
+	w.Min, w.Max = pairOf(x.get("min")), pairOf(x.get("max"))
 }
 
 // Placement is a place and a bearing, with Z up.
@@ -165,29 +150,35 @@ type Reference struct {
 	Radius float32
 }
 
+// decode goes once through the parts that are there, since a cell has thousands of references with few of them each.
 func (r *Reference) decode(x *reading) {
-	switch x.Type {
-	case "NAME":
-		r.Base = x.id()
-	case "DATA":
-		if x.has(24) {
-			r.Placement = Placement{x.vec3(0), x.vec3(12)}
+	r.Scale, r.Count = 1, 1
+	for part := range x.decoded.Root().Parts() {
+		switch part.Name() {
+		case "base":
+			r.Base = x.id(part)
+		case "placement":
+			if x.has(part, "rotation.z") {
+				r.Placement = placementOf(part)
+			}
+		case "scale":
+			r.Scale = x.floatOr(part, 1)
+		case "count":
+			r.Count = integer(part)
+		case "enable_parent":
+			r.EnableParent, r.EnableOpposite = x.id(part.Get("reference")), anySet(part.Get("flags"), 0x1)
+		case "teleport":
+			r.Door, r.Arrival = x.id(part.Get("door")), placementOf(part)
+		case "ownership":
+			r.Owner = x.id(part.Get("owner"))
+		case "radius":
+			r.Radius = x.floatOr(part, 0)
 		}
-	case "XSCL":
-		x.float(&r.Scale)
-	case "XCNT":
-		if r.Count = x.i32(0); len(x.Data) < 4 {
-			r.Count = x.i16(0)
-		}
-	case "XESP":
-		r.EnableParent, r.EnableOpposite = x.id(), x.u8(4)&1 != 0
-	case "XTEL":
-		r.Door, r.Arrival = x.id(), Placement{x.vec3(4), x.vec3(16)}
-	case "XOWN":
-		r.Owner = x.id()
-	case "XRDS":
-		x.float(&r.Radius)
 	}
+}
+
+func placementOf(v schema.Value) Placement {
+	return Placement{vectorOf(v.Get("position")), vectorOf(v.Get("rotation"))}
 }
 
 // StartsEnabled reports whether a reference is in the world when a game begins. With an enable parent it takes that
@@ -216,9 +207,11 @@ func (o *LoadOrder) StartsEnabled(r *Reference) (bool, error) {
 		}
 		if len(chain) > 0 {
 			var err error
-			if r, err = Get[*Reference](o, id); errors.Is(err, ErrNotFound) {
+			r, err = Get[*Reference](o, id)
+			if errors.Is(err, ErrNotFound) {
 				break
-			} else if err != nil {
+			}
+			if err != nil {
 				return false, err
 			}
 		}
@@ -229,7 +222,8 @@ func (o *LoadOrder) StartsEnabled(r *Reference) (bool, error) {
 		seen[id], chain = len(chain), append(chain, link{id, r.EnableOpposite, own(r)})
 	}
 	for i := len(chain) - 1; i >= 0; i-- {
-		if state = state != chain[i].opposite; i >= cycle {
+		state = state != chain[i].opposite
+		if i >= cycle {
 			state = chain[i].own
 		}
 		if i > 0 {

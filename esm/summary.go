@@ -1,6 +1,12 @@
 package esm
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/byrokit/byrokit/esm/internal/subrecord"
+	"github.com/byrokit/byrokit/esm/schema"
+)
 
 // Bounds is a box around an object, in its own space with Z up.
 type Bounds struct{ Min, Max [3]float32 }
@@ -34,92 +40,118 @@ func (s *Summary) Common() *Summary { return s }
 
 func (s *Summary) decode(*reading) {}
 
-// modelFields returns the subrecords that can hold a record's model, the best last.
-func modelFields(t Type, l layout) []Type {
-	switch {
-	case t == "RACE":
-		return nil
-	case t == "ARMA" && l >= layoutSkyrim:
-		return []Type{"MOD3", "MOD2"}
-	case t == "ARMO" && l >= layoutSkyrim:
-		return []Type{"MOD4", "MOD2"}
-	case t == "ARMO", t == "CLOT", t == "ARMA":
-		return []Type{"MOD3", "MODL", "MOD4", "MOD2"}
-	}
-	return []Type{"MODL"}
-}
-
-func (s *Summary) take(x *reading) {
-	switch x.Type {
-	case "EDID":
-		if s.EditorID == "" {
-			s.EditorID = x.textOf(x.Data, x.plugin.editorIDPage())
-		}
-	case "FULL":
-		if !x.named {
-			s.Name, x.named = x.shown(), true
-		}
-	case "EFID", "ANAM":
-		// Later names are those of a magic effect, or of a quest's alias.
-		x.named = x.named || x.Type == "EFID" && x.layout == layoutOblivion || s.Type == "QUST"
-	case "OBND":
-		s.Bounds = x.bounds()
-	case "MODL", "MOD2", "MOD3", "MOD4":
-		rank := slices.Index(modelFields(s.Type, x.layout), x.Type) + 1
-		x.atModel = rank > x.modelRank && x.u8(0) != 0
-		if x.atModel {
-			s.Model, x.modelRank = x.plain(), rank
-			s.AlternateTextures, s.MaterialSwap, s.BoundRadius = nil, 0, 0
-		}
-	case "MODB", "MO2B", "MO3B", "MO4B":
-		if x.layout <= layoutFallout3 && (x.atModel || s.Type == "TREE") {
-			s.BoundRadius = x.f32(0)
-		}
-	case "MODS", "MO2S", "MO3S", "MO4S":
-		if x.atModel {
-			s.AlternateTextures, s.MaterialSwap = x.swaps()
-		}
-	}
-}
-
-// takeComponent takes a subrecord of one of Starfield's components, which use the record's own subrecord types.
-func (x *reading) takeComponent() {
-	switch {
-	case x.Type == "FULL" && x.otherName == "":
-		x.otherName = x.shown()
-	case x.Type == "MODL" && x.otherModel == "":
-		x.otherModel = x.plain()
-	}
-}
-
-func (x *reading) bounds() *Bounds {
-	switch {
-	case x.layout == layoutStarfield && len(x.Data) >= 24:
-		return &Bounds{x.vec3(0), x.vec3(12)}
-	case !x.has(12):
-		return nil
-	}
-	var b Bounds
-	for i := range 3 {
-		b.Min[i], b.Max[i] = float32(x.i16(2*i)), float32(x.i16(6+2*i))
-	}
-	return &b
-}
-
-// swaps reads a MODS subrecord, or one like it.
-func (x *reading) swaps() (list []AlternateTexture, materialSwap FormID) {
-	if x.layout >= layoutFallout4 {
-		return nil, x.idAt(0)
-	}
-	for at, left := 4, x.u32(0); left > 0 && x.err == nil; left-- {
-		size := int64(x.u32(at))
-		if int64(at)+size+12 > int64(len(x.Data)) {
-			x.failf("it is too short for %d alternate textures", x.u32(0))
+// summaryEnd returns the end of the last subrecord that can bear on a [Summary]. Those come early, and most placed
+// objects have none, so a search need not decode the rest.
+func summaryEnd(data []byte) (last int) {
+	for at := 0; at < len(data); {
+		start, end := subrecord.Bounds(data, at)
+		if end < 0 {
 			break
 		}
-		end := at + 4 + int(size)
-		add(x, &list, AlternateTexture{x.plainOf(x.Data[at+4 : end]), x.i32(end + 4), x.idAt(end)})
-		at = end + 8
+		switch string(data[start-subrecordHeader:][:4]) {
+		case "EDID", "FULL", "OBND", "MODL", "MOD2", "MOD3", "MOD4",
+			"MODB", "MO2B", "MO3B", "MO4B", "MODS", "MO2S", "MO3S", "MO4S":
+			last = end
+		}
+		at = end
 	}
-	return list, 0
+	return last
+}
+
+// modelNames lists the groups that can hold the mesh which stands for a record, the best last.
+var modelNames = []string{"female_model", "male_model", "female_world_model", "male_world_model", "model"}
+
+// summaryParts holds the values from which a [Summary] takes its name and model.
+type summaryParts struct {
+	name, model, components schema.Value
+	modelRank               int
+	pastName                bool // later names are those of magic effects
+}
+
+func (p *summaryParts) takeName(name schema.Value) {
+	if !p.name.Exists() && !p.pastName {
+		p.name = name
+	}
+}
+
+// takeGroup looks into a group of subrecords, such as a model or a map marker.
+func (p *summaryParts) takeGroup(group schema.Value) {
+	rank := slices.Index(modelNames, group.Name()) + 1
+	switch {
+	case group.Name() == "components":
+		p.components = group
+	case group.Name() == "effects":
+		p.pastName = true
+	case rank > p.modelRank && hasText(group.Get("path")):
+		p.model, p.modelRank = group, rank
+	case rank == 0 && group.Get("name").Signature() == "FULL":
+		p.takeName(group.Get("name"))
+	}
+}
+
+func hasText(v schema.Value) bool { return len(v.Bytes()) > 0 && v.Bytes()[0] != 0 }
+
+func (s *Summary) read(x *reading) {
+	var found summaryParts
+	for part := range x.decoded.Root().Parts() {
+		switch part.Signature() {
+		case "EDID":
+			s.EditorID = cmp.Or(s.EditorID, x.textOf(part, x.plugin.editorIDPage()))
+		case "FULL":
+			found.takeName(part)
+		case "OBND":
+			s.Bounds = x.bounds(part)
+		case "":
+			found.takeGroup(part)
+		}
+	}
+	s.Name = x.shown(found.name)
+	if found.model.Exists() {
+		mesh := x.worn(found.model)
+		s.Model, s.AlternateTextures, s.MaterialSwap = mesh.Model, mesh.AlternateTextures, mesh.MaterialSwap
+		s.BoundRadius = found.model.Get("bound_radius").Float()
+	}
+	if found.components.Exists() {
+		s.Name = cmp.Or(s.Name, x.shown(firstBelow(found.components, "FULL")))
+		s.Model = cmp.Or(s.Model, x.plain(firstBelow(found.components, "MODL")))
+	}
+}
+
+// firstBelow returns the first subrecord of a type in a group or in the groups below it.
+func firstBelow(group schema.Value, signature string) schema.Value {
+	for part := range group.Parts() {
+		if part.Signature() == "" {
+			part = firstBelow(part, signature)
+		}
+		if part.Signature() == signature {
+			return part
+		}
+	}
+	return schema.Value{}
+}
+
+func (x *reading) bounds(box schema.Value) *Bounds {
+	// A box that its record's layout does not have is no fault of the record.
+	if box.Name() != "bounds" || !x.has(box, "max.z") {
+		return nil
+	}
+	return &Bounds{vectorOf(box.Get("min")), vectorOf(box.Get("max"))}
+}
+
+// worn reads the group of a model.
+func (x *reading) worn(model schema.Value) Worn {
+	w := Worn{Model: x.plain(model.Get("path")), MaterialSwap: x.id(model.Get("material_swap"))}
+	textures := model.Get("alternate_textures")
+	x.checkWhole(textures)
+	for item := range textures.Parts() {
+		if !x.room(textures, 1) {
+			break
+		}
+		w.AlternateTextures = append(w.AlternateTextures, AlternateTexture{
+			Shape:      x.plain(item.Get("shape")),
+			Index:      integer(item.Get("shape_index")),
+			TextureSet: x.id(item.Get("texture_set")),
+		})
+	}
+	return w
 }

@@ -76,7 +76,7 @@ func (v *verifier) wholeFileWarnings(name string, gameErr error) []diag.Warning 
 	switch {
 	case gameErr != nil && v.Records > 0:
 		warnings = append(warnings, diag.Warnf(WarnNotDecoded, diag.NoOffset, "no field is decoded: %v", gameErr))
-	case gameErr == nil && len(v.found.withoutLayout) > 0 && v.decoder.Game() > game.Fallout4:
+	case gameErr == nil && len(v.found.withoutLayout) > 0:
 		warnings = append(warnings, v.found.notDecoded(v.decoder.Game()))
 	}
 	return warnings

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/byrokit/byrokit/diag"
+	"github.com/byrokit/byrokit/internal/limit"
 )
 
 // The codes of this package's warnings.
@@ -23,31 +24,27 @@ const (
 
 // warningLog keeps the first few distinct warnings of each code, and the first few errors that were gone past.
 type warningLog struct {
-	mutex sync.Mutex
-	list  []diag.Warning
-	count map[diag.Code]int
-	errs  []error
+	mutex    sync.Mutex
+	warnings limit.Warnings
+	errs     []error
 }
 
+// warnf does not count the warnings past the limit, since reading a record again would count it again.
 func (l *warningLog) warnf(code diag.Code, format string, args ...any) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if l.count[code] == maxWarnings {
+	if l.warnings.Full(code) {
 		return
 	}
-	if l.count == nil {
-		l.count = map[diag.Code]int{}
-	}
-	if w := diag.Warnf(code, diag.NoOffset, format, args...); !slices.Contains(l.list, w) {
-		l.list = append(l.list, w)
-		l.count[code]++
+	if w := diag.Warnf(code, diag.NoOffset, format, args...); !l.warnings.Has(w) {
+		l.warnings.Add(w)
 	}
 }
 
 func (l *warningLog) sorted() []diag.Warning {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	return slices.SortedFunc(slices.Values(l.list), func(a, b diag.Warning) int {
+	return slices.SortedFunc(slices.Values(l.warnings.List()), func(a, b diag.Warning) int {
 		return cmp.Or(cmp.Compare(a.Code, b.Code), cmp.Compare(a.Message, b.Message))
 	})
 }
@@ -55,7 +52,8 @@ func (l *warningLog) sorted() []diag.Warning {
 func (l *warningLog) passOver(err error) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if len(l.errs) < maxWarnings && !slices.ContainsFunc(l.errs, func(known error) bool { return known.Error() == err.Error() }) {
+	same := func(known error) bool { return known.Error() == err.Error() }
+	if len(l.errs) < maxWarnings && !slices.ContainsFunc(l.errs, same) {
 		l.errs = append(l.errs, err)
 	}
 }
