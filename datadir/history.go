@@ -5,12 +5,11 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/esm"
-	"github.com/byrokit/byrokit/game"
+	"github.com/byrokit/byrokit/esm/schema"
+	"github.com/byrokit/byrokit/field"
 )
 
 // Version is one plugin's version of a record.
@@ -21,6 +20,9 @@ type Version struct {
 	Fields []Field  `json:"subrecords"`
 	// Changes lists the subrecords that differ from the version before. It is empty for the first version.
 	Changes []Change `json:"changes"`
+	// Tree holds the named fields, whose links read as a key and the target's editor ID. Package compare says how the
+	// trees of two versions differ.
+	Tree field.Seq `json:"-"`
 }
 
 // Field is a subrecord, with a reading of its bytes where one is plain.
@@ -29,13 +31,12 @@ type Field struct {
 	Size int      `json:"size"`
 	Data []byte   `json:"-"`
 	Hex  string   `json:"hex"` // Data, for JSON
-	// Text is set if the bytes are text, or the ID of a name, description or spoken line in a string table.
+	// Text is set if the subrecord is a text, or the ID of one in a string table.
 	Text string `json:"text,omitempty"`
-	// Link is set if the subrecord is four bytes that, read as a FormID, lead to a record.
+	// Link is set if the subrecord is one link, and that leads to a record.
 	Link esm.FormID `json:"link,omitempty"`
 
-	plugin *esm.Plugin
-	shown  bool // the game shows Text, so the bytes that store it do not matter
+	resolved []byte // Data with runtime IDs for its links
 }
 
 // Change is a subrecord that an override adds, removes or alters.
@@ -51,78 +52,81 @@ type Change struct {
 // neither is a name that moves out of a string table.
 func History(order *esm.LoadOrder, id esm.FormID) ([]Version, error) {
 	var versions []Version
-	size, fields := 0, 0
+	editorIDs := EditorIDs(order)
+	size, count := 0, 0
 	for i, form := range order.Versions(id) {
 		record, err := form.Read()
 		if err != nil {
 			return nil, err
 		}
-		version := Version{
-			Plugin: form.Plugin.Name, Offset: form.Offset,
-			Flags:  append([]string{}, form.Flags.Names(order.Game(), form.Type)...),
-			Fields: []Field{}, Changes: []Change{},
-		}
 		for s := range record.Subrecords() {
-			size, fields = size+len(s.Data), fields+1
-			if size > maxHistoryBytes || fields > maxHistoryFields {
-				return nil, diag.Unsupportedf("the versions of %s have more than %d MiB or %d subrecords", id,
-					maxHistoryBytes>>20, maxHistoryFields)
-			}
-			version.Fields = append(version.Fields, readField(order, form, s))
+			size, count = size+len(s.Data), count+1
+		}
+		if size > maxHistoryBytes || count > maxHistoryFields {
+			return nil, diag.Unsupportedf("the versions of %s have more than %d MiB or %d subrecords",
+				id, maxHistoryBytes>>20, maxHistoryFields)
+		}
+		decoded := new(schema.Record)
+		form.Plugin.Decoder().Labelled(editorIDs).Decode(record, decoded)
+		version := Version{
+			Plugin: form.Plugin.Name, Offset: form.Offset, Flags: form.Flags.Names(order.Game(), form.Type),
+			Fields: readFields(order, form.Plugin, record, decoded), Changes: []Change{}, Tree: decoded.Fields(0),
 		}
 		if i > 0 {
-			version.Changes = changes(order, versions[i-1].Fields, version.Fields)
+			version.Changes = changes(versions[i-1].Fields, version.Fields)
 		}
 		versions = append(versions, version)
 	}
 	return versions, nil
 }
 
-// shownText holds the string tables of the subrecords that are shown text: by their type where that holds in every
-// record, and otherwise, from Skyrim on, by the record's type and their own.
-var shownText = map[esm.Type]esm.TableKind{
-	"FULL": esm.Strings, "SHRT": esm.Strings, "ITXT": esm.Strings, "RDMP": esm.Strings, "ATTX": esm.Strings,
-	"DESC":      esm.DLStrings,
-	"INFO.NAM1": esm.ILStrings, "INFO.RNAM": esm.Strings, "QUST.CNAM": esm.DLStrings, "QUST.NNAM": esm.Strings,
-	"BOOK.CNAM": esm.DLStrings, "LSCR.DESC": esm.Strings, "MGEF.DNAM": esm.Strings, "WOOP.TNAM": esm.Strings,
-	"FACT.MNAM": esm.Strings, "FACT.FNAM": esm.Strings,
-}
-
-func tableOf(g game.Game, record, subrecord esm.Type) (esm.TableKind, bool) {
-	if table, ok := shownText[record+"."+subrecord]; ok && g >= game.Skyrim {
-		return table, true
+func readFields(order *esm.LoadOrder, plugin *esm.Plugin, record esm.Record, decoded *schema.Record) []Field {
+	const frameSize = 6
+	resolved := bytes.Clone(record.Data)
+	for link := range decoded.Root().Links() {
+		binary.LittleEndian.PutUint32(resolved[link.Offset():], uint32(plugin.Resolve(esm.FormID(link.Int()))))
 	}
-	table, ok := shownText[subrecord]
-	return table, ok
-}
-
-func readField(order *esm.LoadOrder, form esm.Form, s esm.Subrecord) Field {
-	plugin := form.Plugin
-	field := Field{Type: s.Type, Size: len(s.Data), Hex: hex.EncodeToString(s.Data), Data: s.Data, plugin: plugin}
-	if table, ok := tableOf(order.Game(), form.Type, s.Type); ok {
-		field.Text = plugin.Text(s, table)
-		field.shown = field.Text != "" || !plugin.Localized
-		return field
-	}
-	if len(s.Data) == 4 && s.Type != "EDID" {
-		if form, ok := order.Winner(field.idAt(0)); ok && !form.ID.BuiltIn() {
-			field.Link = form.ID
+	values := map[int]schema.Value{}
+	indexSubrecords(decoded.Root(), values)
+	fields := []Field{}
+	for s := range record.Subrecords() {
+		start := s.Offset + frameSize
+		f := Field{
+			Type: s.Type, Size: len(s.Data), Data: s.Data, Hex: hex.EncodeToString(s.Data),
+			Text: values[start].Text(), resolved: resolved[start:][:len(s.Data)],
 		}
-	} else if raw := s.Text(); len(raw) == len(s.Data)-1 && len(raw) > 1 {
-		text := plugin.CodePage().Decode(raw)
-		if !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsGraphic(r) && !unicode.IsSpace(r) }) {
-			field.Text = text
+		if id := soleLink(values[start], plugin); !id.BuiltIn() {
+			target, _ := order.Winner(id) // an absent record has the ID 0
+			f.Link = target.ID
+		}
+		fields = append(fields, f)
+	}
+	return fields
+}
+
+// indexSubrecords files each value that fills a subrecord under its offset.
+func indexSubrecords(group schema.Value, values map[int]schema.Value) {
+	for part := range group.Parts() {
+		if part.Signature() == "" {
+			indexSubrecords(part, values)
+		} else {
+			values[part.Offset()] = part
 		}
 	}
-	return field
 }
 
-func (f *Field) idAt(offset int) esm.FormID {
-	return f.plugin.Resolve(esm.FormID(binary.LittleEndian.Uint32(f.Data[offset:])))
+// soleLink returns the runtime ID in a value that is a link and nothing else, or 0.
+func soleLink(v schema.Value, plugin *esm.Plugin) esm.FormID {
+	for link := range v.Links() {
+		if len(v.Bytes()) == len(link.Bytes()) {
+			return plugin.Resolve(esm.FormID(link.Int()))
+		}
+	}
+	return 0
 }
 
 // changes compares the subrecords of each type in turn, leaving out those that are alike at either end.
-func changes(order *esm.LoadOrder, before, after []Field) []Change {
+func changes(before, after []Field) []Change {
 	var types []esm.Type
 	byType := map[esm.Type][2][]*Field{}
 	for side, fields := range [2][]Field{after, before} {
@@ -138,16 +142,16 @@ func changes(order *esm.LoadOrder, before, after []Field) []Change {
 	found := []Change{}
 	for _, t := range types {
 		now, old := byType[t][0], byType[t][1]
-		for len(now) > 0 && len(old) > 0 && alike(order, old[0], now[0]) {
+		for len(now) > 0 && len(old) > 0 && alike(old[0], now[0]) {
 			now, old = now[1:], old[1:]
 		}
-		for len(now) > 0 && len(old) > 0 && alike(order, old[len(old)-1], now[len(now)-1]) {
+		for len(now) > 0 && len(old) > 0 && alike(old[len(old)-1], now[len(now)-1]) {
 			now, old = now[:len(now)-1], old[:len(old)-1]
 		}
 		n := max(len(now), len(old))
 		now, old = slices.Concat(now, make([]*Field, n-len(now))), slices.Concat(old, make([]*Field, n-len(old)))
 		for i := range n {
-			if old[i] == nil || now[i] == nil || !alike(order, old[i], now[i]) {
+			if old[i] == nil || now[i] == nil || !alike(old[i], now[i]) {
 				found = append(found, Change{Type: t, Before: old[i], After: now[i]})
 			}
 		}
@@ -155,55 +159,14 @@ func changes(order *esm.LoadOrder, before, after []Field) []Change {
 	return found
 }
 
-func alike(order *esm.LoadOrder, a, b *Field) bool {
-	switch {
-	case a.shown && b.shown:
+func alike(a, b *Field) bool {
+	if a.Text != "" || b.Text != "" {
 		return a.Text == b.Text
-	case len(a.Data) != len(b.Data):
-		return false
-	case a.Link != 0 && b.Link != 0:
-		return a.Link == b.Link
-	case !sameKnownIDs(a, b):
-		return false
-	case bytes.Equal(a.Data, b.Data):
-		return true
 	}
-	for at := range a.Data {
-		if a.Data[at] != b.Data[at] && !sameIDAround(order, a, b, at) {
-			return false
-		}
-	}
-	return true
+	return bytes.Equal(a.resolved, b.resolved) || noText(a, b) || noText(b, a)
 }
 
-// knownIDs says where some longer subrecords hold FormIDs in every game: at an offset, and again after each step.
-var knownIDs = map[esm.Type]struct{ at, step int }{
-	"CNTO": {0, 8}, "LVLO": {4, 12}, "XESP": {0, 8}, "XTEL": {0, 36}, "KWDA": {0, 4}, "XCLR": {0, 4},
-}
-
-// sameKnownIDs reports whether two fields of one size agree in those. Equal bytes can name different records.
-func sameKnownIDs(a, b *Field) bool {
-	layout, known := knownIDs[a.Type]
-	for at := layout.at; known && at+4 <= len(a.Data); at += layout.step {
-		if a.idAt(at) != b.idAt(at) {
-			return false
-		}
-	}
-	return true
-}
-
-// sameIDAround reports whether the byte at an offset can be the master's index in one FormID that both fields hold.
-func sameIDAround(order *esm.LoadOrder, a, b *Field, at int) bool {
-	last := at - 3
-	if order.Game() == game.Starfield {
-		last = at - 1 // a small master's index takes part of three bytes
-	}
-	for start := max(at-3, 0); start <= min(last, len(a.Data)-4); start++ {
-		if id := a.idAt(start); id == b.idAt(start) && !id.BuiltIn() {
-			if _, ok := order.Winner(id); ok || order.Owner(id) != nil && order.Owner(id).StandIn() {
-				return true
-			}
-		}
-	}
-	return false
+// noText reports whether two subrecords are an empty text and the string ID that stands for one.
+func noText(plain, localized *Field) bool {
+	return string(plain.Data) == "\x00" && string(localized.Data) == "\x00\x00\x00\x00"
 }

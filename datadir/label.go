@@ -31,6 +31,19 @@ func LabelOf(order *esm.LoadOrder, id esm.FormID) (Label, error) {
 	return label, labels.err
 }
 
+// EditorIDs returns a function for [esm.Decoder.Labelled] that gives the editor ID of a key's record, or "" if the
+// record has none or cannot be read. The function is not safe for concurrent use.
+func EditorIDs(order *esm.LoadOrder) func(esm.FormKey) string {
+	labels := newLabeller(order)
+	return func(key esm.FormKey) string {
+		id, known := order.FormID(key)
+		if !known {
+			return ""
+		}
+		return labels.get(id).EditorID
+	}
+}
+
 func labelOf(s *esm.Summary) Label {
 	return Label{
 		ID: s.ID, Key: s.Key(), Type: s.Type, EditorID: s.EditorID, Name: s.Name, Plugin: s.Plugin.Name,

@@ -203,6 +203,17 @@ func (d *Decoder) Decode(record Record, into *schema.Record) {
 	into.Decode(&d.context, record.schemaHeader(), record.Data)
 }
 
+// Labelled returns a decoder that spells a link as its key followed by what a function says of that key, such as the
+// target's editor ID. Where the function returns "", the key stands alone.
+func (d *Decoder) Labelled(label func(FormKey) string) *Decoder {
+	labelled := *d
+	labelled.context.Key = func(id uint32) string {
+		key := d.Key(FormID(id))
+		return strings.TrimSpace(key.String() + " " + label(key))
+	}
+	return &labelled
+}
+
 func (h RecordHeader) schemaHeader() schema.Header {
 	return schema.Header{Type: string(h.Type), Version: h.Version, Flags: uint32(h.Flags)}
 }

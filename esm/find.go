@@ -3,7 +3,6 @@ package esm
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"hash/maphash"
 	"path"
@@ -11,7 +10,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/internal/parallel"
 	"github.com/byrokit/byrokit/internal/text"
 )
@@ -154,11 +152,9 @@ func (o *LoadOrder) editorIndex(ctx context.Context, types []Type) ([]keyed, err
 	if err != nil {
 		return nil, err
 	}
-	for _, fault := range slices.Concat(faults...) {
-		if !errors.As(fault, new(*diag.CorruptError)) {
-			return nil, fault
-		}
-		o.log.passOver(fault)
+	err = o.passOverDamage(slices.Concat(faults...))
+	if err != nil {
+		return nil, err
 	}
 	hashes := slices.Concat(parts...)
 	slices.Sort(hashes)

@@ -77,6 +77,9 @@ func (p *summaryParts) takeName(name schema.Value) {
 // takeGroup looks into a group of subrecords, such as a model or a map marker.
 func (p *summaryParts) takeGroup(group schema.Value) {
 	rank := slices.Index(modelNames, group.Name()) + 1
+	if rank == 0 && group.Get("path").Signature() == "MODL" {
+		rank = len(modelNames) // such as the clouds of a worldspace's map
+	}
 	switch {
 	case group.Name() == "components":
 		p.components = group

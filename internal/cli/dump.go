@@ -24,6 +24,7 @@ type dumpFlags struct {
 	page     codepage.CodePage
 	game     game.Game
 	language esm.Language
+	install  *installFlags
 }
 
 // summary prints what people look for first in one file, or with --json an object that has "file" and "format".
@@ -55,19 +56,24 @@ func dumpCommand(a *app) *cobra.Command {
 --fields shows every byte as a tree of named fields, and --at names the field that
 holds one byte. A damaged file is shown up to the damage.
 
+A plugin opens with a summary, and then each record is shown with named fields.
+Given an install, a link also has the editor ID of the record that it leads to.
+
 Given an install, ID is an editor ID, a runtime ID or a key such as
 012EB7:Skyrim.esm. The winning version is shown, and then each plugin's version
-with the subrecords that it adds (+), removes (-) or changes (~). A FILE that is
+with the fields that it adds (+), removes (-) or changes (~). A FILE that is
 not on disk is then the copy that the game would load.`,
 		Example: `  byrokit dump testdata/Data/meshes/demo/crate.nif
   byrokit dump testdata/Data/meshes/demo/crate.nif --block 0
   byrokit dump testdata/Data/meshes/demo/crate.nif --at 0x100
   byrokit dump testdata/Data/Base.bsa --fields
   byrokit dump testdata/Data/Mod.esp
+  byrokit dump testdata/Data/Mod.esp --record DemoCrate
   byrokit dump DemoGuard --data testdata/Data`,
 		Args: takes(1, 2),
 		RunE: func(command *cobra.Command, args []string) error {
 			flags.page, flags.game, flags.language = install.opts.CodePage, install.opts.Game, install.opts.Language
+			flags.install = &install
 			if command.Flags().Changed("block") {
 				flags.block = &block
 			}
@@ -151,6 +157,8 @@ func (a *app) dumpFile(ctx context.Context, args []string, flags dumpFlags) erro
 		return usagef("--frame is for Havok clips, and %s is not one", f)
 	case flags.record != "" && f.Format != format.Plugin:
 		return usagef("--record is for plugins, and %s is not one", f)
+	case flags.record != "" && !flags.fields && flags.at == nil && !a.json:
+		err = a.dumpPluginRecord(ctx, f, flags)
 	case showsTree || summarize == nil:
 		err = a.dumpFields(ctx, f, flags)
 	default:

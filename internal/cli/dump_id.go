@@ -1,15 +1,16 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"fmt"
 	"os"
 	"strings"
 
+	"github.com/byrokit/byrokit/compare"
 	"github.com/byrokit/byrokit/datadir"
 	"github.com/byrokit/byrokit/esm"
+	"github.com/byrokit/byrokit/esm/schema"
+	"github.com/byrokit/byrokit/field"
 	"github.com/byrokit/byrokit/internal/casepath"
 )
 
@@ -44,6 +45,20 @@ func winningCopy(args []string, flags *installFlags) []string {
 	}
 }
 
+// shownVersion is a version of a record with the fields in which it differs from the one before.
+type shownVersion struct {
+	datadir.Version
+	FieldChanges []fieldChange `json:"field_changes"`
+}
+
+type fieldChange struct {
+	Kind compare.Kind `json:"kind"`
+	Path string       `json:"path"`
+	Old  string       `json:"old,omitempty"`
+	New  string       `json:"new,omitempty"`
+	Note string       `json:"note,omitempty"`
+}
+
 // dumpRecord shows the winning version of a record, and what each plugin changed.
 func (a *app) dumpRecord(ctx context.Context, name string, flags *installFlags) error {
 	return a.withOrder(ctx, flags, func(install *datadir.Install, order *esm.LoadOrder) error {
@@ -51,31 +66,69 @@ func (a *app) dumpRecord(ctx context.Context, name string, flags *installFlags) 
 		if err != nil {
 			return err
 		}
-		versions, err := datadir.History(order, form.ID)
+		versions, err := a.versionsOf(order, form.ID)
 		if err != nil {
 			return err
 		}
-		// The subrecords are still worth showing when they do not decode.
+		// The named fields are still worth showing when the record's summary or Go type cannot be filled in.
 		label, _ := datadir.LabelOf(order, form.ID)
 		fields := map[string]any{}
 		decoded, undecoded := form.Decode()
 		if undecoded == nil {
 			fields = decodedFields(decoded)
 		}
+		if schema.Title(order.Game(), string(form.Type)) == "" {
+			a.noteNoLayout(order.Game(), form.Type)
+		}
 		return cmp.Or(a.print(struct {
 			installJSON
 			datadir.Label
-			Fields   map[string]any    `json:"fields"`
-			Versions []datadir.Version `json:"versions"`
+			Fields   map[string]any `json:"fields"`
+			Versions []shownVersion `json:"versions"`
 		}{aboutInstall(install), label, fields, versions}, func() { a.printHistory(order, label, versions) }), undecoded)
 	})
 }
 
-func (a *app) printHistory(order *esm.LoadOrder, label datadir.Label, versions []datadir.Version) {
-	a.linef("%s", heading(label))
-	for _, field := range versions[len(versions)-1].Fields {
-		a.linef("  %s %5d  %s", field.Type, field.Size, fieldValue(order, &field))
+func (a *app) versionsOf(order *esm.LoadOrder, id esm.FormID) ([]shownVersion, error) {
+	history, err := datadir.History(order, id)
+	if err != nil {
+		return nil, err
 	}
+	versions := make([]shownVersion, len(history))
+	for i, version := range history {
+		versions[i] = shownVersion{version, []fieldChange{}}
+		if i == 0 {
+			continue
+		}
+		for c, err := range compare.Fields(history[i-1].Tree, version.Tree, compare.Options{}) {
+			if err != nil {
+				return nil, err
+			}
+			shown := fieldChange{c.Kind, c.Path.String(), c.Old, c.New, c.Note}
+			shown.inWords(namedLister{app: a, page: order.CodePage()}, c)
+			versions[i].FieldChanges = append(versions[i].FieldChanges, shown)
+		}
+	}
+	return versions, nil
+}
+
+// inWords spells the two values as the listing of the record does, where they fit on a line.
+func (f *fieldChange) inWords(lister namedLister, c compare.Change) {
+	before, fitsBefore := lister.inline(c.OldField.Content(), inlineWidth)
+	after, fitsAfter := lister.inline(c.NewField.Content(), inlineWidth)
+	switch {
+	case c.Kind == compare.Added && (fitsAfter || after != ""):
+		f.New = after
+	case c.Kind == compare.Removed && (fitsBefore || before != ""):
+		f.Old = before
+	case c.Kind == compare.Changed && fitsBefore && fitsAfter && before != after && c.Note == "":
+		f.Old, f.New = before, after
+	}
+}
+
+func (a *app) printHistory(order *esm.LoadOrder, label datadir.Label, versions []shownVersion) {
+	a.linef("%s", heading(label))
+	namedLister{app: a, page: order.CodePage()}.list(field.Field{Parts: versions[len(versions)-1].Tree}, 1)
 	a.linef("")
 	for i, version := range versions {
 		role := "overrides it"
@@ -92,43 +145,11 @@ func (a *app) printHistory(order *esm.LoadOrder, label datadir.Label, versions [
 			role += "; flags: " + joined(version.Flags)
 		}
 		a.linef("%s (offset %d) %s", version.Plugin, version.Offset, role)
-		if i > 0 && len(version.Changes) == 0 {
-			a.linef("  no subrecord differs from %s", versions[i-1].Plugin)
+		if i > 0 && len(version.FieldChanges) == 0 {
+			a.linef("  no field differs from %s", versions[i-1].Plugin)
 		}
-		for _, change := range version.Changes {
-			a.printChange(order, change)
+		for _, c := range version.FieldChanges {
+			a.linef("  %s", compare.Change{Kind: c.Kind, Path: field.Path{c.Path}, Old: c.Old, New: c.New, Note: c.Note})
 		}
 	}
-}
-
-func (a *app) printChange(order *esm.LoadOrder, change datadir.Change) {
-	switch before, after := change.Before, change.After; {
-	case before == nil:
-		a.linef("  + %s %s", change.Type, fieldValue(order, after))
-	case after == nil:
-		a.linef("  - %s %s", change.Type, fieldValue(order, before))
-	default:
-		// A long value is shown from the word in which it first differs.
-		const word, shown = 4, 24
-		from, at := 0, ""
-		for from+word <= min(before.Size, after.Size) && bytes.Equal(before.Data[from:][:word], after.Data[from:][:word]) {
-			from += word
-		}
-		if from >= shown && from < max(before.Size, after.Size) && before.Text == "" && after.Text == "" {
-			before, after = &datadir.Field{Data: before.Data[from:]}, &datadir.Field{Data: after.Data[from:]}
-			at = fmt.Sprintf(" from byte %d:", from)
-		}
-		a.linef("  ~ %s%s %s -> %s", change.Type, at, fieldValue(order, before), fieldValue(order, after))
-	}
-}
-
-func fieldValue(order *esm.LoadOrder, field *datadir.Field) string {
-	if field.Text != "" {
-		return `"` + field.Text + `"`
-	}
-	value := previewField(esm.Subrecord{Type: field.Type, Data: field.Data}, order.CodePage())
-	if label, err := datadir.LabelOf(order, field.Link); err == nil && !label.Missing {
-		value += fmt.Sprintf(" [%s %s]", label.Type, label)
-	}
-	return value
 }

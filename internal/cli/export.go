@@ -7,6 +7,7 @@ import (
 	"io"
 	"path"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -31,12 +32,13 @@ func exportCommand(a *app) *cobra.Command {
 	var flags exportFlags
 	command := &cobra.Command{
 		Use:   "export FILE [ENTRY] -o OUT",
-		Short: "Convert a mesh, tree or texture to .glb, .png or .nif",
+		Short: "Convert a mesh, tree or texture to .glb, .png or .nif, or copy a plugin",
 		Long: `Convert a mesh, tree or texture, loose or inside an archive, by the extension of OUT.
 
   .glb  a mesh or tree as glTF: Y up, in metres, with its textures embedded
   .png  a picture of a mesh or tree, or the pixels of a .dds texture
   .nif  a mesh written again from its decoded blocks
+  .esp  a plugin written again from its decoded fields, byte for byte (also .esm, .esl)
 
 Textures are found beside the mesh's "meshes" folder, or in its archive and that
 archive's companions, and then in the install if one is chosen.
@@ -47,7 +49,8 @@ shows the pose at --time. FILE can also be a .kf animation, with or without --sk
   byrokit export testdata/Data/meshes/demo/crate.nif -o crate.png --view front --size 800x600
   byrokit export testdata/Data/Base.bsa meshes/demo/guard/cuirass.nif -o wave.png ` +
 			`--skeleton demo/guard/skeleton.nif --anim demo/guard/wave.kf --time 0.8
-  byrokit export testdata/Data/textures/demo/crate.dds -o texture.png`,
+  byrokit export testdata/Data/textures/demo/crate.dds -o texture.png
+  byrokit export testdata/Data/Mod.esp -o Copy.esp`,
 		Args: takes(1, 2),
 		RunE: func(command *cobra.Command, args []string) error {
 			return a.exportFile(command.Context(), args, &flags)
@@ -69,7 +72,7 @@ func (a *app) exportFile(ctx context.Context, args []string, flags *exportFlags)
 	if flags.out.path == "" {
 		return usagef("name the output with -o, such as -o out.glb")
 	}
-	if err := flags.out.check(asNIF); err != nil {
+	if err := flags.out.check(append([]string{asNIF}, asPlugin...)...); err != nil {
 		return err
 	}
 	if flags.out.dryRun {
@@ -93,6 +96,9 @@ func (a *app) exportFile(ctx context.Context, args []string, flags *exportFlags)
 
 func (a *app) convert(ctx context.Context, in *format.File, flags *exportFlags) (*exported, error) {
 	to := flags.out.format()
+	if slices.Contains(asPlugin, to) && in.Format != format.Plugin && in.Format != format.Archive {
+		return nil, usagef("only a plugin becomes a %s", to)
+	}
 	switch in.Format {
 	case format.Mesh:
 	case format.Tree:
@@ -106,7 +112,7 @@ func (a *app) convert(ctx context.Context, in *format.File, flags *exportFlags) 
 	case format.Archive:
 		return nil, usagef("name the entry to export after the archive; 'byrokit list' shows them")
 	case format.Plugin:
-		return nil, usagef("a plugin is not a mesh; 'byrokit cell ID -o OUT' exports one of its cells")
+		return copyPlugin(ctx, in, flags)
 	case format.Material, format.FaceGen, format.Strings:
 		return nil, diag.Unsupportedf("only a mesh, a tree or a texture can be exported")
 	default:

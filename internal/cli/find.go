@@ -12,24 +12,38 @@ import (
 	"github.com/byrokit/byrokit/datadir"
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/esm"
+	"github.com/byrokit/byrokit/game"
 )
 
 func findCommand(a *app) *cobra.Command {
 	var flags installFlags
 	var types []string
+	var linksTo string
 	command := &cobra.Command{
-		Use:   "find GLOB",
-		Short: "Find winning records by editor ID, name or type",
-		Long: `Find winning records by editor ID, name or type.
+		Use:   "find GLOB | --links-to FORM [GLOB]",
+		Short: "Find winning records by editor ID, name, type or what they link to",
+		Long: `Find winning records by editor ID, name, type or what they link to.
 
 GLOB matches a whole editor ID or name in any letter case, with *, ?, [...] and
 {a,b} as in a shell. A type, such as WEAP, finds every record of that type, and
-a runtime ID or a key such as 012EB7:Skyrim.esm finds its record.`,
+a runtime ID or a key such as 012EB7:Skyrim.esm finds its record.
+
+--links-to lists the records that use a form in any field, condition or script
+property. FORM is an editor ID, a runtime ID or a key.`,
 		Example: `  byrokit find 'Demo*' --data testdata/Data
-  byrokit find '*' --type CELL --data testdata/Data`,
-		Args: takes(1, 1),
+  byrokit find '*' --type CELL --data testdata/Data
+  byrokit find --links-to DemoCrate --data testdata/Data`,
+		Args: func(command *cobra.Command, args []string) error {
+			if command.Flags().Changed("links-to") {
+				return takes(0, 1)(command, args)
+			}
+			return takes(1, 1)(command, args)
+		},
 		RunE: func(command *cobra.Command, args []string) error {
-			query := datadir.Query{Pattern: args[0]}
+			if command.Flags().Changed("links-to") && strings.TrimSpace(linksTo) == "" {
+				return usagef("--links-to needs an editor ID, a runtime ID or a key")
+			}
+			query := datadir.Query{Pattern: append(args, "*")[0]}
 			for _, name := range types {
 				// Only NPC_ needs the padding, and people leave it out.
 				name = strings.ToUpper(strings.TrimSpace(name))
@@ -39,13 +53,30 @@ a runtime ID or a key such as 012EB7:Skyrim.esm finds its record.`,
 				query.Types = append(query.Types, esm.Type((name + "_")[:4]))
 			}
 			return a.withOrder(command.Context(), &flags, func(install *datadir.Install, order *esm.LoadOrder) error {
+				err := a.aimAt(command.Context(), order, linksTo, &query)
+				if err != nil {
+					return err
+				}
 				return a.find(command.Context(), install, order, query)
 			})
 		},
 	}
 	flags.add(command)
 	command.Flags().StringSliceVar(&types, "type", nil, "only records of this `TYPE` (repeatable)")
+	command.Flags().StringVar(&linksTo, "links-to", "", "only records that use this `FORM`")
 	return command
+}
+
+// aimAt makes a query look for the links to a form, if one is named, and says which records it cannot see into.
+func (a *app) aimAt(ctx context.Context, order *esm.LoadOrder, form string, query *datadir.Query) (err error) {
+	if form == "" {
+		return nil
+	}
+	query.LinksTo, err = datadir.FindID(ctx, order, form)
+	if err == nil && order.Game() >= game.Fallout76 {
+		a.notef("not all of %s's records are decoded, so some links may be missed", order.Game().Title())
+	}
+	return err
 }
 
 // find prints as it goes, since a search can match millions of records.
@@ -87,7 +118,9 @@ func (a *app) find(
 	printRows(a, found, []string{"id", "type", "editor id", "name", "key", "winner"}, func(label datadir.Label) []any {
 		return []any{idCell(label.ID), label.Type, label.EditorID, label.Name, label.Key, winnerCell(label)}
 	})
-	if count == 0 && failed == nil {
+	if count == 0 && failed == nil && query.LinksTo != 0 {
+		a.notef("found no winning record that links to %s", order.Key(query.LinksTo))
+	} else if count == 0 && failed == nil {
 		advice := ""
 		if !strings.Contains(query.Pattern, "*") {
 			advice = fmt.Sprintf("; to match part of a name, use '*%s*'", query.Pattern)
