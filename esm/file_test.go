@@ -175,13 +175,18 @@ func TestVerifyDoesNotDependOnWorkers(t *testing.T) {
 	copy(damaged[len(data)-400000:], bytes.ReplaceAll(data[len(data)-400000:], []byte("MORE\x00"), []byte("MORE\x09")))
 	_, firstFault := verify(t, damaged, 1)
 	failsWith(t, firstFault, "subrecord MORE")
-	for _, workers := range []int{1, 2, 8} {
+	alone, _ := verify(t, data, 1)
+	var codes []diag.Code
+	for _, warning := range alone.Warnings {
+		codes = append(codes, warning.Code)
+	}
+	odd := esm.WarnUnexplained
+	equal(t, "codes", codes, []diag.Code{esm.WarnMasterIndex, odd, odd, odd})
+	for _, workers := range []int{2, 8} {
 		got, err := verify(t, data, workers)
 		equal(t, "error", err, nil)
 		equal(t, "counts", []int{got.Groups, got.Records, got.Subrecords}, []int{1, 3000, 6000})
-		if len(got.Warnings) != 1 || got.Warnings[0].Code != esm.WarnMasterIndex {
-			t.Errorf("warnings: %v", got.Warnings)
-		}
+		equal(t, "warnings", got.Warnings, alone.Warnings)
 		_, err = verify(t, damaged, workers)
 		equal(t, "first fault", fmt.Sprint(err), fmt.Sprint(firstFault))
 	}

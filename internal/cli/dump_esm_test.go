@@ -34,8 +34,8 @@ func TestPluginsAndStringTables(t *testing.T) {
 		want   []string
 	}{
 		{"a.esp", plugin, "dump", 0, []string{
-			"light plugin", "master 0: Base.esm", " 95  GRUP top STAT", "visible-when-distant, compressed", `+0      EDID     6  "Café\x7f"`,
-			`\x1b[2J     4  3FC00000(1.5)`,
+			"light plugin", "master 0: Base.esm", " 95  GRUP top STAT", "visible-when-distant, compressed",
+			`editor_id: "Café\x7f"`, `_1b5b324a: 3FC00000(1.5)`,
 		}},
 		{"a.esp", plugin, "dump --game starfield", 0, []string{"full plugin", "update"}},
 		{"a.esp", plugin, "dump --json", 0, []string{`"scale":"light"`, `"hex":"0000c03f"`, `"name":"top GMST","items":[]}`}},
