@@ -72,7 +72,8 @@ func (a *Access) String() string {
 				names = append(names, r.lock.kind.name)
 			}
 		}
-		if slices.Sort(names); len(names) > 0 {
+		slices.Sort(names)
+		if len(names) > 0 {
 			parts = append(parts, verb+" "+strings.Join(names, ", "))
 		}
 	}
@@ -121,7 +122,8 @@ func Analyze(left, right *Access) Analysis {
 	for _, l := range left.requests {
 		if r := right.find(l.lock); r != nil && (l.write || r.write) {
 			result.Verdict = Conflict
-			result.Clashes = append(result.Clashes, Clash{Type: l.lock.kind.name, LeftWrites: l.write, RightWrites: r.write})
+			clash := Clash{Type: l.lock.kind.name, LeftWrites: l.write, RightWrites: r.write}
+			result.Clashes = append(result.Clashes, clash)
 		}
 	}
 	slices.SortFunc(result.Clashes, func(x, y Clash) int { return cmp.Compare(x.Type, y.Type) })

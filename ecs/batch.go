@@ -48,9 +48,10 @@ func (t *table[T]) appendBatch(b batch[T]) {
 	t.generation++
 }
 
-// mergeBatch sorts the new entities once and merges them from the back, so each old row moves once.
+// mergeBatch keeps a packed table sorted, and moves each old row once: it sorts the new entities and merges them from
+// the back. A sort key holds the entity and then its place in the batch, so that the later of two values comes last.
 func (t *table[T]) mergeBatch(b batch[T]) {
-	keys := make([]uint64, 0, len(b.entities)) // the entity above its place in the batch
+	keys := make([]uint64, 0, len(b.entities))
 	for i, e := range b.entities {
 		if row := t.index.find(e); row >= 0 {
 			t.overwrite(row, b.value(i))

@@ -2,6 +2,7 @@ package ecs
 
 import (
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"testing"
 )
@@ -31,7 +32,7 @@ func (f *fixture) populate() {
 		v.Fill(f.all, velocity{1, 2})
 	})
 	f.shuffled = slices.Clone(f.all)
-	rand.New(rand.NewPCG(1, 2)).Shuffle(crowd, func(i, j int) { f.shuffled[i], f.shuffled[j] = f.shuffled[j], f.shuffled[i] })
+	rand.New(rand.NewPCG(1, 2)).Shuffle(crowd, reflect.Swapper(f.shuffled))
 }
 
 func (f *fixture) bench(b *testing.B, name string, body func(*Tx)) {

@@ -15,6 +15,7 @@ type population struct {
 	count int
 }
 
+// word returns the bits of the 64 IDs among which e lies.
 func (p *population) word(e Entity) uint64 {
 	if row := p.words.index.find(e / 64); row >= 0 {
 		return p.words.values[row]
@@ -64,7 +65,8 @@ func (p *population) despawn(e Entity) {
 		return
 	}
 	p.count--
-	if p.words.values[row] &^= 1 << (e % 64); p.words.values[row] == 0 {
+	p.words.values[row] &^= 1 << (e % 64)
+	if p.words.values[row] == 0 {
 		p.words.removeRow(row)
 	}
 }

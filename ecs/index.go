@@ -130,7 +130,8 @@ func (x *index) rebuild(ids []Entity) {
 // densest returns the ends of the range, no wider than span allows, that holds most of ids.
 func densest(ids []Entity) (low, high Entity) {
 	limit := span(len(ids))
-	if low, high = slices.Min(ids), slices.Max(ids); uint(high-low) < limit {
+	low, high = slices.Min(ids), slices.Max(ids)
+	if uint(high-low) < limit {
 		return low, high
 	}
 	if !slices.IsSorted(ids) {

@@ -24,7 +24,8 @@ var inStep = func() (rows block) {
 // pairUp matches the block of the shorter table that starts at row from. It returns the rows of the shared entities
 // in a and in b, counted from origin.
 func pairUp(a, b *rows, from int, buffers *[2]block) (inA, inB []uint32, origin int) {
-	if from+blockRows <= min(len(a.ids), len(b.ids)) && *(*[blockRows]Entity)(a.ids[from:]) == *(*[blockRows]Entity)(b.ids[from:]) {
+	whole := from+blockRows <= min(len(a.ids), len(b.ids))
+	if whole && *(*[blockRows]Entity)(a.ids[from:]) == *(*[blockRows]Entity)(b.ids[from:]) {
 		return inStep[:], inStep[:], from
 	}
 	if len(a.ids) < len(b.ids) {

@@ -69,7 +69,8 @@ func (l *lock) warnRepeatedRead() {
 	if logger == nil {
 		logger = slog.Default()
 	}
-	logger.Warn("ecs: repeated read of a lock that the transaction already holds", "type", l.kind.name, "at", callSite())
+	logger.Warn("ecs: repeated read of a lock that the transaction already holds",
+		"type", l.kind.name, "at", callSite())
 }
 
 // request is a lock and the way in which it is wanted.

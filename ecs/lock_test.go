@@ -77,7 +77,9 @@ func TestRepeatedReadWarnsOnceAndPassesAWaitingWriter(t *testing.T) {
 	if value := panicOf(t, func() { w.Parallel(reader, func(tx *Tx) { <-reading; store.Write(tx) }) }); value != nil {
 		t.Fatal(value)
 	}
-	if got := log.String(); strings.Count(got, "WARN") != 1 || !strings.Contains(got, "ecs.health") || !strings.Contains(got, "lock_test.go") {
+	got := log.String()
+	namesBoth := strings.Contains(got, "ecs.health") && strings.Contains(got, "lock_test.go")
+	if strings.Count(got, "WARN") != 1 || !namesBoth {
 		t.Errorf("log = %q", got)
 	}
 }
@@ -112,7 +114,10 @@ func TestParallelReportsTheCauseOfAPoisoning(t *testing.T) {
 	w := NewWorld(Options{})
 	store, held := Register[health](w), make(chan struct{})
 	wantPanic(t, func() {
-		w.Parallel(func(tx *Tx) { <-held; store.Read(tx) }, func(tx *Tx) { store.Write(tx); close(held); panic("boom") })
+		w.Parallel(
+			func(tx *Tx) { <-held; store.Read(tx) },
+			func(tx *Tx) { store.Write(tx); close(held); panic("boom") },
+		)
 	}, "boom")
 }
 
@@ -217,7 +222,8 @@ func TestOrderCheckSpansWorldsAndIsSetByTheEnvironment(t *testing.T) {
 	if err := WriteLockGraph(&dot); err != nil {
 		t.Fatal(err)
 	}
-	for part, want := range map[string]int{"digraph": 1, `label="ecs.red"`: 1, "->": 2, "color=red": 1, "lock_test.go:": 2} {
+	counts := map[string]int{"digraph": 1, `label="ecs.red"`: 1, "->": 2, "color=red": 1, "lock_test.go:": 2}
+	for part, want := range counts {
 		if strings.Count(dot.String(), part) != want {
 			t.Errorf("want %d of %q in\n%s", want, part, &dot)
 		}
@@ -332,7 +338,8 @@ func TestResourcePairsCheckBothBeforeLocking(t *testing.T) {
 	}, "resource ecs.green has not been inserted")
 }
 
-// Each goroutine moves units between stores under pairs spelt either way, so the total is constant under any lock of all.
+// Each goroutine moves units between stores under pairs spelt either way, so the total is constant whenever
+// all of them are locked.
 func TestStress(t *testing.T) {
 	const goroutines, steps = 16, 1000
 	w := NewWorld(Options{})

@@ -18,7 +18,8 @@ type Edge struct {
 
 // OrderError is the value of the panic that the lock-order check raises.
 type OrderError struct {
-	// Cycle starts with the edge that was refused. The others lead from the lock that it takes back to the one it holds.
+	// Cycle starts with the edge that was refused. The others lead from the lock that it takes
+	// back to the one that it holds.
 	Cycle []Edge
 }
 

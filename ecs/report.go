@@ -29,7 +29,8 @@ func (s *Scheduler) Report() Report {
 	for _, st := range s.stages {
 		for i, left := range st.parallel {
 			for _, right := range st.parallel[i+1:] {
-				report.Pairs = append(report.Pairs, Pair{left.Stage, left.Name, right.Name, Analyze(left.Access, right.Access)})
+				analysis := Analyze(left.Access, right.Access)
+				report.Pairs = append(report.Pairs, Pair{left.Stage, left.Name, right.Name, analysis})
 			}
 		}
 	}
@@ -84,7 +85,8 @@ func (p Pair) String() string {
 		causes = append(causes, p.Right+" is undeclared")
 	}
 	for _, c := range p.Clashes {
-		causes = append(causes, fmt.Sprintf("%s (%s/%s)", c.Type, request{write: c.LeftWrites}.verb(), request{write: c.RightWrites}.verb()))
+		left, right := request{write: c.LeftWrites}, request{write: c.RightWrites}
+		causes = append(causes, fmt.Sprintf("%s (%s/%s)", c.Type, left.verb(), right.verb()))
 	}
 	line := fmt.Sprintf("%-9s %s and %s", p.Verdict, p.Left, p.Right)
 	if len(causes) == 0 {

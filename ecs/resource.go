@@ -49,7 +49,8 @@ func (r *Resource[T]) replace(tx *Tx, value T, present bool) (earlier T, ok bool
 func (r *Resource[T]) InsertIfAbsent(tx *Tx, value T) (inserted bool) {
 	tx.Scope(func() {
 		tx.take(request{&r.lock, true}, false)
-		if inserted = !r.present.Load(); inserted {
+		inserted = !r.present.Load()
+		if inserted {
 			r.value = value
 			r.present.Store(true)
 		}
@@ -123,13 +124,15 @@ func reserveResources[A, B any](tx *Tx, a *Resource[A], writeA bool, b *Resource
 		}
 		return nil
 	}
-	if absent = missing(); absent != nil {
+	absent = missing()
+	if absent != nil {
 		return absent
 	}
 	mark := len(tx.holds)
 	tx.reservePair(first, second)
 	// Another goroutine may have removed one while this one waited.
-	if absent = missing(); absent != nil {
+	absent = missing()
+	if absent != nil {
 		tx.release(mark, true)
 	}
 	return absent

@@ -32,8 +32,10 @@ func TestStagesAndPhasesRunInOrder(t *testing.T) {
 			}
 		}}
 	}
-	s := schedule(t, NewWorld(Options{}), logs("late", Late, false), logs("physics", Physics, false), logs("x", Update, true),
-		logs("y", Update, true), logs("a", Update, false), logs("b", Update, false), logs("post", PostUpdate, false), logs("early", Early, true))
+	s := schedule(t, NewWorld(Options{}),
+		logs("late", Late, false), logs("physics", Physics, false), logs("x", Update, true),
+		logs("y", Update, true), logs("a", Update, false), logs("b", Update, false),
+		logs("post", PostUpdate, false), logs("early", Early, true))
 	s.Run()
 	wantEqual(t, "frame", log, strings.Fields("early a b a' b' x x' y y' post physics late"))
 	log = nil
@@ -74,7 +76,8 @@ func TestConflictingAndUndeclaredSystemsNeverOverlap(t *testing.T) {
 			time.Sleep(5 * time.Millisecond)
 			running.Add(-1)
 		}
-		schedule(t, w, System{Name: "a", Access: pair[0], Run: body}, System{Name: "b", Access: pair[1], Run: body}).Run()
+		a, b := System{Name: "a", Access: pair[0], Run: body}, System{Name: "b", Access: pair[1], Run: body}
+		schedule(t, w, a, b).Run()
 	}
 }
 
@@ -99,7 +102,9 @@ func TestAddRefusesBadSystems(t *testing.T) {
 		t.Errorf("duplicate: %v", err)
 	}
 	foreign := Reads(Register[health](NewWorld(Options{})))
-	for _, system := range []System{{Run: idle}, {Name: "b"}, {Name: "b", Stage: 5, Run: idle}, {Name: "b", Access: foreign, Run: idle}} {
+	for _, system := range []System{
+		{Run: idle}, {Name: "b"}, {Name: "b", Stage: 5, Run: idle}, {Name: "b", Access: foreign, Run: idle},
+	} {
 		if s.Add(system) == nil {
 			t.Errorf("added %+v", system)
 		}
@@ -112,10 +117,13 @@ func explode(*Tx) { panic(errBoom) }
 
 func TestWorkerPanicReachesTheCaller(t *testing.T) {
 	w := NewWorld(Options{})
-	s := schedule(t, w, System{Name: "calm", Access: new(Access), Run: idle}, System{Name: "bomb", Access: new(Access), Run: explode},
+	s := schedule(t, w,
+		System{Name: "calm", Access: new(Access), Run: idle},
+		System{Name: "bomb", Access: new(Access), Run: explode},
 		System{Name: "later", Stage: Late, Run: func(*Tx) { t.Error("the frame went on") }})
 	caught, _ := panicOf(t, s.Run).(*PanicError)
-	if caught == nil || caught.System != "bomb" || !errors.Is(caught, errBoom) || !strings.Contains(caught.Error(), "ecs.explode") {
+	if caught == nil || caught.System != "bomb" || !errors.Is(caught, errBoom) ||
+		!strings.Contains(caught.Error(), "ecs.explode") {
 		t.Errorf("caught %v", caught)
 	}
 	wantPanic(t, func() { w.Parallel(idle, func(*Tx) { runtime.Goexit() }) }, "Goexit")
@@ -158,7 +166,8 @@ func TestTimings(t *testing.T) {
 		t.Fatal(err, s.Timings())
 	}
 	for _, timing := range s.Timings() {
-		if timing.Runs != 2 || timing.Last < time.Millisecond || timing.Max < timing.Last || timing.Total <= timing.Max {
+		if timing.Runs != 2 || timing.Last < time.Millisecond ||
+			timing.Max < timing.Last || timing.Total <= timing.Max {
 			t.Errorf("%+v", timing)
 		}
 	}
@@ -182,7 +191,8 @@ func TestDeferredChainsRunInOrderOnAFlatStack(t *testing.T) {
 	var depths []int
 	var chain func(*Tx)
 	chain = func(tx *Tx) {
-		if depths = append(depths, runtime.Callers(0, make([]uintptr, 200))); len(depths) < 20 {
+		depths = append(depths, runtime.Callers(0, make([]uintptr, 200)))
+		if len(depths) < 20 {
 			tx.Defer(chain)
 		}
 	}

@@ -15,7 +15,8 @@ const (
 	// Packed keeps components sorted by entity, so packed stores join in step. Inserting or removing anywhere but at
 	// the end takes time in proportion to the store; use the batch methods.
 	Packed StoreOption = 1
-	// Tracked keeps the set of entities whose component was inserted or handed out for writing. See [Writer.DrainDirty].
+	// Tracked keeps the set of entities whose component was inserted or handed out for writing.
+	// See [Writer.DrainDirty].
 	Tracked StoreOption = 2
 )
 

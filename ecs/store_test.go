@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"reflect"
 	"runtime"
 	"slices"
 	"strings"
@@ -123,7 +124,7 @@ func TestRemoveBatchAndDrainDoNotAllocate(t *testing.T) {
 	eachLayout(t, func(t *testing.T, layout StoreOption) {
 		withHealth(layout, 1000, func(h Writer[health]) {
 			victims, dirty := entitiesOf(h.Reader), make([]Entity, 0, 1000)
-			rand.New(rand.NewPCG(1, 1)).Shuffle(len(victims), func(i, j int) { victims[i], victims[j] = victims[j], victims[i] })
+			rand.New(rand.NewPCG(1, 1)).Shuffle(len(victims), reflect.Swapper(victims))
 			if n := testing.AllocsPerRun(1, func() {
 				h.RemoveBatch(victims[:490])
 				victims = victims[490:]
@@ -203,7 +204,8 @@ func TestRegistration(t *testing.T) {
 	w := NewWorld(Options{})
 	Register[health](NewWorld(Options{}))
 	RegisterResource[health](w)
-	if s, err := Lookup[health](w); s != nil || !errors.Is(err, ErrNotRegistered) || !strings.Contains(err.Error(), "ecs.health") {
+	s, err := Lookup[health](w)
+	if s != nil || !errors.Is(err, ErrNotRegistered) || !strings.Contains(err.Error(), "ecs.health") {
 		t.Errorf("Lookup = %v, %v", s, err)
 	}
 	wantEqual(t, "stores after a failed look-up", w.Stores(), nil)

@@ -147,13 +147,17 @@ func (t *table[T]) add(e Entity, value T) {
 	t.generation++
 	row := len(t.ids)
 	inOrder := !t.packed || row == 0 || t.ids[row-1] < e
-	if i := uint(e - t.index.base); inOrder && !t.tracked && row < cap(t.ids) && i < uint(len(t.index.window)) {
+	slot := uint(e - t.index.base)
+	if inOrder && !t.tracked && row < cap(t.ids) && slot < uint(len(t.index.window)) {
+		// Most inserts only append, with room in both the table and its index.
 		t.ids, t.values = t.ids[:row+1], t.values[:row+1]
-		t.ids[row], t.values[row], t.index.window[i] = e, value, uint32(row+1)
+		t.ids[row], t.values[row] = e, value
+		t.index.window[slot] = uint32(row + 1)
 		return
 	}
 	t.extend(1)
-	if last := row; !inOrder {
+	if !inOrder {
+		last := row
 		row, _ = slices.BinarySearch(t.ids[:last], e)
 		t.shift(row+1, row, last)
 	}

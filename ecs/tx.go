@@ -49,12 +49,13 @@ func (tx *Tx) Scope(body func()) {
 	returned = true
 }
 
-// release drops the holds from mark on, latest first.
-func (tx *Tx) release(mark int, sound bool) {
+// release drops the holds from place mark on, latest first. Unless their scope returned in the ordinary way, it
+// poisons those that were used for writing.
+func (tx *Tx) release(mark int, returned bool) {
 	for i := len(tx.holds) - 1; i >= mark; i-- {
 		h := &tx.holds[i]
 		if h.write && !h.reserved {
-			h.lock.poisoned = !sound
+			h.lock.poisoned = !returned
 			if r := h.lock.rows; r != nil {
 				r.writing, r.loops = false, 0
 			}
@@ -92,7 +93,10 @@ func (tx *Tx) unchecked(l *lock) bool {
 	return tx.world == l.world && tx.declared == nil && !tx.ordered && tx.holding(l) == nil
 }
 
-// take acquires a lock until the current scope ends. With reserve, it leaves the lock for a later take to claim.
+// take acquires a lock until the current scope ends, or panics before it blocks and holds nothing new.
+//
+// With reserve, the lock is only set aside: one later take in the same or a weaker mode is granted at once, and is not
+// seen as taking a lock twice. That is how pairs lock in rank order but make their views in the caller's order.
 func (tx *Tx) take(r request, reserve bool) {
 	if !tx.unchecked(r.lock) && tx.check(r, reserve) {
 		return
@@ -212,7 +216,8 @@ func (tx *Tx) Defer(body func(*Tx)) {
 func (tx *Tx) mustBeExclusive(call string) {
 	if tx.world == nil || !tx.exclusive {
 		tx.mustBeOpen()
-		panic(fmt.Sprintf("ecs: %s calls %s while others may be running; use Tx.Defer or an exclusive system", tx.name(), call))
+		panic(fmt.Sprintf("ecs: %s calls %s while others may be running; use Tx.Defer or an exclusive system",
+			tx.name(), call))
 	}
 }
 
