@@ -45,7 +45,10 @@ func (h *history) admit(op operation) error {
 		h.paired[op.targets[0]], h.paired[op.targets[1]] = op.line, op.line
 	case "pair":
 		first, second := op.steps[0], op.steps[1]
-		if first.target.isStore() != second.target.isStore() || !second.write || !first.write && !first.target.isStore() {
+		stores := first.target.isStore() && second.target.isStore()
+		resources := !first.target.isStore() && !second.target.isStore()
+		allowed := second.write && (stores || resources && first.write)
+		if !allowed {
 			return errors.New("a pair reads one store and writes another, writes two stores, or writes two resources")
 		}
 		h.paired[first.target], h.paired[second.target] = op.line, op.line
