@@ -57,6 +57,11 @@ func (a *auditor) seeActor(order *esm.LoadOrder, npc *esm.NPC) {
 		equipped := slices.ContainsFunc(actor.Items, func(item datadir.Item) bool { return item.Worn && item.InOutfit })
 		a.test("npcs-equipped", equipped, "%s: %v", name, actor.Outfit)
 	}
+	a.seeBody(name, actor, whole)
+}
+
+// seeBody looks at an actor's meshes. Unless the actor is whole, an item without meshes may be an absent master's.
+func (a *auditor) seeBody(name string, actor *datadir.Actor, whole bool) {
 	parts := slices.Clone(actor.Body)
 	for _, item := range actor.Items {
 		parts = append(parts, item.Parts...)
@@ -70,10 +75,8 @@ func (a *auditor) seeActor(order *esm.LoadOrder, npc *esm.NPC) {
 		}
 	}
 	if len(actor.Body) > 0 {
-		showsThrough := slices.ContainsFunc(actor.Body, func(p datadir.Part) bool {
-			return p.Slots&^p.HiddenSlots&actor.Covered != 0
-		})
-		a.test("skin-coverage", !showsThrough, "%s", name)
+		overlaps := slices.ContainsFunc(actor.Body, func(p datadir.Part) bool { return p.HiddenSlots != 0 })
+		a.test("skin-overlap", overlaps, "%s", name)
 	}
 	if actor.FaceMesh != "" && actor.Traits != nil && len(actor.Traits.HeadParts) > 0 {
 		path, found := a.files.Mesh(actor.FaceMesh)
@@ -120,7 +123,7 @@ func (a *auditor) followLists(ctx context.Context, order *esm.LoadOrder, next []
 				flags = append(flags, []string{"all levels (0x01)", "each item (0x02)", "use all (0x04)"}[i])
 			}
 		}
-		a.tally("list-flags", orNone(strings.Join(flags, ", ")), 1, len(list.Entries)).show("%s",
+		a.tally("list-flags", orNone(strings.Join(flags, ", ")), 1, len(list.Entries)).addExample("%s",
 			recordName(list.Common()))
 		for _, entry := range list.Entries {
 			next = append(next, entry.Item)

@@ -1,29 +1,21 @@
-// Package audit answers the audit checklists of the ByroRedux engine from an install. [Skyrim] and [SpeedTree] each
-// read the install once, and return a verdict with counts and examples for every question that data can answer.
+// Package audit answers the audit checklists of the ByroRedux engine. [Skyrim] and [SpeedTree] each read an install
+// once, and [ECS] reads an engine's answers to traces. Each returns a verdict, with counts and examples, for every
+// question that its input can answer, and says of the others that they were not checked.
 package audit
 
 import (
-	"cmp"
-	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 
-	"github.com/byrokit/byrokit/check"
-	"github.com/byrokit/byrokit/datadir"
-	"github.com/byrokit/byrokit/esm"
-	"github.com/byrokit/byrokit/format"
 	"github.com/byrokit/byrokit/game"
-	"github.com/byrokit/byrokit/internal/sweep"
 )
 
 // Audit is the answers to one of the ByroRedux engine's checklists.
 type Audit struct {
-	Checklist  string        `json:"checklist"` // "skyrim" or "speedtree"
+	Checklist  string        `json:"checklist"` // "skyrim", "speedtree" or "ecs"
 	Title      string        `json:"title"`
 	Game       game.Game     `json:"game"`
-	Data       string        `json:"data"`
+	Data       string        `json:"data"` // the Data folder, or for "ecs" where the answers came from
 	Assumed    []string      `json:"assumed"`
 	Verdicts   VerdictCounts `json:"verdicts"`
 	Dimensions []Dimension   `json:"dimensions"`
@@ -64,10 +56,18 @@ type VerdictCounts struct {
 }
 
 func (c *VerdictCounts) add(v Verdict) {
-	*map[Verdict]*int{
-		VerdictPass: &c.Pass, VerdictFail: &c.Fail, VerdictWarn: &c.Warn, VerdictInfo: &c.Info,
-		VerdictNotChecked: &c.NotChecked,
-	}[v]++
+	switch v {
+	case VerdictPass:
+		c.Pass++
+	case VerdictFail:
+		c.Fail++
+	case VerdictWarn:
+		c.Warn++
+	case VerdictInfo:
+		c.Info++
+	case VerdictNotChecked:
+		c.NotChecked++
+	}
 }
 
 // String returns the counts in words.
@@ -107,203 +107,9 @@ type Table struct {
 	Rows    []TableRow `json:"rows"`
 }
 
-// TableRow is one row of an [Table].
+// TableRow is one row of a [Table].
 type TableRow struct {
 	Key      string   `json:"key"`
 	Counts   []int    `json:"counts"` // one for each column
 	Examples []string `json:"examples"`
 }
-
-// dimension is the form of an [Dimension]. The IDs of its questions and tables are topics of a ledger.
-type dimension struct {
-	title     string
-	questions []question
-	tables    []Table
-}
-
-// question is the form of an [Row].
-type question struct {
-	id, statement, unit string
-	// otherwise is the verdict if the statement holds for less than percent of the things.
-	otherwise Verdict
-	percent   int
-	reason    string // why there may be nothing to check
-}
-
-func required(id, statement, unit string) question {
-	return question{id, statement, unit, VerdictFail, 100, "found no " + unit}
-}
-
-func expected(id, statement, unit string) question {
-	return required(id, statement, unit).or(VerdictWarn)
-}
-
-func counted(id, statement, unit string) question {
-	return required(id, statement, unit).or(VerdictInfo)
-}
-
-// beyondData is a question that no install can answer.
-func beyondData(id, statement, reason string) question {
-	return question{id: id, statement: statement, reason: reason}
-}
-
-const (
-	inEngineSource  = "it is a question about the engine's source, which data cannot answer"
-	inRunningEngine = "it needs the running engine, which data cannot stand in for"
-)
-
-func (c question) or(otherwise Verdict) question {
-	c.otherwise = otherwise
-	return c
-}
-
-func (c question) atLeast(percent int) question {
-	c.percent = percent
-	return c
-}
-
-func (c question) unless(reason string) question {
-	c.reason = reason
-	return c
-}
-
-func tableOf(id, title, key string, columns ...string) Table {
-	return Table{ID: id, Title: title, Key: key, Columns: columns}
-}
-
-func (c question) answer(l *ledger) Row {
-	row := Row{ID: c.id, Question: c.statement, Unit: c.unit, Verdict: VerdictPass, Examples: []string{}}
-	s := l.scores[mark{topic: c.id}]
-	if s == nil {
-		row.Verdict, row.Reason = VerdictNotChecked, c.reason
-		return row
-	}
-	row.Total, row.Count = s.counts[0], s.counts[1]
-	if c.otherwise == VerdictInfo || row.Count*100 < row.Total*c.percent {
-		row.Verdict = c.otherwise
-	}
-	if row.Verdict == VerdictInfo || row.Count == row.Total {
-		row.Examples = append(row.Examples, s.examples...)
-	} else {
-		row.Examples = append(row.Examples, s.faults...)
-	}
-	return row
-}
-
-func (t Table) filled(l *ledger) Table {
-	t.Columns = slices.Clone(t.Columns)
-	for _, m := range l.marks {
-		s := l.scores[m]
-		if m.topic == t.ID {
-			t.Rows = append(t.Rows, TableRow{m.key, s.counts[:len(t.Columns)], append([]string{}, s.examples...)})
-		}
-	}
-	slices.SortFunc(t.Rows, func(a, b TableRow) int { return sweep.ByNumber(a.Key, b.Key) })
-	return t
-}
-
-// auditor is one audit under way.
-type auditor struct {
-	*ledger
-	install *datadir.Install
-	files   *datadir.FS
-	opts    check.Options
-}
-
-// newAuditor sweeps the files of an install, once.
-func newAuditor(
-	ctx context.Context, install *datadir.Install, opts check.Options, plan func(*auditor) sweep.Survey[*ledger],
-) (*auditor, error) {
-	opts.Game = install.Game()
-	a := &auditor{install: install, files: install.FS(), opts: opts}
-	var err error
-	a.ledger, err = plan(a).Run(ctx, sweep.Visible(install, sweep.Outermost(install.Paths())), sweep.Options(opts))
-	return a, err
-}
-
-func (a *auditor) conclude(checklist, title string, dimensions []dimension) *Audit {
-	audit := &Audit{Checklist: checklist, Title: title, Game: a.install.Game(), Data: a.install.Dir()}
-	audit.Assumed = append([]string{}, a.install.Assumptions()...)
-	for i, d := range dimensions {
-		answered := Dimension{Number: i + 1, Title: d.title, Tables: []Table{}}
-		for _, c := range d.questions {
-			row := c.answer(a.ledger)
-			answered.Rows = append(answered.Rows, row)
-			audit.Verdicts.add(row.Verdict)
-		}
-		for _, t := range d.tables {
-			t = t.filled(a.ledger)
-			if len(t.Rows) > 0 {
-				answered.Tables = append(answered.Tables, t)
-			}
-		}
-		audit.Dimensions = append(audit.Dimensions, answered)
-	}
-	return audit
-}
-
-// inspect returns the load order, or nil if there is none or the plugins cannot be merged.
-func (a *auditor) inspect(ctx context.Context) *datadir.OrderReport {
-	if a.install.Game() == game.Unknown {
-		return nil
-	}
-	for _, err := range a.install.Errors() {
-		if failed, ok := errors.AsType[*fs.PathError](err); ok && format.ByName(failed.Path) == format.Plugin {
-			a.test("load-order", false, "%v", err)
-		}
-	}
-	report, err := a.install.Inspect(ctx)
-	if err != nil {
-		a.test("load-order", false, "%v", err)
-		return nil
-	}
-	for _, info := range report.Plugins {
-		if info.Path == "" {
-			continue
-		}
-		at := slices.IndexFunc(report.Errors, func(err error) bool { return concerns(err, info) })
-		if at < 0 {
-			a.test("load-order", true, "%s %s", info.Slot, info.Name)
-		} else {
-			a.test("load-order", false, "%v", report.Errors[at])
-		}
-	}
-	return report
-}
-
-// concerns reports whether one of a load order's errors is about a plugin.
-func concerns(err error, plugin datadir.PluginInfo) bool {
-	if fault, ok := errors.AsType[*esm.MasterError](err); ok {
-		return fault.Plugin == plugin.Name
-	}
-	if failed, ok := errors.AsType[*fs.PathError](err); ok {
-		return failed.Path == plugin.Path
-	}
-	return plugin.Slot.Index == esm.NoSlot
-}
-
-// place names the archive that holds f, for tables that count by it.
-func place(f *sweep.File) string {
-	if f.Entry == "" {
-		return "(loose files)"
-	}
-	return f.Disk.Name
-}
-
-// because ends an example with an error, if there is one.
-func because(err error) string {
-	if err == nil {
-		return ""
-	}
-	return ": " + err.Error()
-}
-
-// suchAs ends an example with the first of some remarks, if there are any.
-func suchAs[T any](remarks []T) string {
-	if len(remarks) == 0 {
-		return ""
-	}
-	return fmt.Sprint(": ", remarks[0])
-}
-
-func orNone(s string) string { return cmp.Or(s, "(none)") }

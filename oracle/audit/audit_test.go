@@ -95,12 +95,12 @@ func TestAuditOfPlugins(t *testing.T) {
 	wantRows(t, report, map[string]string{
 		"game": "pass 1/1", "numbered-siblings": "warn 1/2 Patch2.bsa", "load-order": "pass 6/6",
 		"plugins-read":       "pass 6/6",
-		"references-resolve": "fail 4/5 00000ABC of Skyrim.esm", "deleted-references": "pass 1/1 Patch.esp",
+		"references-resolve": "fail 4/5 00000ABC of Skyrim.esm", "deletions": "info 1/7 Patch.esp",
 		"light-plugins": "fail 1/2 Wide.esl", "string-tables": "fail 0/1 Local.esp",
 		"string-names": "fail 1/2 string 00000002",
 		"outfit-items": "fail 1/2 Nothing", "outfit-lists": "info 1/1", "npcs-resolve": "pass 1/1",
 		"npcs-equipped": "pass 1/1 Guard",
-		"armour-addons": "pass 1/1", "skin-coverage": "pass 1/1", "bannered-mare-npcs": "fail 0/6 Saadia",
+		"armour-addons": "pass 1/1", "skin-overlap": "info 0/1", "bannered-mare-npcs": "fail 0/6 Saadia",
 		"winking-skeever": "fail 0/1",
 	})
 	if report.OK() {
@@ -161,8 +161,7 @@ func TestAuditOfMeshesAndArchives(t *testing.T) {
 		"vertex-numbers": "warn 7/8 pine.nif", "triangle-indices": "warn 7/8", "skinned-geometry": "pass 1/1",
 		"skin-weights":    "pass 1/1",
 		"dismember-parts": "pass 1/1", "terrain-lod": "pass 1/1", "object-lod": "fail 0/1",
-		"emissive-source": "pass 1/1 effect",
-		"trace-effect":    "pass 2/2 fire.nif", "trace-tree": "warn 0/1 textures/gone.dds",
+		"trace-effect": "pass 2/2 fire.nif", "trace-tree": "warn 0/1 textures/gone.dds",
 		"trace-sweetroll": "pass 1/1",
 	})
 	wantLines(t, report, "| 1 environment map (scale) | 1 | 0 | 1 | 1 | 0 |", "| 20 dismemberment (none) | 0 |",
@@ -198,7 +197,7 @@ func TestAuditOfTrees(t *testing.T) {
 		"tree-models": "fail 2/3 lost.spt", "tree-icons": "fail 1/2 gone.dds",
 		"placeholder-size": "warn 2/3 Lost", "size-disputed": "info 1/3 Boxwood", "shared-models": "info 1/3 Round",
 		"tree-parameters":  "warn 0/1",
-		"leaf-path-usable": "info 0/20", "foliage-material": "pass 23/23",
+		"leaf-path-usable": "info 0/20",
 	})
 	wantLines(t, report, "100 by 200 from BNAM", "300 by 600 from MODB",
 		"| engine as specified: inside the payload of tag 10004 | 1 |", "| 9999, unknown | 1 |")

@@ -18,9 +18,9 @@ func (a *auditor) seeArchive(l *ledger, f *sweep.File, archive *bsa.Archive) {
 	warnings := archive.Verify(bsa.VerifyOptions{Game: a.opts.Game})
 	l.test("archive-directories", len(warnings) == 0, "%s%s", name, suchAs(warnings))
 	l.test("embedded-names", h.Version > 103 && h.Flags&bsa.FlagEmbeddedNames != 0, "%s", name)
-	row := l.tally("archive-table", name).show("%v", h)
+	row := l.tally("archive-table", name).addExample("%v", h)
 	for e := range archive.Entries() {
-		row.add([]int{0, 0, one(e.Compressed())})
+		row.add([]int{0, 0, countIf(e.Compressed())})
 		if h.Format == bsa.BSA {
 			l.test("inverted-compression", e.Compressed() != (h.Flags&bsa.FlagCompressed != 0), "%s: %s", name,
 				e.Path())
@@ -71,7 +71,7 @@ func (l *ledger) seeEntry(f *sweep.File) {
 	if f.Codec == bsa.LZ4Frame {
 		l.test("lz4-frames", f.Extracted, "%s%s", f.Label(), because(err))
 	}
-	size := int(f.Size) * one(f.Extracted)
-	l.tally("archive-table", f.Disk.Name, 1, one(f.Extracted), 0, size)
+	size := int(f.Size) * countIf(f.Extracted)
+	l.tally("archive-table", f.Disk.Name, 1, countIf(f.Extracted), 0, size)
 	l.tally("extensions", orNone(text.Extension(f.Entry)), 1, size)
 }

@@ -15,11 +15,8 @@ import (
 // WriteMarkdown writes the audit as a report. No text from a file can become markup, a link or a line of its own.
 func (a *Audit) WriteMarkdown(w io.Writer) error {
 	var b strings.Builder
-	title := "not known, since the folder has no plugins"
-	if a.Game != game.Unknown {
-		title = a.Game.Title()
-	}
-	fmt.Fprintf(&b, "# %s\n\n- Data folder: %s\n- Game: %s\n", plainMarkdown(a.Title), plainMarkdown(a.Data), title)
+	fmt.Fprintf(&b, "# %s\n\n", plainMarkdown(a.Title))
+	a.writeSource(&b)
 	for _, assumption := range a.Assumed {
 		fmt.Fprintf(&b, "- Assumed: %s\n", plainMarkdown(assumption))
 	}
@@ -41,37 +38,67 @@ func (a *Audit) WriteMarkdown(w io.Writer) error {
 	return err
 }
 
+func (a *Audit) writeSource(b *strings.Builder) {
+	if a.Checklist == ecsChecklist {
+		fmt.Fprintf(b, "- Answers: %s\n", plainMarkdown(a.Data))
+		return
+	}
+	title := "not known, since the folder has no plugins"
+	if a.Game != game.Unknown {
+		title = a.Game.Title()
+	}
+	fmt.Fprintf(b, "- Data folder: %s\n- Game: %s\n", plainMarkdown(a.Data), title)
+}
+
 func (d Dimension) writeMarkdown(b *strings.Builder) {
 	fmt.Fprintf(b, "\n## Dimension %d: %s\n\n| Verdict | Question | Count | Examples |\n|---|---|---|---|\n", d.Number,
 		plainMarkdown(d.Title))
 	for _, row := range d.Rows {
-		examples := strings.Join(row.Examples, "; ")
-		if row.Verdict == VerdictNotChecked {
-			writeCells(b, "not checked", row.Question, "", row.Reason)
-			continue
-		} else if row.Verdict != VerdictInfo && row.Count < row.Total {
-			examples = "except " + examples
-		} else if row.Verdict == VerdictPass && len(row.Examples) > 0 {
-			examples = row.Examples[0]
-		}
-		verdict := string(row.Verdict)
-		if row.Verdict == VerdictFail {
-			verdict = "FAIL"
-		}
-		writeCells(b, verdict, row.Question, row.share(), examples)
+		row.writeMarkdown(b)
 	}
 	for _, t := range d.Tables {
-		fmt.Fprintf(b, "\n### %s\n\n", plainMarkdown(t.Title))
-		last := one(slices.ContainsFunc(t.Rows, func(r TableRow) bool { return len(r.Examples) > 0 }))
-		writeCells(b, slices.Concat([]string{t.Key}, t.Columns, []string{"Details"}[:last])...)
-		b.WriteString("|---|" + strings.Repeat("--:|", len(t.Columns)) + strings.Repeat("---|", last) + "\n")
-		for _, row := range t.Rows {
-			cells := []string{row.Key}
-			for _, n := range row.Counts {
-				cells = append(cells, strconv.Itoa(n))
-			}
-			writeCells(b, append(cells, []string{strings.Join(row.Examples, "; ")}[:last]...)...)
+		t.writeMarkdown(b)
+	}
+}
+
+func (r Row) writeMarkdown(b *strings.Builder) {
+	examples := strings.Join(r.Examples, "; ")
+	switch {
+	case r.Verdict == VerdictNotChecked:
+		writeCells(b, "not checked", r.Question, "", r.Reason)
+		return
+	case r.Verdict != VerdictInfo && r.Count < r.Total:
+		examples = "except " + examples
+	case r.Verdict == VerdictPass && len(r.Examples) > 0:
+		examples = r.Examples[0]
+	}
+	verdict := string(r.Verdict)
+	if r.Verdict == VerdictFail {
+		verdict = "FAIL"
+	}
+	writeCells(b, verdict, r.Question, r.share(), examples)
+}
+
+func (t Table) writeMarkdown(b *strings.Builder) {
+	fmt.Fprintf(b, "\n### %s\n\n", plainMarkdown(t.Title))
+	heading := append([]string{t.Key}, t.Columns...)
+	alignment := "|---|" + strings.Repeat("--:|", len(t.Columns))
+	hasDetails := slices.ContainsFunc(t.Rows, func(r TableRow) bool { return len(r.Examples) > 0 })
+	if hasDetails {
+		heading = append(heading, "Details")
+		alignment += "---|"
+	}
+	writeCells(b, heading...)
+	b.WriteString(alignment + "\n")
+	for _, row := range t.Rows {
+		cells := []string{row.Key}
+		for _, n := range row.Counts {
+			cells = append(cells, strconv.Itoa(n))
 		}
+		if hasDetails {
+			cells = append(cells, strings.Join(row.Examples, "; "))
+		}
+		writeCells(b, cells...)
 	}
 }
 

@@ -65,10 +65,10 @@ func (a *auditor) seeMesh(l *ledger, f *sweep.File) {
 	l.test("meshes-clean", err == nil && unclean == nil, "%s%s", m.name, cmp.Or(because(err), suchAs(unclean)))
 	l.test("meshes-consistent", err == nil && len(warnings) == 0, "%s%s", m.name,
 		cmp.Or(because(err), suchAs(warnings)))
-	l.tally("mesh-sources", place(f), 1, one(err == nil && unclean == nil), one(err == nil && unclean != nil),
-		one(err != nil))
+	l.tally("mesh-sources", place(f), 1, countIf(err == nil && unclean == nil), countIf(err == nil && unclean != nil),
+		countIf(err != nil))
 	for _, w := range warnings {
-		l.tally("mesh-warnings", string(w.Code), 1).show("%s", m.name)
+		l.tally("mesh-warnings", string(w.Code), 1).addExample("%s", m.name)
 	}
 	if err == nil {
 		err = m.seeShapes()
@@ -81,7 +81,8 @@ func (a *auditor) seeMesh(l *ledger, f *sweep.File) {
 func (m *auditedMesh) seeBlocks() (unclean []string) {
 	for i, b := range m.file.Blocks {
 		kind, status := m.auditor.opts.CodePage.Decode(block.TypeOf(b)), m.file.Spans[i].Status
-		m.tally("block-types", kind, one(status == nif.Clean), one(status == nif.Recovered), one(status == nif.Unknown))
+		m.tally("block-types", kind,
+			countIf(status == nif.Clean), countIf(status == nif.Recovered), countIf(status == nif.Unknown))
 		if status != nif.Clean && unclean == nil {
 			unclean = []string{fmt.Sprintf("block %d, %s, is %v", i, kind, status)}
 		}
@@ -102,7 +103,7 @@ func (m *auditedMesh) seeLayout(desc block.VertexDesc, vertices *block.VertexDat
 	if vertices.Len() > 0 {
 		layout := desc.String()
 		m.test("vertex-layouts", len(vertices.Extra) == 0, "%s (%s)", m.name, layout)
-		m.tally("layout-table", layout, 1, vertices.Len()).show("%s", m.name)
+		m.tally("layout-table", layout, 1, vertices.Len()).addExample("%s", m.name)
 	}
 }
 
@@ -154,26 +155,33 @@ func (m *auditedMesh) seeKind(err error) {
 	if named {
 		m.test("mesh-textures", missing == nil, "%s%s", m.name, suchAs(missing))
 	}
-	if id := map[string]string{".btr": "terrain-lod", ".bto": "object-lod"}[path.Ext(m.path)]; id != "" {
-		// A quad is named World.Level.X.Y.
-		kind, parts := path.Ext(m.path), strings.Split(path.Base(m.path), ".")
-		if len(parts) >= 5 {
-			kind = parts[len(parts)-4] + ", " + kind
-		}
-		m.test(id, drawn, "%s%s", m.name, because(err))
-		m.test("lod-textures", err == nil && missingDiffuse == nil, "%s%s", m.name,
-			cmp.Or(because(err), suchAs(missingDiffuse)))
-		m.tally("lod-files", kind, 1, one(drawn)).show("%s", m.name)
+	switch path.Ext(m.path) {
+	case ".btr":
+		m.seeLOD("terrain-lod", drawn, missingDiffuse, err)
+	case ".bto":
+		m.seeLOD("object-lod", drawn, missingDiffuse, err)
 	}
 	if drawn {
 		m.offerTraces(missing == nil)
 	}
 }
 
+// seeLOD looks at a mesh of distant land or objects, which is named World.Level.X.Y.
+func (m *auditedMesh) seeLOD(id string, drawn bool, missingDiffuse []string, err error) {
+	kind := path.Ext(m.path)
+	if parts := strings.Split(path.Base(m.path), "."); len(parts) >= 5 {
+		kind = parts[len(parts)-4] + ", " + kind
+	}
+	m.test(id, drawn, "%s%s", m.name, because(err))
+	m.test("lod-textures", err == nil && missingDiffuse == nil, "%s%s", m.name,
+		cmp.Or(because(err), suchAs(missingDiffuse)))
+	m.tally("lod-files", kind, 1, countIf(drawn)).addExample("%s", m.name)
+}
+
 func (m *auditedMesh) seeGeometry(s *auditedShape) {
 	g := s.Geometry()
 	s.vertices, s.triangles, s.skinned = len(g.Positions), len(g.Triangles), g.Skin != nil
-	m.tally("shape-types", block.TypeOf(s.Object), 1, one(s.skinned), s.vertices, s.triangles)
+	m.tally("shape-types", block.TypeOf(s.Object), 1, countIf(s.skinned), s.vertices, s.triangles)
 	m.seeSkin(s, g)
 	if s.vertices == 0 {
 		return
@@ -207,7 +215,7 @@ func tangentVotes(g *nif.Geometry) (along, across int) {
 		p2, uv2 := edge(2)
 		du := p1.Mul(uv2[1]).Sub(p2.Mul(uv1[1])).Mul(uv1[0]*uv2[1] - uv2[0]*uv1[1])
 		lead := mgl32.Abs(du.Dot(bitangents[t[0]])) - mgl32.Abs(du.Dot(tangents[t[0]]))
-		along, across = along+one(lead > 0), across+one(lead < 0)
+		along, across = along+countIf(lead > 0), across+countIf(lead < 0)
 	}
 	return along, across
 }

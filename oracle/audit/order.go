@@ -65,7 +65,7 @@ func (a *auditor) seePlugins(ctx context.Context, report *datadir.OrderReport) {
 		info := report.Plugins[i]
 		a.test("masters-present", !plugin.StandIn(), "%s", plugin.Name)
 		a.tally("plugin-table", pluginRow(plugin), info.NewRecords, info.Overrides).
-			show("%s", strings.Join(append([]string{"slot " + info.Slot.String()}, info.Flags...), ", "))
+			addExample("%s", strings.Join(append([]string{"slot " + info.Slot.String()}, info.Flags...), ", "))
 		if plugin.StandIn() {
 			continue
 		}
@@ -89,15 +89,19 @@ func (a *auditor) seeStrings(ctx context.Context, order *esm.LoadOrder, plugin *
 		return form.Cell() == 0 || form.Type.IsReference()
 	})
 	err = order.Records(named, func(form esm.Form, record esm.Record) error {
-		if full, ok := record.Subrecord("FULL"); ok && len(full.Data) == 4 {
-			if id := binary.LittleEndian.Uint32(full.Data); id != 0 {
-				found := false
-				if noNames == nil {
-					_, found = names.Lookup(id)
-				}
-				a.test("string-names", found, "%s %v in %s: string %08X", form.Type, form.ID, plugin.Name, id)
-			}
+		full, ok := record.Subrecord("FULL")
+		if !ok || len(full.Data) != 4 {
+			return nil
 		}
+		id := binary.LittleEndian.Uint32(full.Data)
+		if id == 0 {
+			return nil
+		}
+		found := false
+		if noNames == nil {
+			_, found = names.Lookup(id)
+		}
+		a.test("string-names", found, "%s %v in %s: string %08X", form.Type, form.ID, plugin.Name, id)
 		return nil
 	})
 	if err != nil {
@@ -118,10 +122,13 @@ func (a *auditor) seeRecords(ctx context.Context, order *esm.LoadOrder) {
 		}
 		a.test("overrides", len(order.Versions(s.ID)) > 1, "%v from %v", name, s.Plugin)
 		if slices.Contains(cellRecordTypes, s.Type) {
-			a.tally("record-types", string(s.Type), 1, one(err == nil), one(compressed))
+			a.tally("record-types", string(s.Type), 1, countIf(err == nil), countIf(compressed))
 		}
 		if s.Type == "STAT" || s.Type == "REFR" {
 			a.test("visible-when-distant", s.Flags&esm.FlagVisibleWhenDistant != 0, "%v", name)
+		}
+		if s.Type.IsReference() {
+			a.test("deletions", false, "%v", name)
 		}
 		if reference, ok := decoded.(*esm.Reference); ok && err == nil {
 			a.seeReference(order, reference)
@@ -141,39 +148,24 @@ func (a *auditor) seeReference(order *esm.LoadOrder, r *esm.Reference) {
 	case held:
 		where = base.Plugin.Name + ", which deletes it"
 	case r.Base != 0 && r.Base.BuiltIn():
-		a.tally("unresolved-bases", "built into the game (not counted)", 1).show("%v places %v", name, r.Base)
+		a.tally("unresolved-bases", "built into the game (not counted)", 1).addExample("%v places %v", name, r.Base)
 		return
 	case inStandIn(order, r.Base):
-		a.tally("unresolved-bases", owner.Name+", which is absent (not counted)", 1).show("%v places %v", name,
+		a.tally("unresolved-bases", owner.Name+", which is absent (not counted)", 1).addExample("%v places %v", name,
 			order.Key(r.Base))
 		return
 	case r.Base != 0 && owner != nil:
 		where = owner.Name
 	}
 	a.test("references-resolve", false, "%v places %v of %s", name, r.Base, where)
-	a.tally("unresolved-bases", where, 1).show("%v places %v", name, r.Base)
+	a.tally("unresolved-bases", where, 1).addExample("%v places %v", name, r.Base)
 }
 
-// seeDeletions looks for each deleted reference in every cell in which a version of it lies.
 func (a *auditor) seeDeletions(ctx context.Context, order *esm.LoadOrder) {
-	deleted := formsThat(ctx, order.Forms(), esm.Form.Deleted)
-	cells, kept := map[esm.FormID]bool{}, map[esm.FormID]bool{}
-	for form := range deleted {
+	for form := range formsThat(ctx, order.Forms(), esm.Form.Deleted) {
 		a.tally("plugin-table", pluginRow(form.Plugin), 0, 0, 1)
-		for _, version := range order.Versions(form.ID) {
-			cells[version.Cell()] = true
-		}
-	}
-	for cell := range cells {
-		for child := range order.Children(cell) {
-			if winner, _ := order.Winner(child.ID); winner.Deleted() {
-				kept[child.ID] = true
-			}
-		}
-	}
-	for form := range deleted {
 		if form.Type.IsReference() {
-			a.test("deleted-references", !kept[form.ID], "%s %v, deleted by %v", form.Type, form.Key(), form.Plugin)
+			a.test("deletions", true, "%s %v, deleted by %v", form.Type, form.Key(), form.Plugin)
 		}
 	}
 }
@@ -223,6 +215,6 @@ func (a *auditor) loadCell(ctx context.Context, order *esm.LoadOrder, id esm.For
 	row := a.tally("cell-loads", label.String(), loaded.References, loaded.Placed, loaded.MissingBase,
 		loaded.MissingModel, loaded.Entities)
 	for _, missing := range loaded.MissingModels {
-		row.show("lacks %s", missing.Name)
+		row.addExample("lacks %s", missing.Name)
 	}
 }

@@ -3,13 +3,13 @@ package audit
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/byrokit/byrokit/game"
 	"github.com/byrokit/byrokit/nif"
 	"github.com/byrokit/byrokit/nif/block"
-	"github.com/byrokit/byrokit/scene"
 )
 
 var trailingFields = map[block.ShaderType]string{
@@ -52,7 +52,7 @@ func (m *auditedMesh) seeShader(index int, clean bool) {
 	switch p := b.(type) {
 	case *block.BSLightingShaderProperty:
 		m.test("shader-types", p.Type <= block.ShaderDismemberment, "%s #%d: %v", m.name, index, p.Type)
-		m.tally("shader-matrix", matrixRow(p.Type), 1, one(clean)).show("%s", m.name)
+		m.tally("shader-matrix", matrixRow(p.Type), 1, countIf(clean)).addExample("%s", m.name)
 		for _, flag := range p.FlagNames(v) {
 			m.tally("shader-flags", string(flag), 1)
 		}
@@ -60,11 +60,11 @@ func (m *auditedMesh) seeShader(index int, clean bool) {
 		for _, flag := range p.FlagNames(v) {
 			m.tally("shader-flags", string(flag), 0, 1)
 		}
-		m.tally("effect-fields", "falloff", one(p.Has(v, block.FlagFalloff) && p.Falloff != block.Falloff{}))
-		m.tally("effect-fields", "soft falloff depth", one(p.SoftFalloffDepth != 0))
-		m.tally("effect-fields", "greyscale texture", one(p.GreyscaleTexture != ""))
-		m.tally("effect-fields", "lighting influence", one(p.LightingInfluence != 0))
-		m.tally("effect-fields", "environment map's least LOD", one(p.EnvironmentMapMinLOD != 0))
+		m.tally("effect-fields", "falloff", countIf(p.Has(v, block.FlagFalloff) && p.Falloff != block.Falloff{}))
+		m.tally("effect-fields", "soft falloff depth", countIf(p.SoftFalloffDepth != 0))
+		m.tally("effect-fields", "greyscale texture", countIf(p.GreyscaleTexture != ""))
+		m.tally("effect-fields", "lighting influence", countIf(p.LightingInfluence != 0))
+		m.tally("effect-fields", "environment map's least LOD", countIf(p.EnvironmentMapMinLOD != 0))
 	}
 }
 
@@ -75,8 +75,8 @@ func (m *auditedMesh) seeShading(s *auditedShape) {
 	if !ok || m.renumbered() {
 		return
 	}
-	m.tally("shader-matrix", matrixRow(p.Type), 0, 0, 1, one(s.material != nil),
-		one(len(s.textures) > 0 && s.resolved() == len(s.textures)))
+	m.tally("shader-matrix", matrixRow(p.Type), 0, 0, 1, countIf(s.material != nil),
+		countIf(len(s.textures) > 0 && s.resolved() == len(s.textures)))
 	slots := s.TextureSlots()
 	filled := func(slot int) bool { return slot < len(slots) && strings.Contains(slots[slot], ".") }
 	for slot := range min(len(slots), maxTextureSlots) {
@@ -91,42 +91,24 @@ func (m *auditedMesh) seeShading(s *auditedShape) {
 	if tint := p.Type >= block.ShaderFaceTint && p.Type <= block.ShaderHairTint; !tint && filled(glowSlot) {
 		m.test("glow-slots", !p.Has(m.file.Header.Version, block.FlagGlowMap), "%s", s.name)
 	}
-	material := s.material
-	if material != nil && m.file.Header.Game() < game.Fallout4 && p.SpecularStrength >= 0 && p.SpecularStrength < 1e6 {
-		m.test("shader-scalars", material.SpecularStrength == p.SpecularStrength && material.Smoothness >= 0 &&
-			material.IOR >= 1,
-			"%s: strength %g, smoothness %.2f, IOR %g", s.name, material.SpecularStrength, material.Smoothness,
-			material.IOR)
+	if s.material != nil && m.file.Header.Game() < game.Fallout4 {
+		inRange := s.material.SpecularStrength == p.SpecularStrength && p.Glossiness >= 0 &&
+			p.Glossiness <= math.MaxFloat32
+		m.test("shader-scalars", inRange, "%s: strength %g, glossiness %g", s.name, p.SpecularStrength, p.Glossiness)
 	}
 }
 
 func (m *auditedMesh) seeMaterial(s *auditedShape) {
 	material := s.material
-	again := *material
-	again.Resolve()
-	inRange := material.Metalness >= 0 && material.Metalness <= 1 && material.Roughness > 0 && material.Roughness <= 1
-	m.test("materials-resolved", inRange && again == *material, "%s", s.name)
 	substance := fmt.Sprintf("metalness %.2f, roughness %.2f", material.Metalness, material.Roughness)
-	m.tally("substances", substance, 1).show("%s", orNone(material.Textures.BaseColor))
-	m.tally("emissive-sources", material.EmissiveSource.String(), 1).show("%s", m.name)
-	if material.Glass {
-		m.test("glass-last", material.Metalness == 0 && material.Roughness <= 0.1, "%s: %s", s.name,
-			material.Textures.BaseColor)
-	}
+	m.tally("substances", substance, 1).addExample("%s", orNone(material.Textures.BaseColor))
+	m.tally("emissive-sources", material.EmissiveSource.String(), 1).addExample("%s", m.name)
+	m.test("glass-shapes", material.Glass, "%s: %s", s.name, material.Textures.BaseColor)
 	if material.File != "" {
 		return // the file overrides the mesh's own properties
 	}
 	m.test("no-pbr", !material.PBR, "%s", s.name)
-	source := map[string]scene.EmissiveSource{
-		"BSLightingShaderProperty": scene.EmissiveLighting, "BSEffectShaderProperty": scene.EmissiveEffect,
-	}
-	if want, ok := source[block.TypeOf(s.Properties.Shader)]; ok && material.EmissiveSource != scene.EmissiveNone {
-		m.test("emissive-source", material.EmissiveSource == want, "%s: %v", s.name, material.EmissiveSource)
-	}
-	if alpha := s.Properties.Alpha; alpha != nil {
-		_, tests := alpha.Test()
-		m.test("alpha-once", material.AlphaTest == tests && material.AlphaThreshold == float32(alpha.Threshold)/255,
-			"%s", s.name)
+	if s.Properties.Alpha != nil {
 		m.test("alpha-inherited", !m.ownsAlpha(s.Shape), "%s", s.name)
 	}
 }

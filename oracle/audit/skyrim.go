@@ -28,7 +28,7 @@ func Skyrim(ctx context.Context, install *datadir.Install, opts check.Options) (
 	if err != nil {
 		return nil, err
 	}
-	for _, trace := range traces {
+	for _, trace := range meshTraces {
 		if s, ok := a.specimens[trace.id]; ok {
 			a.merge(s.found)
 		}
@@ -67,8 +67,8 @@ func geometryDimension() dimension {
 			"skinned shapes"),
 		expected("tangents", "The stored bitangent, rather than the stored tangent, follows dP/du",
 			"shapes with tangents"),
-		required("alpha-once", "The material has the test and threshold of the nearest alpha property",
-			"shapes with an alpha property"),
+		beyondData("alpha-once", "The material has the test and threshold of the nearest alpha property",
+			onlyOurOwnCode),
 		counted("alpha-inherited", "The alpha property is an ancestor's", "shapes with an alpha property"),
 	}, []Table{
 		tableOf("layout-table", "Vertex layouts", "Stride and parts", "Buffers", "Vertices"),
@@ -88,8 +88,8 @@ func shaderDimension() dimension {
 			"shapes with an environment-mapped shader"),
 		counted("glow-slots", "Slot 2 is filled without the glow flag",
 			"shapes whose shader is no tint and fills slot 2"),
-		required("shader-scalars", "The specular strength reaches the material, which has a smoothness and an IOR",
-			"shapes with a lighting shader of Skyrim"),
+		expected("shader-scalars", "The specular strength and glossiness are numbers in range, so that they reach "+
+			"the material unchanged", "shapes with a lighting shader of Skyrim"),
 		required("no-pbr", "The PBR flag is not set", "materials that come from no material file"),
 		beyondData("shaders-render", "Each shader type renders", inRunningEngine),
 	}, []Table{
@@ -113,7 +113,9 @@ func actorDimension() dimension {
 		expected("armour-addons", "ARMO leads through an ARMA to a mesh for the wearer's race and sex",
 			"worn items that need no absent master"),
 		expected("armour-meshes", "The worn or bare mesh is in the install", "meshes of worn items and bare skin"),
-		required("skin-coverage", "The race's skin shows only in slots that nothing worn takes", "NPCs that show skin"),
+		beyondData("skin-coverage", "The race's skin shows only in slots that nothing worn takes", onlyOurOwnCode),
+		counted("skin-overlap", "A mesh of the skin is partly covered, so that it can be neither kept nor dropped "+
+			"whole", "NPCs that show skin"),
 		counted("outfit-lists", "An outfit reaches the levelled list", "levelled item lists"),
 		required("face-meshes", "The prebuilt head parses, and has geometry", "meshes under facegendata/facegeom"),
 		counted("npc-faces", "The NPC has a prebuilt head in the install", "NPCs with head parts"),
@@ -137,7 +139,8 @@ func orderDimension() dimension {
 		counted("overrides", "A later plugin's version wins over the first", "records"),
 		required("references-resolve", "The reference's base exists and is not deleted",
 			"references whose base is neither built in nor an absent master's"),
-		required("deleted-references", "No cell keeps a deleted reference", "deleted references"),
+		beyondData("deleted-references", "No cell keeps a deleted reference", onlyOurOwnCode),
+		counted("deletions", "The winning version of the reference deletes it", "references"),
 		required("light-plugins", "Every new record of a light plugin fits the 12 bits of its FE slot",
 			"light plugins"),
 		required("string-tables", "All three string tables load", "localised plugins"),
@@ -201,7 +204,7 @@ func meshDimension() dimension {
 			"statics or references"),
 		expected("mesh-textures", "Every texture of the mesh resolves", "meshes that name a texture"),
 	)
-	for _, trace := range traces {
+	for _, trace := range meshTraces {
 		d.questions = append(d.questions, expected(trace.id,
 			"Traced through "+trace.what+", the shape gets a material whose textures all resolve", "shapes").
 			unless("found no readable mesh that is "+trace.what))
@@ -215,14 +218,14 @@ func meshDimension() dimension {
 }
 
 func materialDimension() dimension {
-	const shapes = "shapes with a material"
 	return dimension{"Material translation", []question{
 		required("meshes-translate", "The mesh becomes a model through the one material function", "meshes that parse"),
-		required("materials-resolved", "Metalness and roughness are plain numbers in range, which a second pass "+
-			"leaves alone", shapes),
-		required("glass-last", "Glass keeps its own roughness, whatever keyword its texture has", "shapes of glass"),
-		required("emissive-source", "The emission's source is its own shader: lighting for a lighting shader, "+
-			"effect for an effect", "shapes that emit"),
+		beyondData("materials-resolved", "Metalness and roughness are plain numbers in range, which a second pass "+
+			"leaves alone", onlyOurOwnCode),
+		beyondData("glass-last", "Glass keeps its own roughness, whatever keyword its texture has", onlyOurOwnCode),
+		counted("glass-shapes", "The shape is glass by its names or its material file", "shapes with a material"),
+		beyondData("emissive-source", "The emission's source is its own shader: lighting for a lighting shader, "+
+			"effect for an effect", onlyOurOwnCode),
 		beyondData("one-material-path", "The engine has no second translation, and classifies nothing while drawing",
 			inEngineSource),
 	}, []Table{

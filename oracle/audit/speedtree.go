@@ -13,7 +13,6 @@ import (
 	"github.com/byrokit/byrokit/esm"
 	"github.com/byrokit/byrokit/format"
 	"github.com/byrokit/byrokit/internal/sweep"
-	"github.com/byrokit/byrokit/scene"
 	"github.com/byrokit/byrokit/spt"
 )
 
@@ -110,9 +109,9 @@ func speedTreeChecklist() []dimension {
 	}, []Table{
 		tableOf("tag-frequencies", "Tag frequencies", "Tag", "Files", "Entries", "Files in which the engine reads it"),
 	}}, {"Material translation for placeholders", []question{
-		required("foliage-material", "Whatever its texture is called, the material is two-sided cut-out foliage: "+
+		beyondData("foliage-material", "Whatever its texture is called, the material is two-sided cut-out foliage: "+
 			"metalness 0, roughness 0.85, alpha at least 0.5, no blending, emission, glass or PBR",
-			"trees or TREE records"),
+			onlyOurOwnCode),
 		beyondData("one-material-path", "Both of the engine's routes reach its one material function", inEngineSource),
 	}, nil}}
 }
@@ -149,13 +148,12 @@ func (a *auditor) seeTreeFile(l *ledger, f *sweep.File) {
 	l.test("trees-clean", clean, "%s %v", name, tree.Stop)
 	l.test("trees-whole", tree.Stop.Reason == spt.StopEnd && len(tree.Warnings) == 0, "%s%s", name,
 		suchAs(tree.Warnings))
-	l.tally("tree-variants", tree.Variant().String(), 1).show("%s", name)
+	l.tally("tree-variants", tree.Variant().String(), 1).addExample("%s", name)
 	engine, engineClean, onBoundary := l.seeWalks(name, data, tree)
-	l.tally("tree-sources", place(f), 1, 1, one(clean), one(engineClean), one(onBoundary))
+	l.tally("tree-sources", place(f), 1, 1, countIf(clean), countIf(engineClean), countIf(onBoundary))
 	l.seeTags(name, tree, engine)
 	loose := spt.NewPlaceholder(tree, spt.Record{})
 	l.test("leaf-path-usable", loose.Texture != "", "%s: %s", name, a.opts.CodePage.Decode(loose.Texture))
-	l.seeFoliage(name, loose)
 }
 
 // seeWalks reads a tree as the engine does, and holds that against the truth.
@@ -171,7 +169,7 @@ func (l *ledger) seeWalks(name string, data []byte, tree *spt.Tree) (engine *spt
 		} else if within && e.Offset < stop.Offset {
 			where = fmt.Sprintf("inside the payload of tag %d", e.Tag)
 		}
-		l.tally("tree-stops", walker+": "+where, 1).show("%s at offset %d", name, stop.Offset)
+		l.tally("tree-stops", walker+": "+where, 1).addExample("%s at offset %d", name, stop.Offset)
 		atEntry := within && e.Offset == stop.Offset || stop.Offset == tree.Stop.Offset
 		return stop.Reason == spt.StopEnd || atEntry && stop.Word >= firstTailTag && stop.Word <= lastTailTag
 	}
@@ -201,7 +199,8 @@ func (l *ledger) seeTags(name string, tree, engine *spt.Tree) {
 		}
 		if i >= len(engine.Entries) || misread != nil {
 			continue
-		} else if theirs := engine.Entries[i]; theirs.End() != e.End() {
+		}
+		if theirs := engine.Entries[i]; theirs.End() != e.End() {
 			misread = append(misread, fmt.Sprintf("tag %d at offset %d has %d bytes, and it reads %d", e.Tag, e.Offset,
 				len(e.Payload), len(theirs.Payload)))
 		} else {
@@ -210,13 +209,13 @@ func (l *ledger) seeTags(name string, tree, engine *spt.Tree) {
 	}
 	for _, e := range first {
 		l.tally("tag-frequencies", fmt.Sprintf("%d, %v: %s", e.Tag, e.Tag.Kind(), e.Tag.Description()), 1,
-			entries[e.Tag], one(read[e.Tag]))
+			entries[e.Tag], countIf(read[e.Tag]))
 		if e.Tag < firstTailTag && !spt.Specified.Knows(e.Tag) {
 			unknown = append(unknown, fmt.Sprint("tag ", e.Tag))
 		}
 	}
 	if stop := tree.Stop; stop.Reason == spt.StopUnknownTag {
-		l.tally("tag-frequencies", fmt.Sprintf("%d, unknown", stop.Word), 1, 1).show("%s", name)
+		l.tally("tag-frequencies", fmt.Sprintf("%d, unknown", stop.Word), 1, 1).addExample("%s", name)
 		if stop.Word < firstTailTag {
 			unknown = append(unknown, fmt.Sprint("tag ", stop.Word))
 		}
@@ -225,15 +224,6 @@ func (l *ledger) seeTags(name string, tree, engine *spt.Tree) {
 	l.test("engine-tags", unknown == nil, "%s%s", name, suchAs(unknown))
 	inTail := func(e spt.Entry) bool { return e.Tag >= firstTailTag }
 	l.test("tail-bands", slices.ContainsFunc(first, inTail), "%s", name)
-}
-
-func (l *ledger) seeFoliage(name string, p spt.Placeholder) {
-	nodes := scene.ModelFromTree(p, scene.ModelOptions{}).Nodes
-	m := nodes[len(nodes)-1].Material
-	cutOut := m.TwoSided && m.AlphaTest && m.AlphaFunc == scene.AlphaGreaterEqual &&
-		m.AlphaThreshold == 0.5 && m.Blend == scene.BlendNone
-	matt := m.Metalness == 0 && m.Roughness == 0.85 && m.EmissiveSource == scene.EmissiveNone && !m.Glass && !m.PBR
-	l.test("foliage-material", cutOut && matt, "%s", name)
 }
 
 func (a *auditor) seeTreeRecords(ctx context.Context, order *esm.LoadOrder) {
@@ -271,11 +261,11 @@ func (a *auditor) seeTreeRecord(name string, record *esm.Tree, model string, fou
 		data, _ := a.files.ReadFile(model)
 		tree, _ = spt.Parse(data)
 	}
-	a.test("tree-models", found, "%s: %s", name, sought(record.Model, model, found))
+	a.test("tree-models", found, "%s: %s", name, whereFound(record.Model, model, found))
 	a.test("bare-models", strings.LastIndexAny(record.Model, `\/`) == 0, "%s: %s", name, record.Model)
 	icon, iconFound := a.files.TreeIcon(record.Icon)
 	if record.Icon != "" {
-		a.test("tree-icons", iconFound, "%s: %s", name, sought(record.Icon, icon, iconFound))
+		a.test("tree-icons", iconFound, "%s: %s", name, whereFound(record.Icon, icon, iconFound))
 		a.test("bare-icons", !strings.ContainsAny(record.Icon, `\/`), "%s: %s", name, record.Icon)
 	}
 	if iconFound {
@@ -287,14 +277,15 @@ func (a *auditor) seeTreeRecord(name string, record *esm.Tree, model string, fou
 		}
 	}
 	p := a.seePlaceholder(name, record, tree)
-	a.tally("each-tree", name, one(found), one(iconFound)).show("model %s", sought(record.Model, model, found)).
-		show("icon %s", sought(record.Icon, icon, iconFound)).show("%g by %g from %s", p.Width, p.Height,
-		sourceName(p.SizeSource))
+	a.tally("each-tree", name, countIf(found), countIf(iconFound)).
+		addExample("model %s", whereFound(record.Model, model, found)).
+		addExample("icon %s", whereFound(record.Icon, icon, iconFound)).
+		addExample("%g by %g from %s", p.Width, p.Height, sourceName(p.SizeSource))
 	return p
 }
 
-// sought says where a name led.
-func sought(name, path string, found bool) string {
+// whereFound says where a name led.
+func whereFound(name, path string, found bool) string {
 	if found || name == "" {
 		return orNone(path)
 	}
@@ -317,11 +308,11 @@ func (l *ledger) seePlaceholder(name string, record *esm.Tree, tree *spt.Tree) s
 		fields.Bounds = &[2][3]float32{record.Bounds.Min, record.Bounds.Max}
 	}
 	p, loose := spt.NewPlaceholder(tree, fields), spt.NewPlaceholder(tree, spt.Record{})
-	l.tally("size-fields", string(spt.SourceBounds), one(record.Bounds != nil))
-	l.tally("size-fields", string(spt.SourceBillboardSize), one(record.Billboard != nil))
-	l.tally("size-fields", string(spt.SourceBoundRadius), one(record.BoundRadius != 0))
-	l.tally("size-fields", sourceName(p.SizeSource), 0, 1).show("%s", name)
-	l.tally("texture-fields", sourceName(p.TextureSource), 1).show("%s", name)
+	l.tally("size-fields", string(spt.SourceBounds), countIf(record.Bounds != nil))
+	l.tally("size-fields", string(spt.SourceBillboardSize), countIf(record.Billboard != nil))
+	l.tally("size-fields", string(spt.SourceBoundRadius), countIf(record.BoundRadius != 0))
+	l.tally("size-fields", sourceName(p.SizeSource), 0, 1).addExample("%s", name)
+	l.tally("texture-fields", sourceName(p.TextureSource), 1).addExample("%s", name)
 	l.test("placeholder-size", p.SizeSource != spt.SourceNone, "%s", name)
 	l.test("placeholder-texture", p.Texture != "", "%s", name)
 	l.test("route-divergence", !looksAlike(p, loose), "%s: %g by %g", name, p.Width, p.Height)
@@ -329,6 +320,5 @@ func (l *ledger) seePlaceholder(name string, record *esm.Tree, tree *spt.Tree) s
 	bothUsable := p.SizeSource == spt.SourceBillboardSize && round.SizeSource == spt.SourceBoundRadius
 	l.test("size-disputed", bothUsable && !looksAlike(p, round),
 		"%s: %g by %g against %g by %g", name, p.Width, p.Height, round.Width, round.Height)
-	l.seeFoliage(name, p)
 	return p
 }

@@ -11,29 +11,50 @@ import (
 	"github.com/byrokit/byrokit/scene"
 )
 
-// traces are the kinds of mesh that are followed from file to shader to textures. A rank of 0 means that a mesh is
-// not of the kind, and the mesh with the highest rank is taken.
-var traces = []struct {
+// meshTraces are the kinds of mesh that are followed from file to shader to textures. For each kind the mesh with the
+// highest rank is taken as its specimen. A rank of 0 means that a mesh is not of the kind.
+var meshTraces = []struct {
 	id, what string
 	rank     func(*auditedMesh) int
 }{
-	{"trace-creature", "a creature", func(m *auditedMesh) int {
-		skinned := m.hasShape(func(s auditedShape) bool { return s.skinned })
-		actor := m.named("actors/") || skinned && m.named("head")
-		return one(actor) * (1 + 4*one(skinned) + 2*one(m.named("actors/dragon/")) + one(m.named("facegeom/")))
-	}},
-	{"trace-tree", "a tree or its LOD", func(m *auditedMesh) int {
-		tree := m.named("trees/") || strings.HasPrefix(path.Base(m.path), "tree") ||
-			m.rows[blockTopic("BSTreeNode")] > 0
-		return one(tree) * (1 + 2*one(m.rows[blockTopic("BSLODTriShape")] > 0) + one(m.named("lod")))
-	}},
-	{"trace-effect", "an effect", func(m *auditedMesh) int {
-		effect := m.hasShape(func(s auditedShape) bool {
-			return len(s.textures) > 0 && block.As[block.BSEffectShaderProperty](s.Properties.Shader) != nil
-		})
-		return one(effect) * (1 + 2*one(m.named("magic/")) + one(m.named("effects/") || m.named("fx")))
-	}},
-	{"trace-sweetroll", "the sweetroll", func(m *auditedMesh) int { return one(m.path == sweetroll) }},
+	{"trace-creature", "a creature", rankAsCreature},
+	{"trace-tree", "a tree or its LOD", rankAsTree},
+	{"trace-effect", "an effect", rankAsEffect},
+	{"trace-sweetroll", "the sweetroll", func(m *auditedMesh) int { return rankOf(m.path == sweetroll) }},
+}
+
+// rankOf orders meshes of a kind by their merits, of which each outweighs all that follow it.
+func rankOf(ofTheKind bool, merits ...bool) int {
+	if !ofTheKind {
+		return 0
+	}
+	rank := 1
+	for _, merit := range merits {
+		rank = 2*rank + countIf(merit)
+	}
+	return rank
+}
+
+func rankAsCreature(m *auditedMesh) int {
+	skinned := m.hasShape(func(s auditedShape) bool { return s.skinned })
+	actor := m.named("actors/") || skinned && m.named("head")
+	return rankOf(actor, skinned, m.named("actors/dragon/"), m.named("facegeom/"))
+}
+
+func rankAsTree(m *auditedMesh) int {
+	tree := m.named("trees/") || strings.HasPrefix(path.Base(m.path), "tree") || m.hasBlock("BSTreeNode")
+	return rankOf(tree, m.hasBlock("BSLODTriShape"), m.named("lod"))
+}
+
+func rankAsEffect(m *auditedMesh) int {
+	effect := m.hasShape(func(s auditedShape) bool {
+		return len(s.textures) > 0 && block.As[block.BSEffectShaderProperty](s.Properties.Shader) != nil
+	})
+	return rankOf(effect, m.named("magic/"), m.named("effects/") || m.named("fx"))
+}
+
+func (m *auditedMesh) hasBlock(typeName string) bool {
+	return slices.ContainsFunc(m.file.Blocks, func(b block.Block) bool { return block.TypeOf(b) == typeName })
 }
 
 func (m *auditedMesh) named(part string) bool { return strings.Contains(m.path, part) }
@@ -61,16 +82,16 @@ func (m *auditedMesh) resolveTextures(material *scene.Material) (textures []trac
 
 func (s auditedShape) resolved() (n int) {
 	for _, t := range s.textures {
-		n += one(t.found)
+		n += countIf(t.found)
 	}
 	return n
 }
 
 // offerTraces prefers, among meshes of one rank, those whose textures are all there.
 func (m *auditedMesh) offerTraces(complete bool) {
-	for _, trace := range traces {
+	for _, trace := range meshTraces {
 		if rank := trace.rank(m); rank > 0 {
-			m.offer(trace.id, specimen{2*rank + one(complete), m.trace(trace.id)})
+			m.offer(trace.id, specimen{2*rank + countIf(complete), m.trace(trace.id)})
 		}
 	}
 }
@@ -83,7 +104,7 @@ func (m *auditedMesh) trace(id string) *ledger {
 		}
 		var missing, textures []string
 		for _, t := range s.textures {
-			textures = append(textures, t.role+" "+sought(t.path, t.path, t.found))
+			textures = append(textures, t.role+" "+whereFound(t.path, t.path, t.found))
 			if !t.found {
 				missing = append(missing, t.path)
 			}
@@ -99,7 +120,7 @@ func (m *auditedMesh) trace(id string) *ledger {
 		}
 		row := found.tally(id+"-shapes", s.name+" "+m.auditor.opts.CodePage.Decode(s.Name), s.vertices, s.triangles,
 			len(s.textures), s.resolved())
-		row.show("%s with %s", block.TypeOf(s.Object), shader).show("%s", describeMaterial(s.material))
+		row.addExample("%s with %s", block.TypeOf(s.Object), shader).addExample("%s", describeMaterial(s.material))
 		row.examples = append(row.examples, orNone(strings.Join(textures, ", ")))
 	}
 	return found
