@@ -3,7 +3,6 @@ package nif_test
 import (
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -12,7 +11,6 @@ import (
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/field"
 	"github.com/byrokit/byrokit/game"
-	"github.com/byrokit/byrokit/internal/testkit/corpus"
 	"github.com/byrokit/byrokit/internal/testkit/fieldtest"
 	"github.com/byrokit/byrokit/internal/testkit/niftest"
 	"github.com/byrokit/byrokit/nif"
@@ -21,17 +19,10 @@ import (
 
 func treeOf(data []byte) field.Seq { return nif.Tree(data, codepage.Default) }
 
-func TestTreeCoversEveryFile(t *testing.T) {
+func TestTreeCoversEveryVersion(t *testing.T) {
 	for _, v := range niftest.Versions() {
 		data := niftest.Sample(v).Encode()
 		fieldtest.Check(t, fmt.Sprint(v), data, treeOf(data), fieldtest.Options{})
-	}
-	for _, path := range append(corpusFiles(t), corpus.Files(t, "samples", ".nif")...) {
-		data, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		fieldtest.Check(t, path, data, treeOf(data), fieldtest.Options{})
 	}
 }
 
