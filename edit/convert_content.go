@@ -139,7 +139,7 @@ func (s *shapeContent) readEyeSides(file *nif.File, link block.Ref[block.NiAddit
 	return binary.Read(bytes.NewReader(data.Buffers[0].Data[0]), binary.LittleEndian, sides)
 }
 
-// eyeChannels describes one float for each of n vertices, as the Creation Kit does for the eyes of a FaceGen head.
+// eyeChannels describes one float for each of n vertices, as the eyes of a FaceGen head have it.
 func eyeChannels(n int) []block.DataChannel {
 	return []block.DataChannel{{Type: 1, UnitSize: 4, TotalSize: uint32(4 * n), Stride: 4, Flags: 2}}
 }

@@ -117,7 +117,7 @@ func (c *meshConverter) packGeometry(index int, tri *block.BSTriShape, s *shapeC
 		p.Desc, p.Triangles = tri.Desc, append([]block.Triangle{}, part.triangles...)
 		partition.Partitions = append(partition.Partitions, p)
 	}
-	tri.Skin.Set(c.placeSkin(index, s.skin, partition))
+	tri.Skin.Set(c.placeSkin(index, s, partition))
 	return nil
 }
 
@@ -226,7 +226,7 @@ func (c *meshConverter) unpackShape(shape nif.Shape, s *shapeContent) error {
 		for _, part := range s.skin.parts {
 			partition.Partitions = append(partition.Partitions, s.skin.partition(part))
 		}
-		result.Skin.Set(c.placeSkin(shape.Block, s.skin, partition))
+		result.Skin.Set(c.placeSkin(shape.Block, s, partition))
 	}
 	if _, segmented := shape.Object.(*block.BSSubIndexTriShape); segmented {
 		c.replace(shape.Block, &block.BSSegmentedTriShape{NiTriShape: result, Segments: s.segments})

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/byrokit/byrokit/game"
 	"github.com/byrokit/byrokit/internal/text"
 	"github.com/byrokit/byrokit/nif"
 	"github.com/byrokit/byrokit/nif/block"
@@ -130,7 +131,7 @@ func (k *skinContent) readWeights(p *block.SkinPartition, bones int) error {
 			case weight == 0:
 				continue
 			case bone >= len(p.Bones):
-				return fmt.Errorf("vertex %d follows bone %d of a partition with %d", p.VertexMap[i], bone, len(p.Bones))
+				return fmt.Errorf("vertex %d follows bone %d of its partition's %d", p.VertexMap[i], bone, len(p.Bones))
 			case used == len(found.bones):
 				return fmt.Errorf("vertex %d follows more than %d bones in a partition", p.VertexMap[i], used)
 			}
@@ -290,13 +291,35 @@ func (k *skinContent) split(part skinPart) []skinPart {
 	return append(pieces, skinPart{part.triangles[start:], like})
 }
 
+// withWeights returns a skin's data with each bone's list of weights filled in.
+func (k *skinContent) withWeights(data block.NiSkinData) *block.NiSkinData {
+	data.NoWeights, data.Bones = false, slices.Clone(data.Bones)
+	for i := range data.Bones {
+		data.Bones[i].NumWeights = 0
+	}
+	for vertex, w := range k.weights {
+		for i, index := range w.bones {
+			if w.weights[i] != 0 && int(index) < len(data.Bones) {
+				bone := &data.Bones[index]
+				bone.Weights = append(bone.Weights, block.VertexWeight{Vertex: uint16(vertex), Weight: w.weights[i]})
+			}
+		}
+	}
+	return &data
+}
+
 // placeSkin gives a shape a skin instance of its own with a new partition, and returns the instance's index. Shapes
 // cannot share these in Special Edition, where the partition holds the vertices.
-func (c *meshConverter) placeSkin(shape int, k *skinContent, partition *block.NiSkinPartition) int {
+func (c *meshConverter) placeSkin(shape int, s *shapeContent, partition *block.NiSkinPartition) int {
+	k := s.skin
 	old := c.file.Blocks[k.instance]
 	instance := *block.As[block.NiSkinInstance](old)
 	instance.Bones = slices.Clone(instance.Bones)
 	instance.Partition.Set(c.claim(shape, instance.Partition.Index(), partition))
+	if data := nif.Get(c.file, instance.Data); data != nil && data.NoWeights && c.Game == game.Skyrim {
+		instance.Data.Set(c.claim(shape, instance.Data.Index(), k.withWeights(*data)))
+		s.notef("its weights are added to its NiSkinData, where the original Skyrim's tools look for them")
+	}
 	if _, dismember := old.(*block.BSDismemberSkinInstance); dismember {
 		return c.claim(shape, k.instance, &block.BSDismemberSkinInstance{NiSkinInstance: instance, Parts: k.bodyParts})
 	}

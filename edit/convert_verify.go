@@ -96,7 +96,7 @@ func (c *meshConverter) verifyLinks(before *nif.File, links []block.Link, after 
 	for _, link := range links {
 		switch before.Block(link.Index).(type) {
 		case nil, *block.NiTriShapeData, *block.NiTriStripsData:
-		case *block.NiSkinInstance, *block.BSDismemberSkinInstance, *block.NiSkinPartition:
+		case *block.NiSkinInstance, *block.BSDismemberSkinInstance, *block.NiSkinData, *block.NiSkinPartition:
 		default:
 			if !linked[c.moved[link.Index]] {
 				return fmt.Errorf("its link to block %d is lost", link.Index)

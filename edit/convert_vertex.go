@@ -168,7 +168,7 @@ func (s *shapeContent) textureAxes(t block.Triangle) (u, v block.Vec3) {
 	return u, v
 }
 
-// addEyeSides tells the eyes apart as the Creation Kit does: by the side of the head that they lie on.
+// addEyeSides tells the eyes apart as real heads do: by the side of the head that they lie on.
 func (s *shapeContent) addEyeSides() {
 	for _, position := range s.positions {
 		var side float32

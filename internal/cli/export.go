@@ -26,6 +26,8 @@ type exportFlags struct {
 	install installFlags
 	texture dds.ImageOptions
 	pose    poseFlags
+
+	headParts bool
 }
 
 func exportCommand(a *app) *cobra.Command {
@@ -37,7 +39,8 @@ func exportCommand(a *app) *cobra.Command {
 
   .glb  a mesh or tree as glTF: Y up, in metres, with its textures embedded
   .png  a picture of a mesh or tree, or the pixels of a .dds texture
-  .nif  a mesh written again from its decoded blocks
+  .nif  a mesh written again from its decoded blocks; with --game sse or
+        --game skyrim, converted from the other Skyrim (also .kf, .btr and .bto)
   .esp  a plugin written again from its decoded fields, byte for byte (also .esm, .esl)
 
 Textures are found beside the mesh's "meshes" folder, or in its archive and that
@@ -47,6 +50,7 @@ A .glb holds the mesh's skins, morphs and animations, and those of --anim. A pic
 shows the pose at --time. FILE can also be a .kf animation, with or without --skeleton.`,
 		Example: `  byrokit export testdata/Data/meshes/demo/crate.nif -o crate.glb
   byrokit export testdata/Data/meshes/demo/crate.nif -o crate.png --view front --size 800x600
+  byrokit export testdata/Data/meshes/demo/crate.nif -o crate-le.nif --game skyrim
   byrokit export testdata/Data/Base.bsa meshes/demo/guard/cuirass.nif -o wave.png ` +
 			`--skeleton demo/guard/skeleton.nif --anim demo/guard/wave.kf --time 0.8
   byrokit export testdata/Data/textures/demo/crate.dds -o texture.png
@@ -61,6 +65,8 @@ shows the pose at --time. FILE can also be a .kf animation, with or without --sk
 	flags.pose.add(command)
 	flags.pose.addMeshFlags(command)
 	flags.install.add(command)
+	command.Flags().BoolVar(&flags.headParts, "head-parts", false,
+		"with --game sse: the mesh is hair, brows, eyes or another part of a head")
 	command.Flags().IntVar(&flags.texture.Mip, "mip", 0, "take mip level `N` of a texture")
 	command.Flags().IntVar(&flags.texture.Face, "face", 0,
 		"take face `N` of a cube map: 0 to 5 for +X, -X, +Y, -Y, +Z, -Z")
@@ -71,6 +77,9 @@ shows the pose at --time. FILE can also be a .kf animation, with or without --sk
 func (a *app) exportFile(ctx context.Context, args []string, flags *exportFlags) error {
 	if flags.out.path == "" {
 		return usagef("name the output with -o, such as -o out.glb")
+	}
+	if flags.convertsMesh() || flags.headParts {
+		return a.convertMesh(ctx, args, flags)
 	}
 	if err := flags.out.check(append([]string{asNIF}, asPlugin...)...); err != nil {
 		return err
