@@ -64,7 +64,7 @@ func TestDirtyOrders(t *testing.T) {
 				open := func(form esm.Form) bool { return slices.Contains(c.Unjudged, form.Key().String()) }
 				return slices.DeleteFunc(forms, open)
 			}
-			// The answers count a cell whose group of children is empty as a parent.
+			// The answers count a cell as a parent even if all its children go.
 			kept := settled(slices.Concat(dirt.Parents, dirt.SameAsOverride))
 			wantForms(t, "unchanged but kept", kept, slices.Concat(c.Parents, c.SameAsOverride)...)
 			for _, form := range settled(dirt.Parents) {
