@@ -3,30 +3,21 @@ package check
 import (
 	"strings"
 
-	"github.com/byrokit/byrokit/bgsm"
 	"github.com/byrokit/byrokit/format"
 	"github.com/byrokit/byrokit/nif"
 	"github.com/byrokit/byrokit/nif/block"
 )
 
-// assetNames is what a mesh or a material names, as it spells it.
-type assetNames struct{ textures, materials []string }
+// assetNames is what the shapes of a mesh name, as it spells it.
+type assetNames struct{ textures, materials, geometries []string }
 
-func namedByMaterial(material *bgsm.Material) *assetNames {
-	t := material.Textures
-	names := &assetNames{textures: []string{
-		t.Diffuse, t.Normal, t.SmoothSpec, t.Grayscale, t.Environment, t.EnvironmentMask, t.Glow, t.InnerLayer,
-		t.Wrinkles, t.Displacement, t.Specular, t.Lighting, t.Flow, t.DistanceFieldAlpha, t.GlassScratch, t.GlassDirt,
-	}}
-	if material.Lighting != nil {
-		names.materials = []string{material.Lighting.RootMaterial}
-	}
-	return names
-}
-
-// namedByMesh returns the names in a mesh's shaders. A material file replaces its shader's own textures.
+// namedByMesh returns the names in a mesh's shapes. A material file replaces its shader's own textures.
+// A nil mesh names nothing.
 func namedByMesh(mesh *nif.File) *assetNames {
 	names := &assetNames{}
+	if mesh == nil {
+		return names
+	}
 	sets := map[block.Ref[block.BSShaderTextureSet]]bool{}
 	addSet := func(ref block.Ref[block.BSShaderTextureSet]) {
 		if set := nif.Get(mesh, ref); set != nil && !sets[ref] {
@@ -51,6 +42,8 @@ func namedByMesh(mesh *nif.File) *assetNames {
 				names.addTextures(b.SourceTexture, b.GreyscaleTexture, b.EnvironmentTexture, b.NormalTexture,
 					b.EnvironmentMaskTexture, b.ReflectanceTexture, b.LightingTexture, b.EmitGradientTexture)
 			}
+		case *block.BSGeometry:
+			names.addGeometries(b)
 		default:
 			names.addTextures(onlyTexture(b))
 		}
@@ -58,15 +51,26 @@ func namedByMesh(mesh *nif.File) *assetNames {
 	return names
 }
 
-func isMaterial(name string) bool { return format.ByName(strings.TrimSpace(name)) == format.Material }
+func isMaterial(name string) bool {
+	kind := format.ByName(strings.TrimSpace(name))
+	return kind == format.Material || kind == format.StarfieldMaterial
+}
 
-// addMaterial keeps a copy, since the parser of meshes uses its memory again. So does addTextures.
+// addMaterial keeps a copy, so that the name does not hold on to the rest of its mesh. So does addTextures.
 func (n *assetNames) addMaterial(name string) { n.materials = append(n.materials, strings.Clone(name)) }
 
 func (n *assetNames) addTextures(names ...string) {
 	for _, name := range names {
 		if name != "" {
 			n.textures = append(n.textures, strings.Clone(name))
+		}
+	}
+}
+
+func (n *assetNames) addGeometries(shape *block.BSGeometry) {
+	for _, lod := range shape.LODs {
+		if lod != nil && lod.Mesh == nil && strings.TrimSpace(lod.Path) != "" {
+			n.geometries = append(n.geometries, strings.Clone(lod.Path))
 		}
 	}
 }

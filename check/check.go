@@ -1,7 +1,7 @@
 // Package check reads game files to their last byte and reports what is wrong with them.
 //
 // [Files] takes files, folders and archives. [Install] also checks a load order, and follows the links from plugins
-// to meshes to textures. Neither changes a file.
+// to meshes to textures. [Mods] says whether a mod is fit to release. None of them changes a file.
 package check
 
 import (
@@ -46,7 +46,20 @@ func Files(ctx context.Context, paths []string, opts Options) (*Report, error) {
 	if err := c.read(ctx, format.Walk(paths...)); err != nil {
 		return nil, err
 	}
-	return c.report(), nil
+	report := c.report()
+	if leavesLinks(report) {
+		report.notef(paths[0], CodeNotJudged, "each file was read alone, so missing files and broken links were not "+
+			"sought; give a mod's folder to --mod, or a game's to --data")
+	}
+	return report, nil
+}
+
+// leavesLinks reports whether a report could pass for a verdict on a mod: it covers a plugin, or many files of which
+// some name others.
+func leavesLinks(r *Report) bool {
+	return slices.ContainsFunc(r.Formats, func(row FormatTotals) bool {
+		return row.Format == format.Plugin || r.Files > 1 && namesFiles(row.Format)
+	})
 }
 
 // checker gathers the findings about files.
@@ -54,15 +67,22 @@ type checker struct {
 	opts     Options
 	tallies  []tally // one for each worker
 	findings []Finding
-	// sawMesh, if not nil, is shown each mesh that parses. Calls may come from several goroutines.
-	sawMesh func(*sweep.File, *nif.File)
+	folders  looseFolders
+	// sawMesh, if not nil, is shown each mesh, or nil for a damaged one, and reports whether it will follow the
+	// mesh's links. Calls may come from several goroutines.
+	sawMesh func(*sweep.File, *nif.File) bool
+	// suits, if not nil, says why a readable file does not suit its game. It is called likewise.
+	suits func(*sweep.File) []diag.Warning
 }
 
 func newChecker(opts Options) *checker {
 	if opts.Encodings == nil {
 		opts.Encodings = datadir.NewEncodings(datadir.Options{Game: opts.Game, CodePage: opts.CodePage})
 	}
-	return &checker{opts: opts, tallies: make([]tally, parallel.Workers(opts.Workers)), findings: []Finding{}}
+	return &checker{
+		opts: opts, tallies: make([]tally, parallel.Workers(opts.Workers)), findings: []Finding{},
+		folders: looseFolders{open: map[string]*datadir.FS{}},
+	}
 }
 
 func (c *checker) read(ctx context.Context, files []format.Found) error {
@@ -74,7 +94,7 @@ func (c *checker) read(ctx context.Context, files []format.Found) error {
 }
 
 func (c *checker) report() *Report {
-	report := &Report{Findings: c.findings}
+	report := &Report{Findings: c.findings, Notes: []Finding{}}
 	var all tally
 	for i := range c.tallies {
 		all.merge(&c.tallies[i])
@@ -87,6 +107,7 @@ func (c *checker) file(ctx context.Context, f *sweep.File) []Finding {
 	counts := &c.tallies[f.Worker()]
 	// No game opens an archive inside an archive, so such a one is passed over.
 	nested := f.Format == format.Archive && f.Entry != ""
+	var unmet []diag.Warning
 	switch {
 	case f.Err != nil:
 		return counts.conclude(f, nil, f.Err)
@@ -100,16 +121,20 @@ func (c *checker) file(ctx context.Context, f *sweep.File) []Finding {
 		return counts.conclude(f, warnings, err)
 	case f.Format == format.Mesh:
 		mesh, err := f.Mesh()
+		followed := c.sawMesh != nil && c.sawMesh(f, mesh)
 		if err != nil {
 			return counts.conclude(f, nil, err)
 		}
 		counts.blocks.count(mesh)
-		if c.sawMesh != nil {
-			c.sawMesh(f, mesh)
+		if !followed {
+			unmet = c.missingGeometry(f, mesh)
 		}
 	}
 	warnings, err := f.Verify(ctx)
-	return counts.conclude(f, warnings, err)
+	if err == nil && c.suits != nil {
+		unmet = append(unmet, c.suits(f)...)
+	}
+	return counts.conclude(f, slices.Concat(warnings, unmet), err)
 }
 
 // kindOf names a file that is passed over.

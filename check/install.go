@@ -41,6 +41,9 @@ type InstallReport struct {
 	// OldMaterials counts the absent .bgsm and .bgem files that only Starfield's own meshes name. They are not in
 	// Missing.
 	OldMaterials int `json:"old_materials,omitempty"`
+	// CompiledMaterials lists the .mat materials that are no files. They can lie only in Starfield's compiled
+	// database, which is not read, and so they are not in Missing.
+	CompiledMaterials []string `json:"compiled_materials,omitempty"`
 }
 
 // Install is [Files] on an install's files and on any further paths. It also checks the load order, and follows
@@ -49,16 +52,42 @@ func Install(ctx context.Context, install *datadir.Install, paths []string, opts
 	opts.Install, opts.Game, opts.Encodings = install, install.Game(), install.Encodings()
 	r := &InstallReport{Game: install.Game(), Data: install.Dir(), Assumed: install.Assumptions()}
 	order := r.checkOrder(ctx, install)
-	l := newLinks(ctx, install, order.merged)
+	l := installLinks(ctx, install, order.merged)
 	c := newChecker(opts)
 	if err := l.follow(ctx, c, slices.Concat(install.Paths(), paths)); err != nil {
 		return nil, err
 	}
 	r.Report = *c.report()
 	r.Links = len(l.all)
-	r.Missing, r.OldMaterials = l.missing()
-	r.addOrder(slices.Concat(order.errors, l.unread, r.warnings(install, order.warnings), r.missingFindings()))
+	r.sortAbsent(l)
+	found := slices.Concat(order.errors, l.unread, r.warnings(install, order.warnings), r.missingFindings())
+	r.addUnder(format.Order, found)
+	r.noteCompiled(r.Data)
+	r.notef(r.Data, CodeNotJudged, "only --mod seeks dirty records, broken links, sounds, scripts and unused files")
 	return r, nil
+}
+
+// sortAbsent tells the missing files from those that are absent for a reason. Material files that only Starfield's
+// own meshes name are merely counted: the game has none, and some 230 such names are left over in its meshes.
+func (r *InstallReport) sortAbsent(l *links) {
+	r.Missing = []MissingFile{}
+	for _, file := range l.absent() {
+		switch {
+		case file.mayBeCompiled():
+			r.CompiledMaterials = append(r.CompiledMaterials, file.Path)
+		case !file.wantedByMod && format.ByName(file.Path) == format.Material:
+			r.OldMaterials++
+		default:
+			r.Missing = append(r.Missing, file.MissingFile)
+		}
+	}
+}
+
+func (r *InstallReport) noteCompiled(place string) {
+	if len(r.CompiledMaterials) > 0 {
+		r.notef(place, CodeNotJudged, "could not judge %s that can lie only in the game's compiled database: %s",
+			text.Count(len(r.CompiledMaterials), "material"), some(r.CompiledMaterials))
+	}
 }
 
 // checkedOrder is a load order, and what is wrong with it.
@@ -148,7 +177,8 @@ func (r *InstallReport) orderError(err error) Finding {
 	return general(r.Data, SeverityError, CodeLoadOrder, err.Error())
 }
 
-func (r *InstallReport) addOrder(found []Finding) {
+// addUnder adds findings that are about no single file, and counts them in a row of their own.
+func (r *InstallReport) addUnder(row format.Format, found []Finding) {
 	var totals Totals
 	for _, finding := range found {
 		if finding.Severity == SeverityError {
@@ -159,7 +189,7 @@ func (r *InstallReport) addOrder(found []Finding) {
 	}
 	r.Findings = append(r.Findings, found...)
 	if len(found) > 0 {
-		r.Formats = append(r.Formats, FormatTotals{Format: format.Order, Totals: totals})
+		r.Formats = append(r.Formats, FormatTotals{Format: row, Totals: totals})
 		r.add(totals)
 	}
 }

@@ -24,15 +24,14 @@ import (
 func TestCheckInstallFollowsLinks(t *testing.T) {
 	g, dir := game.Fallout4, t.TempDir()
 	texture := ddstest.BC1(image.NewNRGBA(image.Rect(0, 0, 4, 4)))
-	model := func(kind string, id uint32, name, path string, more ...esmtest.Field) esmtest.Node {
-		return installtest.Named(kind, id, name, append(more, esmtest.Text("MODL", path))...)
+	model := func(kind string, id uint32, name, path string) esmtest.Node {
+		return installtest.Named(kind, id, name, esmtest.Text("MODL", path))
 	}
 	err := installtest.Files{
 		"A.esm": esmtest.Plugin{Game: g}.Bytes(esmtest.Top("STAT",
 			model("STAT", 0x800, "Wall", "wall.nif"), model("STAT", 0x801, "Replaced", "old.nif"),
 			model("STAT", 0x802, "Cut", "cut.nif"),
-			model("STAT", 0x803, "Twin", "NEW.nif"),
-			model("TREE", 0x804, "Oak", `\oak.spt`, esmtest.Text("ICON", "leaf.dds")))),
+			model("STAT", 0x803, "Twin", "NEW.nif"))),
 		"B.esp": esmtest.Plugin{Game: g,
 			Masters: []string{"A.esm"}}.Bytes(esmtest.Top("STAT", model("STAT", 0x801, "Replaced", "new.nif"))),
 		"A - Main.ba2": installtest.Files{"meshes/wall.nif": installtest.Mesh(g, `Materials\Wall.BGSM`,
@@ -59,14 +58,20 @@ func TestCheckInstallFollowsLinks(t *testing.T) {
 		want := []string{
 			"materials/template/wood.bgsm[STAT Wall in A.esm > meshes/wall.nif > Materials/Wall.BGSM]",
 			"meshes/NEW.nif[STAT Twin in A.esm STAT Replaced in B.esp]",
-			"textures/trees/leaves/leaf.dds[TREE Oak in A.esm]",
 			"textures/wall_d.dds[STAT Wall in A.esm > meshes/wall.nif > Materials/Wall.BGSM]",
-			"trees/oak.spt[TREE Oak in A.esm]",
 		}
 		if !slices.Equal(got, want) || report.Errors != wantErrors {
 			t.Errorf("got %q and %d errors\nwant %q and %d", got, report.Errors, want, wantErrors)
 		}
 	}
+}
+
+func TestCheckInstallFollowsTrees(t *testing.T) {
+	oak := named("TREE", 0x800, "Oak", text("MODL", `\oak.spt`), text("ICON", "leaf.dds"))
+	dir := fixture.Files{"A.esm": esmtest.Plugin{Game: game.Oblivion}.Bytes(top("TREE", oak))}.Folder(t)
+	install := fixture.OpenInstall(t, datadir.Options{Data: dir})
+	wantFindings(t, fixture.Must(check.Install(t.Context(), install, nil, check.Options{})).Findings,
+		"missing-file textures/trees/leaves/leaf.dds", "missing-file trees/oak.spt")
 }
 
 func TestCheckInstallFollowsPrebuiltHeads(t *testing.T) {

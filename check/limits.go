@@ -8,4 +8,8 @@ const (
 	maxArchiveFindings = 20_000
 	// maxAskers bounds the records that are listed for one missing file. The rest are counted.
 	maxAskers = 10
+	// maxExamples bounds the names in a finding that stands for many.
+	maxExamples = 5
+	// maxScriptParents bounds the scripts in which a property is sought, since parents can form a loop.
+	maxScriptParents = 100
 )

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/byrokit/byrokit/bgsm"
 	"github.com/byrokit/byrokit/datadir"
 	"github.com/byrokit/byrokit/esm"
 	"github.com/byrokit/byrokit/format"
@@ -28,7 +27,8 @@ type MissingFile struct {
 	Wanted   int     `json:"wanted"`
 }
 
-// Asker is a winning record that names a file, itself or through a mesh or material.
+// Asker is a winning record that names a file, itself or through a mesh or material. For a file of a mod that no
+// record leads to, only Through is set.
 type Asker struct {
 	Plugin   string     `json:"plugin"`
 	ID       esm.FormID `json:"id"`
@@ -41,6 +41,9 @@ type Asker struct {
 
 // String returns the chain from the record on.
 func (a Asker) String() string {
+	if a.Plugin == "" {
+		return strings.Join(a.Through, " > ")
+	}
 	record := fmt.Sprintf("%s %s in %s", a.Type, cmp.Or(a.EditorID, a.ID.String()), a.Plugin)
 	return strings.Join(append([]string{record}, a.Through...), " > ")
 }
@@ -59,19 +62,19 @@ type location struct{ onDisk, entry string }
 // linked is a file that something names.
 type linked struct {
 	MissingFile
-	location // zero if it is missing
+	location      // zero if it is missing
+	role     role // to the first that names it
 	// wantedByMod is set once anything but one of the game's own meshes names it.
 	wantedByMod bool
 }
 
 // links is the files that an install's records lead to.
 type links struct {
-	install *datadir.Install
-	order   *esm.LoadOrder
-	files   *datadir.FS
-	races   map[esm.FormID]*esm.Race // those met so far; nil for one that is missing
-	byPath  map[string]*linked
-	all     []*linked // in the order met
+	*finder
+	install  *datadir.Install
+	byPath   map[string]*linked
+	all      []*linked // in the order met
+	followed int       // how many of those have had their own links added
 	// unread holds the faults of records that cannot be decoded, which are left out.
 	unread []Finding
 
@@ -80,12 +83,13 @@ type links struct {
 	inMeshes map[location]*assetNames
 }
 
-// newLinks gathers the files that the winning records name. A nil order names none.
-func newLinks(ctx context.Context, install *datadir.Install, order *esm.LoadOrder) *links {
-	l := &links{
-		install: install, order: order, files: install.FS(),
-		races: map[esm.FormID]*esm.Race{}, byPath: map[string]*linked{}, inMeshes: map[location]*assetNames{},
-	}
+func newLinks(install *datadir.Install, f *finder) *links {
+	return &links{finder: f, install: install, byPath: map[string]*linked{}, inMeshes: map[location]*assetNames{}}
+}
+
+// installLinks gathers the files that the winning records name. A nil order names none.
+func installLinks(ctx context.Context, install *datadir.Install, order *esm.LoadOrder) *links {
+	l := newLinks(install, newFinder(install, order))
 	if order != nil {
 		l.fromRecords(ctx)
 	}
@@ -105,11 +109,26 @@ func (l *links) follow(ctx context.Context, c *checker, paths []string) error {
 	if err := c.read(ctx, sweep.Visible(l.install, paths)); err != nil {
 		return err
 	}
-	for done := 0; done < len(l.all); {
-		round := l.all[done:]
-		done = len(l.all)
-		read := func(_, job int) []link { return l.inFile(round[job]) }
-		err := parallel.Ordered(ctx, c.opts.Workers, len(round), read, func(job int, named []link) error {
+	if err := l.spread(ctx, c.opts.Workers, l.inSwept); err != nil {
+		return err
+	}
+	c.opts.Progress = nil
+	further := sweep.Outermost(append(paths, l.loose()...))[len(paths):]
+	return cmp.Or(c.read(ctx, format.Walk(further...)), context.Cause(ctx))
+}
+
+// spread adds what each linked file names, and what those name in turn. It calls read from several goroutines.
+func (l *links) spread(ctx context.Context, workers int, read func(*linked) []link) error {
+	for l.followed < len(l.all) {
+		round := l.all[l.followed:]
+		l.followed = len(l.all)
+		produce := func(_, job int) []link {
+			if round[job].onDisk == "" {
+				return nil
+			}
+			return read(round[job])
+		}
+		err := parallel.Ordered(ctx, workers, len(round), produce, func(job int, named []link) error {
 			l.addThrough(round[job], named)
 			return nil
 		})
@@ -117,68 +136,26 @@ func (l *links) follow(ctx context.Context, c *checker, paths []string) error {
 			return err
 		}
 	}
-	c.opts.Progress = nil
-	further := sweep.Outermost(append(paths, l.loose()...))[len(paths):]
-	return cmp.Or(c.read(ctx, format.Walk(further...)), context.Cause(ctx))
+	return nil
 }
 
-func (l *links) sawMesh(f *sweep.File, mesh *nif.File) {
+func (l *links) sawMesh(f *sweep.File, mesh *nif.File) bool {
 	at := location{f.Disk.Path, f.Entry}
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if _, wanted := l.inMeshes[at]; wanted {
+	_, wanted := l.inMeshes[at]
+	if wanted {
 		l.inMeshes[at] = namedByMesh(mesh)
 	}
+	return wanted
 }
 
-// inFile returns what a mesh or material names. One that cannot be read names nothing; checking it says why.
-func (l *links) inFile(file *linked) []link {
-	if file.onDisk == "" {
-		return nil
+// inSwept returns what a file names, and reads it only if the sweep has not parsed it.
+func (l *links) inSwept(file *linked) []link {
+	if names := l.inMeshes[file.location]; names != nil {
+		return l.inShapes(names)
 	}
-	names := l.inMeshes[file.location]
-	if names == nil {
-		names = l.readNames(file.Path)
-	}
-	return slices.Concat(resolve(l.files.Material, names.materials...), resolve(l.files.Texture, names.textures...))
-}
-
-// readNames reads a material, or a mesh that the sweep met under another path or could not parse.
-func (l *links) readNames(path string) *assetNames {
-	switch format.ByName(path) {
-	case format.Mesh:
-		l.mutex.Lock() // so that only one mesh, which can be large, is in memory
-		defer l.mutex.Unlock()
-		data, _ := l.files.ReadFile(path)
-		if mesh, err := nif.Parse(data); err == nil {
-			return namedByMesh(mesh)
-		}
-	case format.Material:
-		data, _ := l.files.ReadFile(path)
-		if material, err := bgsm.Parse(data); err == nil {
-			return namedByMaterial(material)
-		}
-	}
-	return &assetNames{}
-}
-
-// link is the path, below the Data folder, that a name stands for.
-type link string
-
-// resolve returns the links for names, by one of the methods of [datadir.FS]. Editors leave stray bytes in unused
-// slots, so a name needs an extension. Starfield's materials are in a database and not files.
-func resolve(rule func(name string) (path string, found bool), names ...string) []link {
-	var named []link
-	for _, name := range names {
-		if !strings.Contains(name, ".") {
-			continue
-		}
-		path, _ := rule(name)
-		if extension := text.Extension(path); extension != "" && extension != ".mat" {
-			named = append(named, link(path))
-		}
-	}
-	return named
+	return l.inFile(file.Path)
 }
 
 // addThrough adds the links that a mesh or material holds.
@@ -199,8 +176,8 @@ func (l *links) addThrough(file *linked, named []link) {
 
 func (l *links) add(named []link, asker Asker, byMod bool) {
 	seen := map[*linked]bool{}
-	for _, path := range named {
-		file := l.file(string(path))
+	for _, to := range named {
+		file := l.file(to)
 		if seen[file] {
 			continue
 		}
@@ -213,35 +190,28 @@ func (l *links) add(named []link, asker Asker, byMod bool) {
 	}
 }
 
-// file returns the linked file at a path, which it enters if it is new.
-func (l *links) file(path string) *linked {
-	key := text.Fold(path)
+// file returns the linked file of a link, which it enters if it is new.
+func (l *links) file(to link) *linked {
+	key := text.Fold(to.path)
 	file := l.byPath[key]
 	if file == nil {
-		file = &linked{MissingFile: MissingFile{Path: path}}
-		file.onDisk, file.entry = l.files.Find(path)
+		file = &linked{MissingFile: MissingFile{Path: to.path}, role: to.role}
+		file.onDisk, file.entry = l.files.Find(to.path)
 		l.byPath[key] = file
 		l.all = append(l.all, file)
 	}
 	return file
 }
 
-// missing returns the files that are not there, sorted by path. Material files that only Starfield's own meshes
-// name are merely counted: the game has none, and some 230 such names are left over in its meshes.
-func (l *links) missing() (missing []MissingFile, oldMaterials int) {
-	missing = []MissingFile{}
-	for _, file := range l.all {
-		switch {
-		case file.onDisk != "":
-		case !file.wantedByMod && format.ByName(file.Path) == format.Material:
-			oldMaterials++
-		default:
-			missing = append(missing, file.MissingFile)
-		}
-	}
-	slices.SortFunc(missing, func(a, b MissingFile) int { return cmp.Compare(text.Fold(a.Path), text.Fold(b.Path)) })
-	return missing, oldMaterials
+// absent returns the linked files that are not there, sorted by path.
+func (l *links) absent() []*linked {
+	absent := slices.DeleteFunc(slices.Clone(l.all), func(file *linked) bool { return file.onDisk != "" })
+	slices.SortFunc(absent, func(a, b *linked) int { return cmp.Compare(text.Fold(a.Path), text.Fold(b.Path)) })
+	return absent
 }
+
+// mayBeCompiled reports whether a file can lie in Starfield's compiled database of materials, which is not read.
+func (file *linked) mayBeCompiled() bool { return format.ByName(file.Path) == format.StarfieldMaterial }
 
 // loose returns where on disk the linked files are that do not come from an archive.
 func (l *links) loose() []string {

@@ -17,7 +17,9 @@ type Report struct {
 	Formats    []FormatTotals `json:"formats"`  // sorted by format
 	PassedOver []PassedOver   `json:"passed_over"`
 	Blocks     BlockTotals    `json:"blocks"` // of meshes
-	Totals                    // over all formats
+	// Notes are no faults. They say what was not looked at, and whether a mod's plugins could be light.
+	Notes  []Finding `json:"notes"`
+	Totals           // over all formats
 }
 
 // Totals counts files that were read, entries of archives included, and what was wrong with them.
@@ -55,6 +57,7 @@ type Severity string
 const (
 	SeverityWarning Severity = "warning"
 	SeverityError   Severity = "error"
+	SeverityNote    Severity = "note" // no fault; see [Report.Notes]
 )
 
 // The codes of findings that are errors. Warnings have the codes of the package that reads their format.
@@ -68,7 +71,11 @@ const (
 // CodeUnlisted is the warning that says how many findings in an archive's entries are left out of a report.
 const CodeUnlisted diag.Code = "unlisted-findings"
 
-// Finding is one warning or error about one file.
+// CodeNotJudged says what was not looked at. [Mods] makes it a warning if a fuller install would settle the matter;
+// otherwise it is a note.
+const CodeNotJudged diag.Code = "not-judged"
+
+// Finding is one warning, error or note about one file.
 type Finding struct {
 	File     string    `json:"file"`            // on disk
 	Entry    string    `json:"entry,omitempty"` // inside File, if that is an archive
@@ -86,6 +93,10 @@ func (f Finding) String() string {
 	}
 	what := diag.Warning{Code: f.Code, Offset: f.Offset, Message: f.Message}
 	return fmt.Sprintf("%s: %s: %s", place, f.Severity, what)
+}
+
+func (r *Report) notef(file string, code diag.Code, format string, args ...any) {
+	r.Notes = append(r.Notes, general(file, SeverityNote, code, fmt.Sprintf(format, args...)))
 }
 
 func warning(f *sweep.File, w diag.Warning) Finding {

@@ -13,16 +13,18 @@ import (
 )
 
 type checkFlags struct {
+	all     bool
 	blocks  bool
 	opts    check.Options
 	quiet   bool
+	strict  bool
 	install installFlags
 }
 
 func checkCommand(a *app) *cobra.Command {
 	var flags checkFlags
 	command := &cobra.Command{
-		Use:     "check [PATH...] [--data FOLDER]",
+		Use:     "check [PATH...] [--data FOLDER] [--mod FOLDER]",
 		Aliases: []string{"verify"},
 		Short:   "Read everything in files, folders and archives, and report what is wrong",
 		Long: `Read everything in files, folders and archives, and report what is wrong.
@@ -31,19 +33,30 @@ Every archive entry is unpacked, every record inflated and every mesh block
 decoded. Warnings are for what is odd but readable, and leave the exit status 0.
 
 Given an install, it also checks the load order, follows the links from plugins
-to meshes to materials and textures, and lists what is missing and who asks for it.`,
-		Example: "  byrokit check --data testdata/Data\n  byrokit check testdata/Data/Base.bsa",
-		Args:    flags.install.orTakes(1, -1),
-		RunE:    func(command *cobra.Command, args []string) error { return a.check(command, args, flags) },
+to meshes to materials and textures, and lists what is missing and who asks for it.
+
+Given --mod, it says whether that mod is fit to release: dirty records, broken
+links, missing and unused files, leftovers of old Skyrim, and whether a plugin
+could be light. The rest of the install only supplies what the mod needs.`,
+		Example: `  byrokit check --data testdata/Data
+  byrokit check testdata/Data/Base.bsa
+  byrokit check --mod testdata/Mods/Rival --data testdata/Data`,
+		Args: flags.install.orTakes(1, -1),
+		RunE: func(command *cobra.Command, args []string) error { return a.check(command, args, flags) },
 	}
 	jobsFlag(command, &flags.opts.Workers)
 	flags.install.add(command)
 	command.Flags().BoolVarP(&flags.quiet, "quiet", "q", false, "count warnings without listing them")
+	command.Flags().BoolVar(&flags.all, "all", false, "with --mod: list every warning, not just the first of each kind")
+	command.Flags().BoolVar(&flags.strict, "strict", false, "exit with status 1 for a warning too")
 	command.Flags().BoolVar(&flags.blocks, "blocks", false, "list how the blocks of meshes were read, type by type")
 	return command
 }
 
 func (a *app) check(command *cobra.Command, args []string, flags checkFlags) error {
+	if flags.all && (flags.quiet || len(flags.install.opts.Mods) == 0) {
+		return usagef("--all needs --mod, and cannot go with --quiet")
+	}
 	paths, absent := allExisting(args)
 	flags.install.share(&flags.opts)
 	if flags.install.named() {
@@ -60,12 +73,16 @@ func (a *app) check(command *cobra.Command, args []string, flags checkFlags) err
 		return err
 	}
 	defer a.noteWarnings(flags.opts.Encodings.Unused())
-	return cmp.Or(a.print(report, func() { a.printReport(report, flags) }), absent, a.checkVerdict(report))
+	err = a.print(report, func() {
+		a.printFindings(report.Findings, flags)
+		a.printTotals(report, flags)
+	})
+	return cmp.Or(err, absent, a.checkVerdict(report, flags))
 }
 
-func (a *app) printReport(report *check.Report, flags checkFlags) {
+func (a *app) printFindings(findings []check.Finding, flags checkFlags) {
 	listed := false
-	for _, finding := range report.Findings {
+	for _, finding := range findings {
 		if !flags.quiet || finding.Severity == check.SeverityError {
 			a.linef("%s", finding)
 			listed = true
@@ -74,6 +91,10 @@ func (a *app) printReport(report *check.Report, flags checkFlags) {
 	if listed {
 		a.linef("")
 	}
+}
+
+// printTotals prints what was read, and then what was not.
+func (a *app) printTotals(report *check.Report, flags checkFlags) {
 	if flags.blocks {
 		a.printBlockTotals(report.Blocks)
 	}
@@ -90,6 +111,9 @@ func (a *app) printReport(report *check.Report, flags checkFlags) {
 	if passed != nil {
 		a.linef("passed over: %s", strings.Join(passed, ", "))
 	}
+	for _, note := range report.Notes {
+		a.linef("%s", note)
+	}
 }
 
 func (a *app) printBlockTotals(blocks check.BlockTotals) {
@@ -103,9 +127,11 @@ func (a *app) printBlockTotals(blocks check.BlockTotals) {
 }
 
 // checkVerdict names the first error on stderr when the report has gone to a file or a pipe.
-func (a *app) checkVerdict(report *check.Report) error {
+func (a *app) checkVerdict(report *check.Report, flags checkFlags) error {
 	first := slices.IndexFunc(report.Findings, func(f check.Finding) bool { return f.Severity == check.SeverityError })
 	switch {
+	case first < 0 && flags.strict && report.Warnings > 0:
+		return fmt.Errorf("%s, and --strict allows none", text.Count(report.Warnings, "warning"))
 	case first < 0:
 		return nil
 	case a.screen:

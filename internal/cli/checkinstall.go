@@ -19,6 +19,9 @@ func (a *app) checkInstall(ctx context.Context, paths []string, flags checkFlags
 	for _, assumption := range install.Assumptions() {
 		a.notef("%s", assumption)
 	}
+	if len(flags.install.opts.Mods) > 0 {
+		return a.checkMods(ctx, install, paths, flags)
+	}
 	var clearBar func()
 	flags.opts.Progress, clearBar = a.progress("checking")
 	report, err := check.Install(ctx, install, paths, flags.opts)
@@ -27,7 +30,8 @@ func (a *app) checkInstall(ctx context.Context, paths []string, flags checkFlags
 		return err
 	}
 	return cmp.Or(a.print(report, func() {
-		a.printReport(&report.Report, flags)
+		a.printFindings(report.Findings, flags)
+		a.printTotals(&report.Report, flags)
 		a.linef("links: %s named, %d missing", text.Count(report.Links, "file"), len(report.Missing))
-	}), a.checkVerdict(&report.Report))
+	}), a.checkVerdict(&report.Report, flags))
 }

@@ -21,7 +21,7 @@ type reportedCall struct {
 }
 
 // reportedKinds holds the topics, or single folders, whose calls must hold.
-var reportedKinds = []string{"reading", "mod-organizer"}
+var reportedKinds = []string{"reading", "mods"}
 
 func TestReportedCalls(t *testing.T) {
 	reports := corpus.Path(t, "reports")
