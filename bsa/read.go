@@ -238,6 +238,8 @@ func (a *Archive) decode(dst []byte, c Chunk) error {
 	switch {
 	case !c.Compressed || c.StoredSize == 0:
 		return readFull(a.source, dst, c.Offset)
+	case a.header.Codec == LZ4Frame:
+		return lz4frame.Decode(dst, &section{a.source, c.Offset, c.Offset + c.StoredSize})
 	case c.StoredSize > wholeChunk:
 		r, err := a.stream(c)
 		if err == nil {
@@ -253,10 +255,7 @@ func (a *Archive) decode(dst []byte, c Chunk) error {
 	if err := readFull(a.source, *src, c.Offset); err != nil {
 		return err
 	}
-	switch a.header.Codec {
-	case LZ4Frame:
-		return lz4frame.Decode(dst, *src)
-	case LZ4Block:
+	if a.header.Codec == LZ4Block {
 		return lz4frame.DecodeBlock(dst, *src)
 	}
 	return a.excuse(c, inflate.Zlib(dst, *src))

@@ -120,7 +120,7 @@ func (c *checker) file(ctx context.Context, f *sweep.File) []Finding {
 		warnings, err := c.plugin(ctx, f)
 		return counts.conclude(f, warnings, err)
 	case f.Format == format.Mesh:
-		mesh, err := f.Mesh()
+		mesh, err := f.MeshOutline()
 		followed := c.sawMesh != nil && c.sawMesh(f, mesh)
 		if err != nil {
 			return counts.conclude(f, nil, err)

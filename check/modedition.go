@@ -48,7 +48,7 @@ func suitsEdition(f *sweep.File) []diag.Warning {
 func editionOf(f *sweep.File) (made game.Game, code diag.Code, advice string) {
 	switch {
 	case f.Format == format.Mesh && text.Extension(f.Name()) != ".kf":
-		mesh, _ := f.Mesh() // it has been read
+		mesh, _ := f.MeshOutline() // it has been read
 		return mesh.Header.Game(), CodeMeshEdition, "some such meshes crash the game, and byrokit export --game " +
 			"converts them"
 	case f.Format == format.Havok:

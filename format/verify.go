@@ -14,7 +14,7 @@ import (
 )
 
 func verifyMesh(_ context.Context, f *File) ([]diag.Warning, error) {
-	mesh, err := f.content.Mesh()
+	mesh, err := f.content.MeshOutline()
 	if err != nil {
 		return nil, err
 	}

@@ -50,13 +50,24 @@ func (src *source) checkTriangles(w *limit.Warnings) {
 	if n == 0 {
 		return
 	}
-	bad := countInvalid(src.ownTriangles(), n)
+	bad := 0
+	if !stripsWithin(src.dataBlock, n) { // unrolling sound strips would take most of the check's time
+		bad = countInvalid(src.ownTriangles(), n)
+	}
 	for i := range src.partitions() {
 		bad += countInvalid(src.partitionTriangles(&src.partition.Partitions[i]), n)
 	}
 	if bad > 0 {
 		src.warnf(w, WarnVertexIndex, "%d triangles name vertices beyond its %d", bad, n)
 	}
+}
+
+// stripsWithin reports whether a block has strips, and they name only vertices that exist.
+func stripsWithin(b block.Block, vertices int) bool {
+	data, ok := b.(*block.NiTriStripsData)
+	return ok && !slices.ContainsFunc(data.Strips, func(strip []uint16) bool {
+		return len(strip) > 0 && int(slices.Max(strip)) >= vertices
+	})
 }
 
 func countInvalid(triangles []block.Triangle, vertices int) (n int) {

@@ -77,6 +77,14 @@ func (p *Parser) Parse(data []byte) (*File, error) {
 	return f, nil
 }
 
+// Outline is like [Parser.Parse], but does not unpack the positions, directions, UVs and colours of packed vertices.
+// It is faster, and serves for [File.Check] and for all that is not geometry. The file cannot be written.
+func (p *Parser) Outline(data []byte) (*File, error) {
+	p.decoder.SkipVertices = true
+	defer func() { p.decoder.SkipVertices = false }()
+	return p.Parse(data)
+}
+
 func (p *Parser) readBlocks() error {
 	read := p.readUnsized
 	if layout(p.file.Header.Version).hasSizes() {

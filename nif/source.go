@@ -77,7 +77,7 @@ func (src *source) numVertices() int {
 	case len(src.dynamic) > 0:
 		return len(src.dynamic)
 	case src.packed != nil:
-		return len(src.packed.Positions)
+		return src.packed.NumPositions()
 	case src.meshData != nil:
 		return len(src.meshData.Positions)
 	}

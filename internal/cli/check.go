@@ -65,6 +65,7 @@ func (a *app) check(command *cobra.Command, args []string, flags checkFlags) err
 	if len(paths) == 0 {
 		return absent
 	}
+	defer collectEarly()()
 	var clearBar func()
 	flags.opts.Progress, clearBar = a.progress("checking")
 	report, err := check.Files(command.Context(), paths, flags.opts)

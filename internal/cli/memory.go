@@ -30,3 +30,14 @@ func followHeap(struct{}) {
 // memoryLimit leaves room above what is in use, so that work that needs more than softMemory, such as a whole game's
 // load order, is not spent collecting.
 func memoryLimit(live int64) int64 { return max(softMemory, live+live/4+32<<20) }
+
+// collectEarly makes the collector run after less garbage, unless the user has set its pace. It suits work whose heap
+// is mostly a few buffers without pointers, which cost nothing to mark. The result restores the pace.
+func collectEarly() (restore func()) {
+	const percent = 40
+	if os.Getenv("GOGC") != "" {
+		return func() {}
+	}
+	before := debug.SetGCPercent(percent)
+	return func() { debug.SetGCPercent(before) }
+}

@@ -10,8 +10,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"hash"
-	"hash/adler32"
 	"io"
 	"sync"
 
@@ -35,7 +33,7 @@ func MaxSize(n int64) int64 { return n * 1032 }
 type reader struct {
 	source  flate.Reader
 	deflate io.ReadCloser
-	sum     hash.Hash32
+	sum     adler
 	err     error
 
 	whole   bytes.Reader // the source, for a stream in memory
@@ -49,7 +47,7 @@ func NewReader(source *bufio.Reader) (io.Reader, error) {
 }
 
 func (r *reader) reset(source flate.Reader) error {
-	r.source, r.err = source, nil
+	r.source, r.sum, r.err = source, newAdler(), nil
 	head := r.scratch[:2]
 	if _, err := io.ReadFull(source, head); err != nil {
 		return explain(err)
@@ -59,10 +57,9 @@ func (r *reader) reset(source flate.Reader) error {
 		return fmt.Errorf("not zlib data: it begins with % X", head)
 	}
 	if r.deflate == nil {
-		r.deflate, r.sum = flate.NewReader(source), adler32.New()
+		r.deflate = flate.NewReader(source)
 		return nil
 	}
-	r.sum.Reset()
 	return r.deflate.(flate.Resetter).Reset(source, nil)
 }
 
@@ -81,7 +78,7 @@ func (r *reader) Read(p []byte) (int, error) {
 		return 0, r.err
 	}
 	n, err := r.deflate.Read(p)
-	r.sum.Write(p[:n])
+	r.sum.add(p[:n])
 	if errors.Is(err, io.EOF) {
 		r.err = r.verify()
 	} else if err != nil {
@@ -92,7 +89,7 @@ func (r *reader) Read(p []byte) (int, error) {
 
 // verify returns io.EOF if the checksum follows the data.
 func (r *reader) verify() error {
-	stored, want := r.scratch[:4], r.sum.Sum(r.scratch[4:4])
+	stored, want := r.scratch[:4], binary.BigEndian.AppendUint32(r.scratch[4:4], r.sum.value())
 	n, err := io.ReadFull(r.source, stored)
 	switch {
 	case err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF):

@@ -6,7 +6,6 @@ package lz4frame
 
 import (
 	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -64,7 +63,7 @@ func checkMagic(start []byte) error {
 type frameReader struct {
 	frames  *lz4.Reader
 	padding strings.Reader
-	whole   bytes.Reader // the source, for a frame in memory
+	small   *bufio.Reader // joins the reads of sizes and flags; blocks pass it by
 }
 
 func (f *frameReader) reset(source io.Reader) {
@@ -94,27 +93,31 @@ func (f *frameReader) Read(p []byte) (int, error) {
 
 // NewReader returns a reader of the frame in r, which verifies its checksums. It holds one block at a time.
 func NewReader(r *bufio.Reader) (io.Reader, error) {
-	start, err := r.Peek(len(magic))
-	if err != nil {
-		return nil, cut(err)
-	}
 	f := new(frameReader)
 	f.reset(r)
-	return f, checkMagic(start)
+	return f, checkMagicOf(r)
 }
 
-var frameReaders = sync.Pool{New: func() any { return new(frameReader) }}
-
-// Decode decodes the frame in src, which must fill dst exactly, and verifies its checksums.
-func Decode(dst, src []byte) error {
-	if err := checkMagic(src); err != nil {
-		return err
+func checkMagicOf(r *bufio.Reader) error {
+	start, err := r.Peek(len(magic))
+	if err != nil {
+		return cut(err)
 	}
+	return checkMagic(start)
+}
+
+var frameReaders = sync.Pool{New: func() any { return &frameReader{small: bufio.NewReaderSize(nil, 512)} }}
+
+// Decode decodes the frame in source, which must fill dst exactly, and verifies its checksums.
+func Decode(dst []byte, source io.Reader) error {
 	f := frameReaders.Get().(*frameReader)
 	defer frameReaders.Put(f)
-	f.whole.Reset(src)
-	f.reset(&f.whole)
-	defer f.whole.Reset(nil)
+	f.small.Reset(source)
+	defer f.small.Reset(nil)
+	if err := checkMagicOf(f.small); err != nil {
+		return err
+	}
+	f.reset(f.small)
 	n, err := f.Read(dst) // fills dst unless the frame ends or fails
 	extra := 0
 	if err == nil {

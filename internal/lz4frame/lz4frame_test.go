@@ -71,7 +71,7 @@ func TestFrames(t *testing.T) {
 		want := sample(n)
 		for i, src := range [][]byte{libraryFrame(want), linkedFrame(want, 64<<10), linkedFrame(want, 1003)} {
 			got := make([]byte, n)
-			if err := Decode(got, src); err != nil || !bytes.Equal(got, want) {
+			if err := decodeBytes(got, src); err != nil || !bytes.Equal(got, want) {
 				t.Errorf("frame %d of %d bytes, whole: %v", i, n, err)
 			}
 			if got, err := streamFrame(src); err != nil || !bytes.Equal(got, want) {
@@ -90,14 +90,14 @@ func TestDamagedFrames(t *testing.T) {
 	} {
 		bad := slices.Clone(src)
 		bad[at]++
-		if err := Decode(make([]byte, len(want)), bad); err == nil || !strings.Contains(err.Error(), cause) {
+		if err := decodeBytes(make([]byte, len(want)), bad); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%s: %v", cause, err)
 		}
 	}
 	independent := linkedFrame(want, 1003)
 	independent[4] |= flagIndependent
 	independent[6] = 0xA7
-	if Decode(make([]byte, len(want)), independent) == nil {
+	if decodeBytes(make([]byte, len(want)), independent) == nil {
 		t.Error("an independent block reached into the one before")
 	}
 }
@@ -106,12 +106,12 @@ func TestOnlyAWholeFrameIsAccepted(t *testing.T) {
 	want := sample(300)
 	for _, src := range [][]byte{libraryFrame(want), linkedFrame(want, 100)} {
 		for n := range src {
-			if err := Decode(make([]byte, len(want)), src[:n]); !errors.Is(err, io.ErrUnexpectedEOF) {
+			if err := decodeBytes(make([]byte, len(want)), src[:n]); !errors.Is(err, io.ErrUnexpectedEOF) {
 				t.Errorf("cut to %d of %d bytes: %v", n, len(src), err)
 			}
 		}
 		for n := range 9 {
-			if err := Decode(make([]byte, len(want)), slices.Concat(src, make([]byte, n))); err != nil {
+			if err := decodeBytes(make([]byte, len(want)), slices.Concat(src, make([]byte, n))); err != nil {
 				t.Errorf("with %d bytes after it: %v", n, err)
 			}
 		}
@@ -122,7 +122,7 @@ func TestEachSizeOfBlockHasItsHeader(t *testing.T) {
 	for code := byte(4); code <= 7; code++ {
 		data := make([]byte, blockLimit(code))
 		frame, _ := new(Compressor).AppendFramePart(nil, data, true, true)
-		if err := Decode(data, frame); err != nil || frame[5] != code<<4 {
+		if err := decodeBytes(data, frame); err != nil || frame[5] != code<<4 {
 			t.Errorf("code %d: % X, %v", code, frame[:7], err)
 		}
 	}
@@ -182,7 +182,7 @@ func FuzzDecode(f *testing.F) {
 	f.Fuzz(func(t *testing.T, src []byte) {
 		streamed, streamErr := streamFrame(src)
 		whole := make([]byte, len(streamed))
-		err := Decode(whole, src)
+		err := decodeBytes(whole, src)
 		_, fieldsErr := Fields(bytes.NewReader(src), 0, int64(len(src)))
 		if err == nil && fieldsErr != nil {
 			t.Errorf("a frame that decodes has no fields: %v", fieldsErr)
@@ -205,10 +205,12 @@ func BenchmarkDecode(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			b.SetBytes(int64(len(data)))
 			for b.Loop() {
-				if err := Decode(data, src); err != nil {
+				if err := decodeBytes(data, src); err != nil {
 					b.Fatal(err)
 				}
 			}
 		})
 	}
 }
+
+func decodeBytes(dst, src []byte) error { return Decode(dst, bytes.NewReader(src)) }

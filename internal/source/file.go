@@ -22,9 +22,10 @@ type File struct {
 	// IsMesh, if set before the content is loaded, keeps a large mesh out of the memory that its worker keeps.
 	IsMesh bool
 
-	r    io.ReaderAt
-	data []byte    // the content, once loaded
-	mesh *nif.File // once parsed
+	r        io.ReaderAt
+	data     []byte    // the content, once loaded
+	mesh     *nif.File // once parsed
+	outlined bool      // whether mesh lacks its vertices
 
 	pool     *Pool
 	workers  []worker // those that this file may keep busy: its own, or all for a large archive or plugin
@@ -92,23 +93,34 @@ func Parse[T any](f *File, parse func([]byte) (*T, error)) (*T, error) {
 
 // Mesh returns the content as a mesh. It is parsed once.
 func (f *File) Mesh() (*nif.File, error) {
+	if f.mesh != nil && !f.outlined {
+		return f.mesh, nil
+	}
+	f.outlined = false
+	return f.parseMesh((*nif.Parser).Parse)
+}
+
+// MeshOutline is [File.Mesh] for a caller that needs no vertices. A later call of Mesh ends the life of its result.
+func (f *File) MeshOutline() (*nif.File, error) {
 	if f.mesh != nil {
 		return f.mesh, nil
 	}
+	f.outlined = true
+	return f.parseMesh((*nif.Parser).Outline)
+}
+
+func (f *File) parseMesh(parse func(*nif.Parser, []byte) (*nif.File, error)) (*nif.File, error) {
 	data, err := f.Bytes()
 	if err != nil {
 		return nil, err
 	}
 	f.reserveMesh()
-	parse := f.workers[0].meshes.Parse
+	parser := &f.workers[0].meshes
 	if f.Size > maxKeptMesh {
-		parse = nif.Parse
+		parser = new(nif.Parser)
 	}
-	mesh, err := parse(data)
-	if err == nil {
-		f.mesh = mesh
-	}
-	return mesh, err
+	f.mesh, err = parse(parser, data)
+	return f.mesh, err
 }
 
 // Plugin opens the content as a plugin.

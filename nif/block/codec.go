@@ -25,7 +25,13 @@ func checkHost() error {
 }
 
 // Decoder decodes single blocks. Package nif uses it to read whole files.
-type Decoder struct{ s stream }
+type Decoder struct {
+	// SkipVertices leaves the arrays of each [VertexData] nil, except those of its skin. No value in the others can
+	// be invalid, so damage is found as well without them. Such blocks cannot be encoded.
+	SkipVertices bool
+
+	s stream
+}
 
 // Reset starts on a new file. The arrays of blocks decoded before are overwritten from now on.
 func (d *Decoder) Reset(v Version, file []byte, table *StringTable) {
@@ -66,7 +72,7 @@ func (d *Decoder) Decode(typeName string, offset int) (Decoded, error) {
 	if err := checkHost(); err != nil {
 		return Decoded{}, err
 	}
-	s.pos, s.err, s.turn, s.typeName = 0, nil, 0, typeName
+	s.pos, s.err, s.turn, s.typeName, s.skipsVertices = 0, nil, 0, typeName, d.SkipVertices
 	s.links, s.warnings, s.spellings = s.links[:0], s.warnings[:0], s.spellings[:0]
 	s.take(offset)
 	s.spend(info.size)

@@ -96,12 +96,17 @@ type VertexData struct {
 	// Extra is what each vertex holds in turn beyond the parts above, where the stride leaves room for more. Nothing
 	// public says what second UVs and landscape data look like, so they end up here.
 	Extra []byte
+
+	skipped, skippedPositions int // the vertices and positions that a [Decoder] with SkipVertices has passed over
 }
 
 // Len returns the number of vertices.
 func (d *VertexData) Len() int {
-	return max(len(d.Positions), len(d.UVs), len(d.Normals), len(d.Colors), len(d.Weights), len(d.EyeData))
+	return max(d.skipped, len(d.Positions), len(d.UVs), len(d.Normals), len(d.Colors), len(d.Weights), len(d.EyeData))
 }
+
+// NumPositions returns the length of Positions, or what it would be without [Decoder.SkipVertices].
+func (d *VertexData) NumPositions() int { return max(d.skippedPositions, len(d.Positions)) }
 
 // Describe returns the descriptor of the arrays that d has, plus more flags such as [VertexFullPrecision].
 func (d *VertexData) Describe(v Version, more VertexFlags) VertexDesc {
@@ -266,6 +271,14 @@ func (d *VertexData) layout(s *stream, l *vertexFormat, n int) {
 	if s.recording() {
 		s.recorder.vertices(placeOf(d), l, n)
 	}
+	if at := l.at[partSkin]; at >= 0 {
+		column(c, &d.Weights, at, halfColumn)
+		column(c, &d.BoneIndices, at+8, copyColumn)
+	}
+	if s.skipsVertices {
+		d.skip(l, n)
+		return
+	}
 	position, fourth, move := 0, l.fourth, copyColumn
 	switch l.component {
 	case 0:
@@ -281,13 +294,19 @@ func (d *VertexData) layout(s *stream, l *vertexFormat, n int) {
 	column(c, &d.Normals, l.at[partNormal], copyColumn)
 	column(c, &d.Tangents, l.at[partTangent], copyColumn)
 	column(c, &d.Colors, l.at[partColor], copyColumn)
-	if at := l.at[partSkin]; at >= 0 {
-		column(c, &d.Weights, at, halfColumn)
-		column(c, &d.BoneIndices, at+8, copyColumn)
-	}
 	column(c, &d.EyeData, l.at[partEye], copyColumn)
 	if len(l.gaps) > 0 {
 		c.gaps(&d.Extra, l.gaps)
+	}
+}
+
+// skip keeps only the number of the vertices.
+func (d *VertexData) skip(l *vertexFormat, n int) {
+	if l.stride > 0 {
+		d.skipped = n
+	}
+	if l.component > 0 {
+		d.skippedPositions = n
 	}
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"io"
@@ -31,7 +32,7 @@ func runInProcess(name, dir string) error {
 		"frames": func(data []byte) error {
 			size := int(binary.LittleEndian.Uint32(data))
 			buffer = slices.Grow(buffer[:0], size)
-			return lz4frame.Decode(buffer[:size], data[4:])
+			return lz4frame.Decode(buffer[:size], bytes.NewReader(data[4:]))
 		},
 	}[name]
 	if do == nil {
