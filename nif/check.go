@@ -14,7 +14,7 @@ import (
 // tree or in a chain of links, or of another reason why [File.Scene] fails.
 func (f *File) Check() ([]diag.Warning, error) {
 	found := slices.Clip(f.Warnings)
-	scene, err := f.Scene()
+	scene, err := f.sceneIn(cmp.Or(f.room, new(outlineRoom)))
 	if err != nil {
 		return found, cmp.Or(f.damage, err)
 	}

@@ -2,6 +2,8 @@ package nif_test
 
 import (
 	"bytes"
+	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -41,6 +43,33 @@ func TestCorpusIsCleanAndComesBack(t *testing.T) {
 		}
 		if !bytes.Equal(encode(t, f), data) {
 			t.Errorf("%s is not written back as it was", path)
+		}
+	}
+}
+
+func TestAnOutlineIsCheckedLikeTheWholeFile(t *testing.T) {
+	var parser nif.Parser
+	verdict := func(f *nif.File, err error) string {
+		if err != nil {
+			return err.Error()
+		}
+		return fmt.Sprint(f.Check())
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, path := range corpusFiles(t) {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for range 3 {
+			shared := bytes.Clone(data)
+			got, want := verdict(parser.Outline(shared)), verdict(nif.Parse(data))
+			if got != want || !bytes.Equal(shared, data) {
+				t.Errorf("%s: the outline gives %s, the whole file %s", path, got, want)
+			}
+			for range 8 {
+				data[random.IntN(len(data))] ^= 0x80
+			}
 		}
 	}
 }

@@ -35,7 +35,8 @@ type File struct {
 	Warnings []diag.Warning
 
 	table  *block.StringTable
-	damage error // of the first damaged block
+	room   *outlineRoom // nil unless the file is an outline
+	damage error        // of the first damaged block
 }
 
 // Span is the place of a block in the file that it was read from.

@@ -25,8 +25,8 @@ type hierarchyItem struct {
 	open, done     bool // in the search for cycles
 }
 
-func newHierarchy(f *File) *hierarchy {
-	t := &hierarchy{file: f, items: make([]hierarchyItem, len(f.Blocks)), warnings: newWarnings()}
+func newHierarchy(f *File, room *outlineRoom) *hierarchy {
+	t := &hierarchy{file: f, items: cleared(&room.items, len(f.Blocks)), warnings: newWarnings()}
 	for i, b := range f.Blocks {
 		item := &t.items[i]
 		item.parent, item.object = NoNode, block.As[block.NiAVObject](b)

@@ -3,9 +3,11 @@ package nif
 // Limits on input, far above what the games ship. A file may have up to limit.WholeFile bytes, and package block limits
 // the memory of its decoded blocks.
 const (
-	maxBlocks   = 1 << 16
-	maxStrings  = 1 << 20
-	maxTypeName = 255
+	// maxKeptBlocks is the most blocks for which a [Parser] keeps room from one outline to the next.
+	maxKeptBlocks = 1 << 12
+	maxBlocks     = 1 << 16
+	maxStrings    = 1 << 20
+	maxTypeName   = 255
 
 	maxDepth = 4096 // of the node tree
 

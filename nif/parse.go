@@ -2,6 +2,7 @@ package nif
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -25,6 +26,7 @@ func Parse(data []byte) (*File, error) { return new(Parser).Parse(data) }
 type Parser struct {
 	decoder block.Decoder
 	links   []ownedLink
+	room    outlineRoom
 	tree    *fileTree // nil unless the fields are being recorded
 
 	file     *File
@@ -33,6 +35,21 @@ type Parser struct {
 	declared int64 // the sum of the header's sizes for the blocks after this one
 	warnings limit.Warnings
 	unknown  map[string]bool // the types already warned of
+}
+
+// outlineRoom holds the lists that grow with a file's blocks, which one outline hands on to the next.
+type outlineRoom struct {
+	blocks []block.Block
+	spans  []Span
+	items  []hierarchyItem
+	nodes  []Node
+}
+
+// cleared returns n zero values in room, which it enlarges if it must.
+func cleared[T any](room *[]T, n int) []T {
+	clear(*room)
+	*room = slices.Grow((*room)[:0], n)[:n]
+	return *room
 }
 
 type ownedLink struct {
@@ -53,7 +70,11 @@ func (p *Parser) Parse(data []byte) (*File, error) {
 		return nil, err
 	}
 	f.table = block.NewStringTable(h.Strings)
-	f.Blocks, f.Spans = make([]block.Block, h.NumBlocks), make([]Span, h.NumBlocks)
+	if p.decoder.Outline && h.NumBlocks <= maxKeptBlocks {
+		f.room = &p.room
+	}
+	room := cmp.Or(f.room, new(outlineRoom))
+	f.Blocks, f.Spans = cleared(&room.blocks, h.NumBlocks), cleared(&room.spans, h.NumBlocks)
 	p.file, p.data, p.pos, p.links, p.warnings, p.declared = f, data, h.Size, p.links[:0], newWarnings(), 0
 	p.unknown = map[string]bool{}
 	p.decoder.Reset(h.Version, data, f.table)
@@ -78,10 +99,11 @@ func (p *Parser) Parse(data []byte) (*File, error) {
 }
 
 // Outline is like [Parser.Parse], but does not unpack the positions, directions, UVs and colours of packed vertices.
-// It is faster, and serves for [File.Check] and for all that is not geometry. The file cannot be written.
+// It is faster, and serves for [File.Check] and for all that is not geometry. The file shares memory with data,
+// is for one goroutine at a time, and must not be changed or written.
 func (p *Parser) Outline(data []byte) (*File, error) {
-	p.decoder.SkipVertices = true
-	defer func() { p.decoder.SkipVertices = false }()
+	p.decoder.Outline = true
+	defer func() { p.decoder.Outline = false }()
 	return p.Parse(data)
 }
 

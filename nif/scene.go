@@ -99,12 +99,14 @@ func (s *Scene) Find(name string) *Node {
 }
 
 // Scene arranges the file's objects as a tree. It fails if they form a cycle or exceed the package's limits.
-func (f *File) Scene() (*Scene, error) {
-	t := newHierarchy(f)
+func (f *File) Scene() (*Scene, error) { return f.sceneIn(new(outlineRoom)) }
+
+func (f *File) sceneIn(room *outlineRoom) (*Scene, error) {
+	t := newHierarchy(f, room)
 	if err := t.checkCycles(); err != nil {
 		return nil, err
 	}
-	s := &Scene{file: f, Nodes: make([]Node, 0, t.objects), byBlock: make([]int32, len(f.Blocks))}
+	s := &Scene{file: f, Nodes: cleared(&room.nodes, t.objects)[:0], byBlock: make([]int32, len(f.Blocks))}
 	for _, root := range f.Roots {
 		if f.Block(root) != nil && t.items[root].object != nil && t.items[root].parent == NoNode {
 			s.addTree(t, root, 0)

@@ -26,9 +26,10 @@ func checkHost() error {
 
 // Decoder decodes single blocks. Package nif uses it to read whole files.
 type Decoder struct {
-	// SkipVertices leaves the arrays of each [VertexData] nil, except those of its skin. No value in the others can
-	// be invalid, so damage is found as well without them. Such blocks cannot be encoded.
-	SkipVertices bool
+	// Outline leaves the arrays of each [VertexData] nil, except those of its skin. No value in the others can be
+	// invalid, so damage is found as well without them. Other arrays then share memory with the file. Such blocks
+	// must not be changed or encoded.
+	Outline bool
 
 	s stream
 }
@@ -42,7 +43,11 @@ func (d *Decoder) Reset(v Version, file []byte, table *StringTable) {
 		table = &StringTable{}
 	}
 	room := arena{chunk: s.arena.chunk, next: max(smallChunk, min(len(file)/32, keptChunk))}
-	if words := min(len(file)/7, keptChunk); words > len(room.chunk) {
+	words := min(len(file)/7, keptChunk)
+	if d.Outline {
+		words /= 4
+	}
+	if words > len(room.chunk) {
 		room.chunk = make([]uint64, max(words, min(2*len(room.chunk), keptChunk)))
 	}
 	if max(cap(s.links), cap(s.spellings)) > keptItems {
@@ -50,7 +55,7 @@ func (d *Decoder) Reset(v Version, file []byte, table *StringTable) {
 	}
 	*s = stream{
 		Version: v, data: file, table: table, arena: room, links: s.links, spellings: s.spellings,
-		budget: budgetFor(len(file)),
+		budget: budgetFor(len(file)), outline: d.Outline,
 	}
 }
 
@@ -62,8 +67,8 @@ type Decoded struct {
 	Warnings []diag.Warning
 }
 
-// Decode decodes the block of the named type at an offset of the file. The block shares no memory with the file.
-// An unknown type is unsupported, as is [ErrTooLarge], and damage gives a [*diag.CorruptError].
+// Decode decodes the block of the named type at an offset of the file. Unless in outline, it copies all
+// that it keeps. An unknown type is unsupported, as is [ErrTooLarge], and damage gives a [*diag.CorruptError].
 func (d *Decoder) Decode(typeName string, offset int) (Decoded, error) {
 	s, info := &d.s, byName[typeName]
 	if info == nil {
@@ -72,7 +77,7 @@ func (d *Decoder) Decode(typeName string, offset int) (Decoded, error) {
 	if err := checkHost(); err != nil {
 		return Decoded{}, err
 	}
-	s.pos, s.err, s.turn, s.typeName, s.skipsVertices = 0, nil, 0, typeName, d.SkipVertices
+	s.pos, s.err, s.turn, s.typeName = 0, nil, 0, typeName
 	s.links, s.warnings, s.spellings = s.links[:0], s.warnings[:0], s.spellings[:0]
 	s.take(offset)
 	s.spend(info.size)

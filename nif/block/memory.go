@@ -30,6 +30,17 @@ func alloc[T any](s *stream, n int) []T {
 	return unsafe.Slice((*T)(unsafe.Pointer(&a.chunk[a.used-words])), n)
 }
 
+// keep returns the plain values in some bytes of the file: a copy, or in an outline the bytes themselves.
+func keep[T any](s *stream, raw []byte) []T {
+	if s.outline && len(raw) > 0 && s.spend(len(raw)) {
+		return view[T](raw)
+	}
+	var zero T
+	values := alloc[T](s, len(raw)/int(unsafe.Sizeof(zero)))
+	copy(bytesOf(values), raw)
+	return values
+}
+
 func bytesOf[T any](items []T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(items))), len(items)*int(unsafe.Sizeof(items[0])))
 }

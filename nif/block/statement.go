@@ -134,8 +134,7 @@ func array[T any](s *stream, p *[]T, n int) {
 		requireLength(s, p, n)
 		s.put(bytesOf(*p), reflect.TypeFor[T]())
 	} else if s.holds(n, size) {
-		*p = alloc[T](s, n)
-		copy(bytesOf(*p), s.take(n*size))
+		*p = keep[T](s, s.take(n*size))
 		recordValue(s, p, n*size)
 	}
 }

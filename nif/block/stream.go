@@ -12,9 +12,9 @@ import (
 // record them as a tree. The first failure sticks, and after it every count is zero. Writing never changes a block.
 type stream struct {
 	Version
-	writing       bool
-	skipsVertices bool
-	typeName      string // of the current block
+	writing  bool
+	outline  bool
+	typeName string // of the current block
 
 	data []byte // the whole file when reading, and the output so far when writing
 	pos  int    // when reading

@@ -97,7 +97,7 @@ type VertexData struct {
 	// public says what second UVs and landscape data look like, so they end up here.
 	Extra []byte
 
-	skipped, skippedPositions int // the vertices and positions that a [Decoder] with SkipVertices has passed over
+	skipped, skippedPositions int // the vertices and positions that an outline has passed over
 }
 
 // Len returns the number of vertices.
@@ -105,7 +105,7 @@ func (d *VertexData) Len() int {
 	return max(d.skipped, len(d.Positions), len(d.UVs), len(d.Normals), len(d.Colors), len(d.Weights), len(d.EyeData))
 }
 
-// NumPositions returns the length of Positions, or what it would be without [Decoder.SkipVertices].
+// NumPositions returns the length of Positions, or what it would be without [Decoder.Outline].
 func (d *VertexData) NumPositions() int { return max(d.skippedPositions, len(d.Positions)) }
 
 // Describe returns the descriptor of the arrays that d has, plus more flags such as [VertexFullPrecision].
@@ -275,7 +275,7 @@ func (d *VertexData) layout(s *stream, l *vertexFormat, n int) {
 		column(c, &d.Weights, at, halfColumn)
 		column(c, &d.BoneIndices, at+8, copyColumn)
 	}
-	if s.skipsVertices {
+	if s.outline {
 		d.skip(l, n)
 		return
 	}
