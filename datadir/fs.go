@@ -34,6 +34,8 @@ type FS struct {
 type FolderOptions struct {
 	// Archives are added below the loose files, lowest priority first, each with its numbered siblings.
 	Archives []string
+	// Overlays are folders whose loose files win over all others, the first above all.
+	Overlays []string
 	// CodePage decodes names.
 	CodePage codepage.CodePage
 }
@@ -49,7 +51,7 @@ func OpenFolder(dir string, opts FolderOptions) (*FS, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newFS(loose, archives, &handlePool{}), nil
+	return newFS(loose.below(opts.Overlays), archives, &handlePool{}), nil
 }
 
 func newFS(loose *folder, archives []Archive, pool *handlePool) *FS {

@@ -26,6 +26,7 @@ type recipe struct {
 	path    string
 	normal  bool
 	gloss   float32 // if positive, the smoothness that the texture's green multiplies; the result is a roughness
+	opacity string  // a texture whose red becomes the alpha
 	palette string
 	row     int             // of the palette
 	blend   scene.BlendMode // to be baked in
@@ -132,7 +133,7 @@ func (t *textures[T]) planAll(ctx context.Context, materials []*scene.Material, 
 func bySource(all []recipe) (batches [][]recipe) {
 	places := map[recipe]int{}
 	for _, r := range all {
-		source := recipe{path: r.path, normal: r.normal, terrain: r.terrain}
+		source := recipe{path: r.path, normal: r.normal, opacity: r.opacity, terrain: r.terrain}
 		place := memo(places, source, func() int { return len(batches) })
 		if place == len(batches) {
 			batches = append(batches, nil)
@@ -148,7 +149,7 @@ func (l *library) plan(ctx context.Context, m *scene.Material, bakesBlend bool) 
 		base.terrain = m.Terrain
 		l.planLayers(ctx, m.Terrain)
 	} else if path := l.resolve(m.Textures.BaseColor); path != "" {
-		base.path = path
+		base.path, base.opacity = path, l.resolve(m.Textures.Opacity)
 		base.palette, base.row = l.planPalette(ctx, m)
 		if bakesBlend && (m.Blend == scene.BlendAdd || m.Blend == scene.BlendMultiply) {
 			base.blend = m.Blend
@@ -247,7 +248,14 @@ func (l *library) makeBatch(ctx context.Context, batch []recipe, use func(recipe
 		}
 		return
 	}
+	var opacity *image.NRGBA
+	if first.opacity != "" {
+		l.read(ctx, first.opacity, false, l.limit, func(img *image.NRGBA) { opacity = img })
+	}
 	l.read(ctx, first.path, first.normal, l.limit, func(source *image.NRGBA) {
+		if opacity != nil {
+			applyOpacity(source, opacity)
+		}
 		if first.normal { // its alpha is a specular mask
 			eachTexel(source, func(p *[4]uint8) { p[3] = 255 })
 		}
@@ -265,6 +273,16 @@ func (l *library) makeBatch(ctx context.Context, batch []recipe, use func(recipe
 			use(r, &img)
 		}
 	})
+}
+
+// applyOpacity gives each texel, as its alpha, the red at the same place in a texture of any size.
+func applyOpacity(img, opacity *image.NRGBA) {
+	size, from := img.Rect.Size(), opacity.Rect.Size()
+	for y := range size.Y {
+		for x := range size.X {
+			img.Pix[img.PixOffset(x, y)+3] = opacity.NRGBAAt(x*from.X/size.X, y*from.Y/size.Y).R
+		}
+	}
 }
 
 // applyPalette gives each texel the colour that its green picks from a row of the palette.

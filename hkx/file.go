@@ -138,20 +138,23 @@ func (c *Clip) Time(frame int) float32 {
 }
 
 // Pose returns the transform of each track at a frame, which counts from 0. It is nil if there is no such frame.
-//
-// Neighbouring blocks share a frame: the last of one is the first of the next.
 func (c *Clip) Pose(frame int) []Transform {
 	if frame < 0 || frame >= c.Frames {
 		return nil
 	}
 	pose := make([]Transform, c.Tracks)
-	if len(c.blocks) == 0 {
-		copy(pose, c.transforms[frame*c.Tracks:])
-		return pose
-	}
-	block := min(frame/c.blockFrames, len(c.blocks)-1)
-	for i := range pose {
-		pose[i] = c.blocks[block][i].at(frame - block*c.blockFrames)
+	for track := range pose {
+		pose[track] = c.At(track, frame)
 	}
 	return pose
+}
+
+// At returns the transform of one track at one frame. The clip must have both.
+func (c *Clip) At(track, frame int) Transform {
+	if len(c.blocks) == 0 {
+		return c.transforms[frame*c.Tracks:][:c.Tracks][track]
+	}
+	// Neighbouring blocks share a frame: the last of one is the first of the next.
+	block := min(frame/c.blockFrames, len(c.blocks)-1)
+	return c.blocks[block][track].at(frame - block*c.blockFrames)
 }

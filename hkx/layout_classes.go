@@ -180,7 +180,8 @@ func (d *decoder) annotationTracks(c *Clip) {
 			c.TrackNames = names
 		}
 		d.structs("annotations", func() {
-			c.Annotations = append(c.Annotations, Annotation{Track: track, Time: d.finite("time"), Text: d.text("text")})
+			annotation := Annotation{Track: track, Time: d.finite("time"), Text: d.text("text")}
+			c.Annotations = append(c.Annotations, annotation)
 		})
 	})
 	if c.TrackNames != nil {

@@ -2,10 +2,8 @@ package hkx_test
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"io"
-	"math"
 	"reflect"
 	"testing"
 
@@ -131,7 +129,7 @@ func TestDamageIsNamedAfterTheFieldsBeforeIt(t *testing.T) {
 func TestWarnings(t *testing.T) {
 	sound := swing(game.Skyrim, 0)
 	otherRelease, _ := changed(sound.Bytes(), "havok", []byte("hk_2012")...)
-	nan, _ := changed(sound.Bytes(), "x", binary.LittleEndian.AppendUint32(nil, math.Float32bits(float32(math.NaN())))...)
+	nan, _ := changed(sound.Bytes(), "x", 0, 0, 0xC0, 0x7F)
 	trailing := append(sound.Bytes(), 1)
 	sound.Clip.Bones = []int16{0, 1}
 	for code, data := range map[diag.Code][]byte{

@@ -155,14 +155,12 @@ func (g *graph) readLayers(m *Material) {
 		}
 		material := g.components(g.object(ids[index]), "BSMaterial::MaterialID", "ID")[0]
 		set := g.components(g.object(material), "BSMaterial::TextureSetID", "ID")[0]
-		layer := Layer{}
-		for slot, path := range g.components(g.object(set), textureSuffix, "FileName") {
-			if path != "" {
-				layer[Slot(slot)] = path
-			}
-		}
-		m.Layers = append(m.Layers, layer)
+		m.Layers = append(m.Layers, g.layer(g.object(set)))
 		delete(ids, index)
+	}
+	// Some tools write no layers, and give the textures to the material itself.
+	if own := g.layer(g.top); m.Layers == nil && len(own) > 0 {
+		m.Layers = []Layer{own}
 	}
 	for index, id := range ids {
 		if id != "" && index >= maxLayers && g.err == nil {
@@ -170,6 +168,17 @@ func (g *graph) readLayers(m *Material) {
 		}
 	}
 	m.Inherits = g.inherits
+}
+
+// layer returns the textures of an object.
+func (g *graph) layer(object *value) Layer {
+	layer := Layer{}
+	for slot, path := range g.components(object, textureSuffix, "FileName") {
+		if path != "" {
+			layer[Slot(slot)] = path
+		}
+	}
+	return layer
 }
 
 // object returns the object with an ID, or nil. It notes an ID that lies outside the file.

@@ -85,6 +85,14 @@ func TestLayersAndTheirTree(t *testing.T) {
 	}
 }
 
+func TestTexturesWithoutLayersMakeOne(t *testing.T) {
+	texture := mattest.Component("BSMaterial::MRTextureFile", 1, "FileName", "n.dds")
+	m, err := mat.Parse(mattest.File(mattest.Object("", "", texture)))
+	if err != nil || len(m.Layers) != 1 || m.Layers[0][mat.Normal] != "n.dds" {
+		t.Errorf("got %+v and %v", m, err)
+	}
+}
+
 func TestParentsFillWhatAnObjectLeavesOut(t *testing.T) {
 	texture := func(slot int, path string) string {
 		return mattest.Component("BSMaterial::MRTextureFile", slot, "FileName", path)

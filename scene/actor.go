@@ -60,6 +60,7 @@ func ModelFromActor(
 	}
 	job.holdFiles(f, &loadedCell{assets: map[assetKey]bool{}})
 	model := job.assemble(f)
+	model.Nodes[0].Local.Scale *= unitOf(order.Game())
 	report := job.finish()
 	model.Warnings = report.Warnings
 	return model, &ActorReport{MissingParts: report.MissingParts, Broken: report.Broken}, nil
@@ -78,8 +79,21 @@ type figure struct {
 	equipment EquipmentSlots
 }
 
-// idleFiles are where the games up to New Vegas keep an actor's idle, beside its skeleton.
-var idleFiles = []string{"idle.kf", "mtidle.kf", "locomotion/mtidle.kf"}
+// findIdle returns the path of the idle that belongs to a skeleton, or "". The games up to New Vegas keep it beside
+// the skeleton. Skyrim keeps it in the next folder, and there it is of no use without Havok's skeleton.
+func (job *load) findIdle(skeleton string, female bool) string {
+	sex := esm.BySex[string]{Male: "male", Female: "female"}.For(female)
+	for _, name := range []string{
+		"idle.kf", "mtidle.kf", "locomotion/mtidle.kf",
+		"../animations/" + sex + "/mt_idle.hkx", "../animations/mt_idle.hkx", "../animations/mtidle.hkx",
+	} {
+		idle := path.Join(path.Dir(skeleton), name)
+		if job.files.Has(idle) && (path.Ext(idle) == ".kf" || HavokSkeletonFor(job.files, idle) != "") {
+			return idle
+		}
+	}
+	return ""
+}
 
 // wantActor works out what an actor wears, and asks for the files to be read.
 func (job *load) wantActor(b *base) {
@@ -113,12 +127,7 @@ func (job *load) planFigure(actor *datadir.Actor) *figure {
 	if f.skeleton == nil {
 		job.warnf(WarnActor, "%s: no record names its skeleton", actor.Label)
 	} else {
-		for _, name := range idleFiles {
-			if beside := path.Join(path.Dir(f.skeleton.path), name); job.files.Has(beside) {
-				f.idle = job.wantFile(f, beside)
-				break
-			}
-		}
+		f.idle = job.wantFile(f, job.findIdle(f.skeleton.path, actor.Female))
 	}
 	job.planPieces(f)
 	job.planInventory(f)
@@ -194,6 +203,9 @@ func (job *load) assemble(f *figure) *Model {
 		}
 	}
 	model.Warnings, model.Nodes[0].Local.Scale = nil, f.height()
+	if f.skeleton != nil {
+		model.Skeleton = f.skeleton.path
+	}
 	// Without a skeleton the bones have no parents, and the idle would tear the parts to pieces.
 	if idle := job.modelIn(f.idle); idle != nil && skeleton != nil && len(idle.Clips.Sequences) > 0 {
 		clip := *idle.Clips.Sequences[0]

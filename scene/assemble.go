@@ -260,11 +260,14 @@ func (m *Model) WithBoneShapes() *Model {
 		// Whatever hangs from the origin is a body's root or a helper, such as a camera, and is joined to it by no
 		// bone. Root motion carries that origin along, as the parent of a NonAccum node.
 		tip := node.Local.Translation
-		if node.Parent == NoNode || tip.Len() < 0.1 || globals[node.Parent].Translation.Len() < 0.1 ||
-			strings.HasSuffix(node.Name, nonAccum) {
+		if node.Parent == NoNode || strings.HasSuffix(node.Name, nonAccum) {
 			continue
 		}
-		u := perpendicular(tip.Normalize()).Mul(min(tip.Len()/10, 1.5))
+		from := globals[node.Parent]
+		if tip.Len()*from.Scale < 0.1 || from.Translation.Len() < 0.1 {
+			continue
+		}
+		u := perpendicular(tip.Normalize()).Mul(min(tip.Len()/10, 1.5/from.Scale))
 		v, waist := tip.Normalize().Cross(u), tip.Mul(0.2)
 		mesh := &Mesh{Positions: []mgl32.Vec3{waist.Add(u), waist.Add(v), waist.Sub(u), waist.Sub(v), {}, tip}}
 		for i := range uint32(4) {

@@ -1,13 +1,13 @@
 package scene
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
 	"github.com/byrokit/byrokit/anim"
 	"github.com/byrokit/byrokit/codepage"
 	"github.com/byrokit/byrokit/diag"
+	"github.com/byrokit/byrokit/hkx"
 	"github.com/byrokit/byrokit/nif"
 	"github.com/byrokit/byrokit/nif/block"
 )
@@ -45,27 +45,26 @@ func (c *Clips) Sequence(name string) *anim.Clip {
 // ClipOptions say how clips are read. The zero value is ready.
 type ClipOptions struct {
 	CodePage codepage.CodePage // of names and text keys
+
+	// The rest is for Havok's clips, which have no name and as a rule only number their bones.
+	Name     string
+	Skeleton *hkx.Skeleton // see HavokSkeletonBeside and ParseHavokSkeleton
 }
 
-// ParseClips reads the animations of a .kf or .nif file. A Havok .hkx file is unsupported.
+// ParseClips reads the animations of a .kf, .nif or .hkx file.
 func ParseClips(data []byte, opts ClipOptions) (Clips, error) {
-	if isHavok(data) {
-		return Clips{}, diag.Unsupportedf("Havok animation (.hkx); only .kf and .nif animations are read")
+	if hkx.Sniff(data) != "" {
+		f, err := hkx.Parse(data)
+		if err != nil {
+			return Clips{}, err
+		}
+		return ClipsFromHavok(f, opts)
 	}
 	f, err := nif.Parse(data)
 	if err != nil {
 		return Clips{}, err
 	}
 	return ClipsFromNIF(f, opts), nil
-}
-
-// isHavok recognises Havok's packfiles, its tagfiles of either generation, and their XML forms.
-func isHavok(data []byte) bool {
-	head := string(data[:min(len(data), 256)])
-	return strings.HasPrefix(head, "\x57\xe0\xe0\x57\x10\xc0\xc0\x10") ||
-		strings.HasPrefix(head, "\x1e\x0d\xb0\xca\xce\xfa\x11\xd0") ||
-		len(data) > 4 && bytes.HasPrefix(data[4:], []byte("TAG0")) ||
-		strings.Contains(head, "<hkpackfile") || strings.Contains(head, "<hktagfile")
 }
 
 // ClipsFromNIF returns the animations of a file. They share no memory with it.

@@ -1,7 +1,6 @@
 package scene_test
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/byrokit/byrokit/anim"
 	"github.com/byrokit/byrokit/game"
+	"github.com/byrokit/byrokit/internal/testkit/hkxtest"
 	"github.com/byrokit/byrokit/nif"
 	"github.com/byrokit/byrokit/nif/block"
 	"github.com/byrokit/byrokit/scene"
@@ -354,23 +354,14 @@ func TestSharedKeysCannotMultiplyWithoutBound(t *testing.T) {
 	}
 }
 
-func TestHavokAnimationIsUnsupported(t *testing.T) {
-	for _, head := range []string{
-		"\x57\xe0\xe0\x57\x10\xc0\xc0\x10", "\x00\x00\x10\x00TAG0", "<?xml version=\"1.0\"?>\n<hkpackfile ",
-	} {
-		_, err := scene.ParseClips([]byte(head), scene.ClipOptions{})
-		if !errors.Is(err, errors.ErrUnsupported) || !strings.Contains(err.Error(), ".hkx") {
-			t.Errorf("%q: %v", head, err)
-		}
-	}
-}
-
 func FuzzParseClips(f *testing.F) {
 	for _, file := range []clipFile{
 		kfFile(nif.VersionOf(game.Oblivion)), kfFile(nif.VersionOf(game.Skyrim)), timelineFile(), ambientFile(),
 	} {
 		f.Add(file.bytes(f))
 	}
+	scaling := &hkxtest.Clip{Frames: [][]hkxtest.Key{{{}}, {{Scale: 2}}}}
+	f.Add(hkxtest.File{Skeleton: []hkxtest.Bone{{Name: "Hip", Parent: -1}}, Clip: scaling}.Bytes())
 	f.Fuzz(func(t *testing.T, data []byte) {
 		clips, _ := scene.ParseClips(data, scene.ClipOptions{})
 		for _, clip := range slices.Concat(clips.Sequences, clips.Ambient) {

@@ -3,9 +3,10 @@
 // A [Model] is what one file becomes: an immutable tree of nodes with meshes, materials, lights and emitters. A [World]
 // holds any number of placed models as entities, and a [Loader] fills it from an install's cells.
 //
-//	Make a model from a file         ModelFromNIF, ModelFromTree
+//	Make a model from a file         ModelFromNIF, ModelFromTree, ModelFromGeometry, ModelFromHavok
 //	Read its animations              Model.Clips, Model.Rig, ParseClips, and package anim
-//	Pose it, or play a .kf on it     Model.Posed, Model.WithClips, Model.WithMorphs
+//	Read a Havok clip                ParseClips, HavokSkeletonBeside, HavokSkeletonFor, ParseHavokSkeleton
+//	Pose it, or play a clip on it    Model.Posed, Model.WithClips, Model.WithMorphs
 //	Dress a skeleton or an actor     Assemble, ModelFromActor
 //	Play clips in a world            Animator, World.Animate, TextKeys, RootMotion
 //	Place a model                    NewWorld, World.Spawn

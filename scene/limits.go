@@ -9,6 +9,7 @@ const (
 	maxAmbientClips  = 1024 // that play
 	maxNameBytes     = 512  // the rest of a name or path is dropped
 	maxMaterialBytes = 1 << 20
+	maxHavokKeys     = 1 << 21  // frames times tracks; a clip of 100 bones reaches it after 11 minutes
 	maxControllers   = 256      // looked at on one object
 	maxRateKeys      = 256      // looked at for an emitter's rate
 	maxClipBytes     = 64 << 20 // memory and work for one file's clips, whose channels can all share the same keys

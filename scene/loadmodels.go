@@ -3,6 +3,7 @@ package scene
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -101,6 +102,10 @@ func (l *Loader) readModel(b *base) *asset {
 	if b.model.tree != 0 {
 		return l.readTree(b.path, b.record.(*esm.Tree))
 	}
+	if path.Ext(b.model.path) == ".hkx" {
+		model, err := l.readHavokClip(b.path)
+		return &asset{model: model, err: err}
+	}
 	a := l.readMesh(b.path)
 	// From Fallout 3 on, a reference's placement takes the place of the root node's own transform.
 	// OpenMW does the same.
@@ -137,6 +142,29 @@ func (l *Loader) readMesh(name string) *asset {
 	}
 	model, err := ModelFromNIF(file, l.modelOptions(name))
 	return &asset{model: model, err: err}
+}
+
+// readHavokClip returns a model that has only a clip, as that of a .kf file does.
+func (l *Loader) readHavokClip(name string) (*Model, error) {
+	data, err := l.readFile(name)
+	if err != nil {
+		return nil, err
+	}
+	options := ClipOptions{CodePage: l.options.CodePage, Name: path.Base(name)}
+	if skeleton := HavokSkeletonFor(l.files, name); skeleton != "" {
+		bones, err := l.readFile(skeleton)
+		if err == nil {
+			options.Skeleton, err = ParseHavokSkeleton(bones)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", skeleton, err)
+		}
+	}
+	clips, err := ParseClips(data, options)
+	if err != nil {
+		return nil, err
+	}
+	return ModelFromClips(clips, l.modelOptions(name)), nil
 }
 
 func (l *Loader) readTree(name string, record *esm.Tree) *asset {

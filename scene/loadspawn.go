@@ -173,6 +173,8 @@ func (job *load) placement(r *esm.Reference) Transform {
 		job.warnf(WarnBadPlacement, "%s %s has position %v, rotation %v and scale %v",
 			r.Type, r.Key(), r.Position, r.Rotation, r.Scale)
 	}
+	unit := unitOf(job.order.Game())
+	t.Translation, t.Scale = t.Translation.Mul(unit), t.Scale*unit
 	return t
 }
 

@@ -60,6 +60,9 @@ type Textures struct {
 	Detail          string
 	Tint            string
 	InnerLayer      string
+
+	// Starfield keeps each of these in the red of a texture of its own.
+	Opacity, Roughness, Metalness, Occlusion string
 }
 
 // All yields the role, such as "base_color", and the path of each texture that is set.
@@ -76,12 +79,14 @@ func (t *Textures) All() iter.Seq2[string, string] {
 var textureRoles = [...]string{
 	"base_color", "normal", "glow", "specular", "height", "environment",
 	"environment_mask", "palette", "subsurface", "detail", "tint", "inner_layer",
+	"opacity", "roughness", "metalness", "occlusion",
 }
 
 func (t *Textures) slots() [len(textureRoles)]*string {
 	return [...]*string{
 		&t.BaseColor, &t.Normal, &t.Glow, &t.Specular, &t.Height, &t.Environment,
 		&t.EnvironmentMask, &t.Palette, &t.Subsurface, &t.Detail, &t.Tint, &t.InnerLayer,
+		&t.Opacity, &t.Roughness, &t.Metalness, &t.Occlusion,
 	}
 }
 

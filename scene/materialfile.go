@@ -9,7 +9,6 @@ import (
 
 	"github.com/byrokit/byrokit/bgsm"
 	"github.com/byrokit/byrokit/diag"
-	"github.com/byrokit/byrokit/game"
 	"github.com/byrokit/byrokit/internal/text"
 	"github.com/byrokit/byrokit/nif/block"
 )
@@ -17,18 +16,13 @@ import (
 // applyMaterialFile replaces what the mesh says with what its material file says. Without the file, the mesh's own
 // copy of the values stands.
 func (c *converter) applyMaterialFile(d *draft) {
+	if text.Fold(path.Ext(d.File)) == ".mat" {
+		c.applyLayeredMaterial(d)
+		return
+	}
 	m, known := c.materialFiles[d.File]
 	if !known {
-		var err error
-		m, err = c.readMaterialFile(d.File)
-		switch {
-		case c.file.Header.Game() == game.Starfield:
-			c.warnf(WarnStarfieldMaterial, "%s: Starfield's materials are not read; using defaults", d.File)
-		case errors.Is(err, fs.ErrNotExist):
-			c.warnf(WarnMissingMaterial, "%s: no such material; using what the mesh holds", d.File)
-		case err != nil:
-			c.warnf(WarnBadMaterial, "%s: %v; using what the mesh holds", d.File, err)
-		}
+		m = c.readBGSM(d.File)
 		c.materialFiles[d.File] = m
 	}
 	if m != nil {
@@ -36,25 +30,34 @@ func (c *converter) applyMaterialFile(d *draft) {
 	}
 }
 
-func (c *converter) readMaterialFile(name string) (*bgsm.Material, error) {
-	files := c.options.Files
-	if text.Fold(path.Ext(name)) == ".mat" {
-		return nil, diag.Unsupportedf("a Starfield material")
+// readBGSM returns a BGSM or BGEM file, or warns and returns nil.
+func (c *converter) readBGSM(name string) (m *bgsm.Material) {
+	data, err := c.materialBytes(name, maxMaterialBytes)
+	if err == nil {
+		m, err = bgsm.Parse(data)
 	}
+	if errors.Is(err, fs.ErrNotExist) {
+		c.warnf(WarnMissingMaterial, "%s: no such material; using what the mesh holds", name)
+	} else if err != nil {
+		c.warnf(WarnBadMaterial, "%s: %v; using what the mesh holds", name, err)
+	}
+	return m
+}
+
+func (c *converter) materialBytes(name string, most int64) ([]byte, error) {
+	files := c.options.Files
 	if files == nil {
 		return nil, fs.ErrNotExist
 	}
 	found, _ := files.Material(name)
-	if info, err := files.Stat(found); err != nil {
-		return nil, err
-	} else if info.Size() > maxMaterialBytes {
-		return nil, diag.Unsupportedf("a material file of %d bytes", info.Size())
-	}
-	data, err := files.ReadFile(found)
+	info, err := files.Stat(found)
 	if err != nil {
 		return nil, err
 	}
-	return bgsm.Parse(data)
+	if info.Size() > most {
+		return nil, diag.Unsupportedf("a material file of %d bytes", info.Size())
+	}
+	return files.ReadFile(found)
 }
 
 func (d *draft) applyBGSM(m *bgsm.Material) {

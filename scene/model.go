@@ -13,6 +13,7 @@ type Model struct {
 	Nodes    []Node // every parent comes before its children
 	Clips    Clips
 	AttachTo string // the bone that carries the model when it is worn or held, if the file names one
+	Skeleton string // in the model of an actor, the path of its skeleton's mesh in the Data folder
 	Warnings []diag.Warning
 }
 

@@ -18,7 +18,7 @@ func (c *converter) addShape(shape nif.Shape) error {
 	if err != nil {
 		return err
 	}
-	if mesh != nil || c.file.Header.Game() == game.Starfield {
+	if mesh != nil || c.file.Header.Game() == game.Starfield { // whose shapes lack a mesh for want of another file
 		material := c.material(shape.Node)
 		if mesh != nil {
 			node := &c.model.Nodes[shape.Index]
@@ -38,7 +38,10 @@ func (c *converter) mesh(shape nif.Shape) (*Mesh, *Skin, error) {
 	if shareable && c.meshes[plain.Data] != nil {
 		return c.meshes[plain.Data], nil, nil
 	}
-	g := shape.Geometry()
+	g, err := c.geometry(shape)
+	if err != nil {
+		return nil, nil, err
+	}
 	mesh := c.copyGeometry(shape, g)
 	if morpher != nil {
 		if err := c.addMorphs(mesh, nif.Get(c.file, morpher.Data)); err != nil {
@@ -54,8 +57,8 @@ func (c *converter) mesh(shape nif.Shape) (*Mesh, *Skin, error) {
 			mesh.Name, dropped)
 	}
 	if len(mesh.Triangles) == 0 {
-		if len(g.Positions) == 0 && keepsGeometryElsewhere(shape.Object) {
-			c.warnf(WarnExternalGeometry, "shape %q: its geometry is in another file, which is not read", mesh.Name)
+		if len(g.Positions) == 0 && block.TypeOf(shape.Object) == "BSGeometry" && shape.GeometryPath() == "" {
+			c.warnf(WarnExternalGeometry, "shape %q is left out, as it neither holds nor names geometry", mesh.Name)
 		}
 		return nil, nil, nil
 	}
@@ -65,11 +68,9 @@ func (c *converter) mesh(shape nif.Shape) (*Mesh, *Skin, error) {
 	return mesh, skin, nil
 }
 
-func keepsGeometryElsewhere(shape block.Block) bool { return block.TypeOf(shape) == "BSGeometry" }
-
-func (c *converter) copyGeometry(shape nif.Shape, g *nif.Geometry) *Mesh {
+func copyVertices(name string, g *nif.Geometry) *Mesh {
 	mesh := &Mesh{
-		Name: c.text(shape.Name), Positions: slices.Clone(g.Positions), Normals: slices.Clone(g.Normals),
+		Name: name, Positions: slices.Clone(g.Positions), Normals: slices.Clone(g.Normals),
 		Tangents: slices.Clone(g.Tangents), UVs: slices.Clone(g.UVs),
 	}
 	if g.Colors != nil {
@@ -78,14 +79,20 @@ func (c *converter) copyGeometry(shape nif.Shape, g *nif.Geometry) *Mesh {
 			mesh.Colors[i] = colorBytes(color)
 		}
 	}
-	add := func(triangles []block.Triangle) {
-		mesh.Triangles = slices.Grow(mesh.Triangles, len(triangles))
-		for _, t := range triangles {
-			mesh.Triangles = append(mesh.Triangles, [3]uint32{uint32(t[0]), uint32(t[1]), uint32(t[2])})
-		}
+	return mesh
+}
+
+func (m *Mesh) addTriangles(triangles []block.Triangle) {
+	m.Triangles = slices.Grow(m.Triangles, len(triangles))
+	for _, t := range triangles {
+		m.Triangles = append(m.Triangles, [3]uint32{uint32(t[0]), uint32(t[1]), uint32(t[2])})
 	}
+}
+
+func (c *converter) copyGeometry(shape nif.Shape, g *nif.Geometry) *Mesh {
+	mesh := copyVertices(c.text(shape.Name), g)
 	if !hasBodyParts(shape, g) {
-		add(g.Triangles)
+		mesh.addTriangles(g.Triangles)
 		return mesh
 	}
 	for _, p := range g.Partitions {
@@ -94,7 +101,7 @@ func (c *converter) copyGeometry(shape nif.Shape, g *nif.Geometry) *Mesh {
 				BodyPart: uint16(p.BodyPart), First: len(mesh.Triangles), Count: len(p.Triangles),
 			})
 		}
-		add(p.Triangles)
+		mesh.addTriangles(p.Triangles)
 	}
 	return mesh
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/game"
 	"github.com/byrokit/byrokit/internal/limit"
+	"github.com/byrokit/byrokit/mat"
 	"github.com/byrokit/byrokit/nif"
 	"github.com/byrokit/byrokit/nif/block"
 )
@@ -24,15 +25,15 @@ const MetresPerUnit = 0.0142875
 const (
 	WarnMissingMaterial   diag.Code = "model-missing-material"   // a BGSM or BGEM file is not there
 	WarnBadMaterial       diag.Code = "model-bad-material"       // it is there but cannot be read
-	WarnStarfieldMaterial diag.Code = "model-starfield-material" // Starfield's materials get defaults
-	WarnExternalGeometry  diag.Code = "model-external-geometry"  // a shape's vertices are in another file
+	WarnStarfieldMaterial diag.Code = "model-starfield-material" // all or part of it is in the compiled database
+	WarnExternalGeometry  diag.Code = "model-external-geometry"  // a shape's .mesh file is not there
 	WarnBadNumbers        diag.Code = "model-bad-numbers"        // what is not finite is left out
 )
 
 // ModelOptions holds the settings of [ModelFromNIF] and [ModelFromTree].
 type ModelOptions struct {
 	Name     string            // becomes Model.Name
-	Files    *datadir.FS       // for material files and textures that are found by rule; can be nil
+	Files    *datadir.FS       // for .mesh files, material files and textures that are found by rule; can be nil
 	CodePage codepage.CodePage // of the names in the file
 }
 
@@ -48,6 +49,8 @@ type converter struct {
 	meshes        map[block.Ref[block.NiGeometryData]]*Mesh
 	materials     map[Material]*Material // by value, without the name
 	materialFiles map[string]*bgsm.Material
+	layers        map[string]mat.Layer // of Starfield's material files
+	geometryBytes int64                // of the .mesh files read
 	warnings      limit.Warnings
 	morphOffsets  int
 }
@@ -57,12 +60,13 @@ func newConverter(file *nif.File, options ModelOptions) *converter {
 		file: file, options: options, model: &Model{Name: options.Name},
 		stretches: map[int]mgl32.Mat3{}, meshes: map[block.Ref[block.NiGeometryData]]*Mesh{},
 		materials: map[Material]*Material{}, materialFiles: map[string]*bgsm.Material{},
+		layers: map[string]mat.Layer{},
 	}
 }
 
 // ModelFromNIF converts a mesh file of any game. Its first nodes are those of [nif.File.Scene], in the same order.
 // The model shares no memory with the file.
-// It fails if a block is damaged, the nodes form a cycle, or a limit is passed.
+// It fails if a block or a .mesh file is damaged, the nodes form a cycle, or a limit is passed.
 func ModelFromNIF(file *nif.File, options ModelOptions) (*Model, error) {
 	source, err := file.Scene()
 	if err := cmp.Or(file.Damage(), err); err != nil {
@@ -84,9 +88,6 @@ func ModelFromNIF(file *nif.File, options ModelOptions) (*Model, error) {
 	c.model.Clips = ClipsFromNIF(file, ClipOptions{CodePage: options.CodePage})
 	c.model.AttachTo = c.attachment()
 	c.model.addClipNodes()
-	if file.Header.Game() == game.Starfield && len(c.materialFiles) == 0 && len(source.Shapes) > 0 {
-		c.warnf(WarnStarfieldMaterial, "Starfield's materials are not read; using defaults")
-	}
 	c.model.Warnings = slices.Concat(file.Warnings, source.Warnings, c.warnings.List(), c.model.Clips.Warnings)
 	return c.model, nil
 }

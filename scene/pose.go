@@ -30,7 +30,7 @@ func (m *Model) Posed(sequence *anim.Clip, seconds float32) *Model {
 	return &posed
 }
 
-// WithClips returns the model with the clips of another file, such as a .kf, before its own.
+// WithClips returns the model with the clips of another file, such as a .kf or .hkx, before its own.
 // They find their nodes by name.
 func (m *Model) WithClips(clips Clips) *Model {
 	with := *m
@@ -69,6 +69,13 @@ func (c *Clips) movedNames() (names []string) {
 		}
 	}
 	return names
+}
+
+// ModelFromClips returns a model without shapes, which has a loose node for each one that the clips move.
+func ModelFromClips(clips Clips, options ModelOptions) *Model {
+	m := &Model{Name: options.Name, Clips: clips, Warnings: clips.Warnings}
+	m.addClipNodes()
+	return m
 }
 
 // addClipNodes gives the model of a .kf file a node for each name. The file does not say how they hang together.
