@@ -21,7 +21,6 @@ import (
 func TestFieldsOfOurOwnFiles(t *testing.T) {
 	root := corpus.Repository(t)
 	checkFolder(t, filepath.Join(root, "testdata"), 6)
-	checkFolder(t, filepath.Join(root, "pex", "testdata"), 6)
 }
 
 func TestFieldsOfTheCorpus(t *testing.T) {

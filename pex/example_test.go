@@ -8,7 +8,7 @@ import (
 )
 
 func Example() {
-	file, err := pex.ReadFile("testdata/Lever.pex")
+	file, err := pex.ReadFile("../testdata/Samples/Lever.pex")
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -21,6 +21,7 @@ import (
 type loadFlags struct {
 	opts scene.LoadOptions
 	out  outputFlags
+	anim string
 	time *time.Duration
 }
 
@@ -29,6 +30,8 @@ func (f *loadFlags) add(command *cobra.Command) {
 	command.Flags().BoolVar(&f.opts.LOD, "lod", false,
 		"add distant terrain and objects beyond the radius, out to 16 cells")
 	f.out.add(command)
+	command.Flags().StringVar(&f.anim, "anim", "",
+		"have every actor play the animation in `FILE`, a .kf or .hkx on disk or in the Data folder")
 	timeFlag(command, &f.time)
 	jobsFlag(command, &f.out.opts.Workers)
 }
@@ -40,6 +43,8 @@ func (f *loadFlags) check(loads bool) error {
 		return usagef("--radius cannot be negative")
 	case f.time != nil && f.out.path == "":
 		return usagef("--time poses what -o writes")
+	case f.anim != "" && f.out.path == "":
+		return usagef("--anim poses what -o writes")
 	case !loads && (f.opts != scene.LoadOptions{} || f.out.path != ""):
 		return usagef("--radius, --lod and -o load a cell: name one, and leave out --list")
 	}
@@ -66,8 +71,10 @@ func (a *app) loadCell(
 	if err != nil {
 		return err
 	}
-	if load.time != nil {
-		world.Step(*load.time)
+	source := clipSource{name: load.anim, files: install.FS(), page: flags.install.opts.CodePage}
+	err = a.poseWorld(world, load.time, source)
+	if err != nil {
+		return err
 	}
 	var written *exported
 	if load.out.path != "" {

@@ -43,11 +43,12 @@ func exportCommand(a *app) *cobra.Command {
         --game skyrim, converted from the other Skyrim (also .kf, .btr and .bto)
   .esp  a plugin written again from its decoded fields, byte for byte (also .esm, .esl)
 
-Textures are found beside the mesh's "meshes" folder, or in its archive and that
-archive's companions, and then in the install if one is chosen.
+Textures, materials and Starfield's geometry are found beside the mesh's "meshes" folder,
+or in its archive and that archive's companions, and then in the install if one is chosen.
 
 A .glb holds the mesh's skins, morphs and animations, and those of --anim. A picture
-shows the pose at --time. FILE can also be a .kf animation, with or without --skeleton.`,
+shows the pose at --time. FILE can also be an animation (.kf or .hkx), with or without
+--skeleton, a Havok skeleton, or a Starfield .mesh.`,
 		Example: `  byrokit export testdata/Data/meshes/demo/crate.nif -o crate.glb
   byrokit export testdata/Data/meshes/demo/crate.nif -o crate.png --view front --size 800x600
   byrokit export testdata/Data/meshes/demo/crate.nif -o crate-le.nif --game skyrim
@@ -110,6 +111,10 @@ func (a *app) convert(ctx context.Context, in *format.File, flags *exportFlags) 
 	}
 	switch in.Format {
 	case format.Mesh:
+	case format.Havok, format.Geometry:
+		if to == asNIF {
+			return nil, usagef("%s becomes a .glb or a .png", in.Format.Title())
+		}
 	case format.Tree:
 		if to == asNIF {
 			return nil, usagef("a tree becomes a .glb or a .png")
@@ -122,12 +127,12 @@ func (a *app) convert(ctx context.Context, in *format.File, flags *exportFlags) 
 		return nil, usagef("name the entry to export after the archive; 'byrokit list' shows them")
 	case format.Plugin:
 		return copyPlugin(ctx, in, flags)
-	case format.Material, format.FaceGen, format.Strings:
+	case format.Material, format.StarfieldMaterial, format.Script, format.FaceGen, format.Strings:
 		return nil, diag.Unsupportedf("only a mesh, a tree or a texture can be exported")
 	default:
 		return nil, diag.Unsupportedf("%s", in.Format.Title())
 	}
-	if flags.pose.given() && (in.Format != format.Mesh || flags.out.format() == asNIF) {
+	if flags.pose.given() && (in.Format != format.Mesh && in.Format != format.Havok || flags.out.format() == asNIF) {
 		return nil, usagef(
 			"--skeleton, --anim, --sequence, --morphs and --time apply to a mesh that becomes a .glb or a .png")
 	}
@@ -142,7 +147,7 @@ func (a *app) convert(ctx context.Context, in *format.File, flags *exportFlags) 
 	}
 	var result *exported
 	err = a.withAssets(in, &flags.install, func(files *datadir.FS) error {
-		model, err := modelOf(in, data, scene.ModelOptions{
+		model, err := modelOf(in, data, flags.pose.skeleton, scene.ModelOptions{
 			Name: path.Base(filepath.ToSlash(in.Name())), Files: files, CodePage: flags.install.opts.CodePage,
 		})
 		if err == nil {
@@ -199,8 +204,17 @@ func rewriteMesh(ctx context.Context, data []byte, out *outputFlags) (*exported,
 	return result, err
 }
 
-func modelOf(in *format.File, data []byte, options scene.ModelOptions) (*scene.Model, error) {
-	if in.Format == format.Tree {
+func modelOf(in *format.File, data []byte, skeleton string, options scene.ModelOptions) (*scene.Model, error) {
+	switch in.Format {
+	case format.Havok:
+		return havokModel(data, clipSource{in.Name(), skeleton, options.Files, options.CodePage}, options)
+	case format.Geometry:
+		file, err := nif.ParseGeometryFile(data)
+		if err != nil {
+			return nil, err
+		}
+		return scene.ModelFromGeometry(file, options), nil
+	case format.Tree:
 		tree, err := spt.Parse(data)
 		if err != nil {
 			return nil, err
@@ -235,6 +249,7 @@ func (a *app) withAssets(in *format.File, flags *installFlags, use func(*datadir
 	if in.Entry != "" {
 		f.opts.Archives = append(datadir.Companions(in.Path), f.opts.Archives...)
 	}
+	var overlays []string
 	if f.chosen() {
 		f.opts.Overlays = []string{home}
 		opened := false
@@ -249,10 +264,12 @@ func (a *app) withAssets(in *format.File, flags *installFlags, use func(*datadir
 		case f.opts.Data == "":
 			a.notef("%v; going on without it", err)
 		default:
-			home = f.opts.Data
+			home, overlays = f.opts.Data, f.opts.Overlays
 		}
 	}
-	files, err := datadir.OpenFolder(home, datadir.FolderOptions{Archives: f.opts.Archives, CodePage: f.opts.CodePage})
+	files, err := datadir.OpenFolder(home, datadir.FolderOptions{
+		Archives: f.opts.Archives, Overlays: overlays, CodePage: f.opts.CodePage,
+	})
 	if err != nil {
 		return installError(err)
 	}

@@ -117,7 +117,7 @@ func exportActor(
 	if idle := model.Clips.Sequence(scene.IdleSequence); picture && idle != nil && !flags.pose.given() {
 		model = model.Posed(idle, 0)
 	} else {
-		model, err = flags.pose.animated(model, files, page, picture)
+		model, err = flags.pose.animated(model, clipSource{flags.pose.anim, model.Skeleton, files, page}, picture)
 	}
 	if err != nil {
 		return nil, nil, err

@@ -14,13 +14,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/byrokit/byrokit/codepage"
 	"github.com/byrokit/byrokit/datadir"
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/facegen"
 	"github.com/byrokit/byrokit/format"
+	"github.com/byrokit/byrokit/hkx"
 	"github.com/byrokit/byrokit/internal/limit"
-	"github.com/byrokit/byrokit/internal/text"
 	"github.com/byrokit/byrokit/nif"
 	"github.com/byrokit/byrokit/scene"
 )
@@ -46,7 +45,8 @@ func parseSeconds(given string) (*time.Duration, error) {
 }
 
 func (f *poseFlags) add(command *cobra.Command) {
-	command.Flags().StringVar(&f.anim, "anim", "", "play the animation in `FILE`, a .kf on disk or in the Data folder")
+	command.Flags().StringVar(&f.anim, "anim", "",
+		"play the animation in `FILE`, a .kf or .hkx on disk or in the Data folder")
 	command.Flags().StringVar(&f.sequence, "sequence", "",
 		"pose by the sequence with this `NAME` (default: Idle, or else the first)")
 	timeFlag(command, &f.time)
@@ -54,7 +54,7 @@ func (f *poseFlags) add(command *cobra.Command) {
 
 func (f *poseFlags) addMeshFlags(command *cobra.Command) {
 	command.Flags().StringVar(&f.skeleton, "skeleton", "",
-		"bind the mesh to the skeleton in `FILE`, on disk or in the Data folder")
+		"bind the mesh to the skeleton in `FILE`, a .nif or .hkx on disk or in the Data folder")
 	command.Flags().StringVar(&f.morphs, "morphs", "",
 		"add the morphs of the FaceGen `FILE` (default: the .tri beside the mesh)")
 }
@@ -118,14 +118,7 @@ func (a *app) rigged(model *scene.Model, in *format.File, flags *exportFlags, fi
 		return model, nil
 	}
 	err := withAsset(f.skeleton, files, func(data []byte) error {
-		if text.Fold(filepath.Ext(f.skeleton)) == ".hkx" {
-			return diag.Unsupportedf("a Havok skeleton (.hkx); name the skeleton.nif beside it")
-		}
-		file, err := nif.Parse(data)
-		if err != nil {
-			return err
-		}
-		skeleton, err := scene.ModelFromNIF(file, scene.ModelOptions{
+		skeleton, err := parseSkeleton(data, scene.ModelOptions{
 			Name: filepath.Base(f.skeleton), Files: files, CodePage: page,
 		})
 		switch {
@@ -140,6 +133,22 @@ func (a *app) rigged(model *scene.Model, in *format.File, flags *exportFlags, fi
 		return err
 	})
 	return model, err
+}
+
+// parseSkeleton returns the model of a .nif or .hkx file.
+func parseSkeleton(data []byte, options scene.ModelOptions) (*scene.Model, error) {
+	if hkx.Sniff(data) != "" {
+		skeleton, err := scene.ParseHavokSkeleton(data)
+		if err != nil {
+			return nil, err
+		}
+		return scene.ModelFromHavok(skeleton, options)
+	}
+	file, err := nif.Parse(data)
+	if err != nil {
+		return nil, err
+	}
+	return scene.ModelFromNIF(file, options)
 }
 
 // onlyClips reports whether a model is that of a .kf file, which has no nodes of its own.
@@ -161,22 +170,14 @@ func triBeside(in *format.File, files *datadir.FS) string {
 }
 
 // animated returns the model with the clips of --anim, posed if the flags ask for a pose or the picture needs one.
-func (f *poseFlags) animated(
-	model *scene.Model, files *datadir.FS, page codepage.CodePage, picture bool,
-) (*scene.Model, error) {
+func (f *poseFlags) animated(model *scene.Model, source clipSource, picture bool) (*scene.Model, error) {
 	chosen := model.Clips.Sequence(scene.IdleSequence)
 	if f.anim != "" {
-		err := withAsset(f.anim, files, func(data []byte) error {
-			clips, err := scene.ParseClips(data, scene.ClipOptions{CodePage: page})
-			if err == nil && len(clips.Sequences)+len(clips.Ambient) == 0 {
-				return errors.New("it holds no animation")
-			}
-			model, chosen = model.WithClips(clips), clips.Sequence(scene.IdleSequence)
-			return err
-		})
+		clips, err := source.read()
 		if err != nil {
 			return nil, err
 		}
+		model, chosen = model.WithClips(clips), clips.Sequence(scene.IdleSequence)
 	}
 	if f.sequence != "" {
 		chosen = model.Clips.Sequence(f.sequence)
@@ -204,30 +205,48 @@ func (a *app) posedMesh(
 	model *scene.Model, in *format.File, flags *exportFlags, files *datadir.FS,
 ) (*scene.Model, error) {
 	picture := flags.out.format() == asPNG
-	if picture && onlyClips(model) {
+	havok := in.Format == format.Havok
+	if picture && (onlyClips(model) || havok && len(model.Clips.Sequences) > 0) {
 		flags.pose.time = cmp.Or(flags.pose.time, new(time.Duration))
-		if flags.pose.skeleton == "" {
-			a.notef("an animation has no shapes; name its skeleton with --skeleton")
-		}
+	}
+	if picture && onlyClips(model) && flags.pose.skeleton == "" {
+		a.notef("an animation has no shapes; name its skeleton with --skeleton")
 	}
 	model, err := a.rigged(model, in, flags, files)
 	if err == nil {
-		model, err = flags.pose.animated(model, files, flags.install.opts.CodePage, picture)
+		skeleton := cmp.Or(flags.pose.skeleton, in.Name())
+		source := clipSource{flags.pose.anim, skeleton, files, flags.install.opts.CodePage}
+		model, err = flags.pose.animated(model, source, picture)
 	}
 	if err != nil {
 		return nil, err
 	}
-	skinned := slices.ContainsFunc(model.Nodes, func(n scene.Node) bool { return n.Skin != nil })
-	unbound := slices.ContainsFunc(model.Warnings, func(w diag.Warning) bool { return w.Code == scene.WarnClipUnbound })
-	if flags.pose.skeleton == "" && skinned && unbound {
-		a.notef("a mesh without its whole skeleton is torn apart by an animation; name one with --skeleton")
+	if flags.pose.skeleton == "" {
+		a.noteLackOfSkeleton(model)
 	}
 	if flags.pose.time != nil && len(model.Clips.Sequences)+len(model.Clips.Ambient) == 0 {
 		a.notef("the mesh has no animation, so --time changes nothing; name one with --anim")
 	}
 	bare := !slices.ContainsFunc(model.Nodes, func(n scene.Node) bool { return n.Mesh != nil })
-	if picture && flags.pose.given() && (bare || onlyHidden(model)) {
+	if picture && (flags.pose.given() || havok) && (bare || onlyHidden(model)) {
 		model = model.WithBoneShapes()
 	}
 	return model, nil
+}
+
+// noteLackOfSkeleton says so if a skinned mesh would look better on a skeleton.
+func (a *app) noteLackOfSkeleton(model *scene.Model) {
+	var skinned, onlyNamed bool
+	for _, node := range model.Nodes {
+		if node.Skin != nil {
+			skinned = true
+			onlyNamed = onlyNamed || model.Nodes[node.Skin.Bones[0].Node].Block < 0
+		}
+	}
+	unbound := slices.ContainsFunc(model.Warnings, func(w diag.Warning) bool { return w.Code == scene.WarnClipUnbound })
+	if skinned && unbound {
+		a.notef("a mesh without its whole skeleton is torn apart by an animation; name one with --skeleton")
+	} else if onlyNamed {
+		a.notef("the mesh only names its bones, so it may lie on its side; name a skeleton with --skeleton")
+	}
 }

@@ -1,4 +1,4 @@
-// Gendata writes the sample folders Data and Mods: into testdata, or into the folder that it is given.
+// Gendata writes the sample folders Data, Mods and Samples: into testdata, or into the folder that it is given.
 package main
 
 import (
@@ -21,6 +21,9 @@ func main() {
 	}
 	if err == nil {
 		err = write(filepath.Join(dir, "Mods"), demo.Mods())
+	}
+	if err == nil {
+		err = write(filepath.Join(dir, "Samples"), demo.Samples())
 	}
 	if err != nil {
 		log.Fatal(err)

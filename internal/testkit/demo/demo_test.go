@@ -21,6 +21,7 @@ func TestCommittedFilesAreCurrent(t *testing.T) {
 	}
 	wantCommitted(t, "Data", files)
 	wantCommitted(t, "Mods", Mods())
+	wantCommitted(t, "Samples", Samples())
 }
 
 func wantCommitted(t *testing.T, folder string, files map[string][]byte) {
