@@ -117,7 +117,7 @@ func (p *planner) plan(c *choice) (plugins []*pluginFile, err error) {
 		plugins, err = p.asWritten(path)
 	case c.organizer != nil:
 		plugins, err = p.byProfile(c.organizer.profile)
-	case given == nil:
+	case given == nil || c.KeepOrder:
 		plugins, err = p.byRules()
 	}
 	if err != nil {

@@ -29,6 +29,8 @@ type Options struct {
 	// set, and otherwise alone. Masters that they need are found beside them, and the files in their folders join
 	// the Data folder's.
 	Plugins []string
+	// KeepOrder loads Plugins after the install's own load order, where they would otherwise load alone.
+	KeepOrder bool
 	// Mods are folders to lay over the install, lowest priority first. Their plugins are active, and so load their
 	// archives. If no Data folder is found, the mods stand alone and absent masters get stand-ins.
 	Mods []string

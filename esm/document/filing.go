@@ -134,31 +134,23 @@ func (r *Record) recountResponses(before, now int) error {
 	return r.SetData(data)
 }
 
-// MakePersistent flags references as persistent, and moves each to the persistent children of its cell.
-func (d *Document) MakePersistent(references ...*Record) {
-	wanted := map[*Record]bool{}
+// MakePersistent flags references as persistent, and moves each to the persistent children of the cell that a function
+// names for it. That is its own cell in an interior, and otherwise its worldspace's persistent cell.
+func (d *Document) MakePersistent(references []*Record, cellOf func(reference *Record) *Record) error {
+	err := d.Remove(references...)
+	if err != nil {
+		return err
+	}
+	groups, made := d.groupsOfChildren(), map[*Record]*Group{}
 	for _, reference := range references {
-		reference.Flags |= esm.FlagPersistent
-		wanted[reference] = true
-	}
-	for _, children := range d.groupsOfChildren() {
-		var moved []Item
-		children.Items = slices.DeleteFunc(children.Items, func(item Item) bool {
-			g, before := item.Group, len(moved)
-			if children.Type != esm.GroupCellChildren || g == nil || g.Type == esm.GroupCellPersistent {
-				return false
-			}
-			g.Items = slices.DeleteFunc(g.Items, func(inner Item) bool {
-				if wanted[inner.Record] {
-					moved = append(moved, inner)
-				}
-				return wanted[inner.Record]
-			})
-			return len(moved) > before && len(g.Items) == 0
-		})
-		if moved != nil {
-			persistent := children.inner(esm.GroupCellPersistent, children.Label)
-			persistent.Items = append(persistent.Items, moved...)
+		cell := cellOf(reference)
+		if groups[cell.FormID] == nil {
+			made[cell] = &Group{Type: esm.GroupCellChildren, Label: uint32(cell.FormID)}
+			groups[cell.FormID] = made[cell]
 		}
+		reference.Flags |= esm.FlagPersistent
+		d.file(reference, groups[cell.FormID], AddOptions{Persistent: true})
 	}
+	d.Items = withChildren(d.Items, made)
+	return nil
 }

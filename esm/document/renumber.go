@@ -1,6 +1,7 @@
 package document
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -125,13 +126,18 @@ func (p *renumbering) relink(decoded *schema.Record) ([]byte, error) {
 	return data, nil
 }
 
+// reflectionMagic begins the data in which Starfield stores whole objects of its engine, with their links.
+const reflectionMagic = "BETH"
+
 // checkUndecoded fails if any four undecoded bytes in a row are an ID that would change.
 func (p *renumbering) checkUndecoded(decoded *schema.Record) error {
-	if decoded.Undecoded() == 0 {
+	reflects := p.document.options.Game == game.Starfield
+	if decoded.Undecoded() == 0 && !reflects {
 		return nil
 	}
 	return field.Walk(decoded.Fields(0), func(path field.Path, f field.Field) error {
-		for at := 0; f.Is(field.Undecoded) && at+4 <= len(f.Data); at++ {
+		suspect := f.Is(field.Undecoded) || reflects && bytes.HasPrefix(f.Data, []byte(reflectionMagic))
+		for at := 0; suspect && at+4 <= len(f.Data); at++ {
 			if p.mightChange(esm.FormID(le.Uint32(f.Data[at:]))) {
 				return fmt.Errorf("%s: %w", path, ErrUndecoded)
 			}

@@ -49,6 +49,11 @@ corrupt or unsupported, or a comparison differs; 2 when the call itself is wrong
 		npcCommand(a),
 		censusCommand(a),
 	)
+	addGroup(root, "Changed copies:",
+		cleanCommand(a),
+		compactCommand(a),
+		replaceCommand(a),
+	)
 	addGroup(root, "Comparing readers:",
 		factsCommand(a),
 		crosscheckCommand(a),
