@@ -128,7 +128,9 @@ func FaceTextures(g game.Game, plugin string) Folder {
 func Voices(plugin string) Folder { return Folder{"sound/voice/" + plugin, voiceName} }
 
 // Precombined returns the folders of the joined meshes and the visibility data of a plugin's cells in Fallout 4.
-func Precombined(plugin string) []string { return []string{"meshes/precombined/" + plugin, "vis/" + plugin} }
+func Precombined(plugin string) []string {
+	return []string{"meshes/precombined/" + plugin, "vis/" + plugin}
+}
 
 // ObjectAt returns where the six digits of an object ID begin in the base name of one of the folder's files, or -1.
 func (f Folder) ObjectAt(name string) int {
