@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -62,10 +63,10 @@ func ConvertMesh(data []byte, options ConvertOptions) (*Conversion, error) {
 	if err != nil {
 		return nil, err
 	}
-	warnings, err := file.Check()
-	if err != nil {
+	if err := file.Damage(); err != nil {
 		return nil, err
 	}
+	warnings, fault := file.Check()
 	report := &Conversion{
 		From: file.Header.Game(), To: options.Game, Changes: []BlockChange{},
 		Warnings: append([]diag.Warning{}, warnings...), Plan: newPlan(options.Input),
@@ -74,7 +75,7 @@ func ConvertMesh(data []byte, options ConvertOptions) (*Conversion, error) {
 		report.From, report.Kept = report.To, len(file.Blocks)
 		return report, report.add(options.Output, data, nil)
 	}
-	if err := checkConvertible(file, options.Game, warnings); err != nil {
+	if err := cmp.Or(fault, checkConvertible(file, options.Game, warnings)); err != nil {
 		return nil, err
 	}
 	c := newMeshConverter(file, options)

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/byrokit/byrokit/edit"
+	"github.com/byrokit/byrokit/format"
 	"github.com/byrokit/byrokit/game"
 	"github.com/byrokit/byrokit/internal/testkit/corpus"
 	"github.com/byrokit/byrokit/internal/testkit/fixture"
@@ -23,31 +24,48 @@ var otherSkyrim = map[game.Game]game.Game{game.Skyrim: game.SkyrimSE, game.Skyri
 
 func TestEverySkyrimMeshConvertsOrIsRefusedByName(t *testing.T) {
 	converted, refused := 0, 0
-	for _, dir := range []string{"corpus", "mods", "samples"} {
-		for _, path := range corpus.Files(t, dir, ".nif", ".kf", ".btr", ".bto") {
-			data := fixture.Must(os.ReadFile(path))
-			header, err := nif.ParseHeader(data)
-			if err != nil || otherSkyrim[header.Game()] == game.Unknown {
-				continue
-			}
-			there, err := edit.ConvertMesh(data, edit.ConvertOptions{Game: otherSkyrim[header.Game()]})
-			switch {
-			case errors.Is(err, errors.ErrUnsupported) && strings.Contains(err.Error(), "block "):
-				t.Logf("%s: %v", path, err)
-				refused++
-			case err != nil:
-				t.Errorf("%s: %v", path, err)
-			default:
-				converted++
-				back := convertMesh(t, there.Files[0].Data, header.Game())
-				wantSameShapes(t, path, data, there.Files[0].Data)
-				wantSameShapes(t, path+" and back", data, back)
-			}
+	eachCorpusMesh(t, func(name string, data []byte) {
+		header, err := nif.ParseHeader(data)
+		if err != nil || otherSkyrim[header.Game()] == game.Unknown {
+			return
 		}
-	}
+		there, err := edit.ConvertMesh(data, edit.ConvertOptions{Game: otherSkyrim[header.Game()]})
+		switch {
+		case errors.Is(err, errors.ErrUnsupported) && strings.Contains(err.Error(), "block "):
+			t.Logf("%s: %v", name, err)
+			refused++
+		case err != nil:
+			t.Errorf("%s: %v", name, err)
+		default:
+			converted++
+			wantSameShapes(t, name, data, there.Files[0].Data)
+			wantSameShapes(t, name+" and back", data, convertMesh(t, there.Files[0].Data, header.Game()))
+		}
+	})
 	t.Logf("%d converted, %d refused", converted, refused)
 	if converted == 0 || refused > converted/50 {
 		t.Errorf("%d meshes are converted and %d refused", converted, refused)
+	}
+}
+
+// eachCorpusMesh visits the real meshes, loose or inside a BSA.
+func eachCorpusMesh(t *testing.T, visit func(name string, data []byte)) {
+	extensions := []string{".nif", ".kf", ".btr", ".bto"}
+	for _, dir := range []string{"corpus", "mods", "samples"} {
+		for _, path := range corpus.Files(t, dir, extensions...) {
+			visit(path, fixture.Must(os.ReadFile(path)))
+		}
+	}
+	for _, path := range corpus.Files(t, "corpus", ".bsa") {
+		file := fixture.Must(format.Open(path, format.Options{}))
+		if archive, err := file.Archive(); err == nil {
+			for entry := range archive.Entries() {
+				if inner, err := file.Unpack(entry); err == nil && inner.Format == format.Mesh {
+					visit(inner.String(), fixture.Must(inner.Bytes()))
+				}
+			}
+		}
+		fixture.Must(0, file.Close())
 	}
 }
 

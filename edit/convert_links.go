@@ -40,7 +40,7 @@ func (c *meshConverter) keepLinked() {
 		eachBlockLink(reflect.ValueOf(b), func(link blockLink) { keep(link.Index()) })
 	}
 	keep = func(index int) {
-		if c.absorbed[index] {
+		if index >= 0 && c.absorbed[index] {
 			delete(c.absorbed, index)
 			keepTargets(c.blocks[index])
 		}

@@ -388,6 +388,14 @@ func TestWhatCannotBeConvertedIsRefusedByName(t *testing.T) {
 	}
 }
 
+func TestRootsFollowTheirBlocks(t *testing.T) {
+	q := newOldQuad()
+	q.Roots = []int{0, -1, q.Add(&block.NiNode{NiAVObject: niftest.Object("Other")})}
+	if file, _ := packQuad(t, q); !slices.Equal(file.Roots, []int{0, -1, len(file.Blocks) - 1}) {
+		t.Errorf("got the roots %v of %d blocks", file.Roots, len(file.Blocks))
+	}
+}
+
 func TestAMeshOfTheGameIsCopied(t *testing.T) {
 	for _, g := range []game.Game{game.FalloutNV, game.Skyrim, game.SkyrimSE, game.Fallout4} {
 		data := niftest.Sample(nif.VersionOf(g)).Encode()

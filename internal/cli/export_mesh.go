@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/byrokit/byrokit/dds"
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/edit"
 	"github.com/byrokit/byrokit/format"
@@ -37,6 +38,10 @@ func (a *app) convertMesh(ctx context.Context, args []string, flags *exportFlags
 	}
 	if flags.install.named() {
 		a.notef("warning: converting a mesh reads no install, so only --game and --encoding count")
+	}
+	picture := flags.out.opts
+	if picture.Hidden || picture.View != 0 || picture.Width != 0 || flags.texture != (dds.ImageOptions{}) {
+		a.notef("warning: --hidden, --view, --size, --mip and --face change nothing in a converted mesh")
 	}
 	in, closer, err := openFile(args, format.Options{CodePage: flags.install.opts.CodePage})
 	if err != nil {
