@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/byrokit/byrokit/field"
 )
 
 // This file matches the parts of a draft with the members of a group, a struct or a list.
@@ -15,7 +17,7 @@ import (
 func (b *builder) writeGroup(index int32, n *node, d *Draft) {
 	for _, part := range b.ordered(n, d) {
 		name, _, _ := strings.Cut(part.Name, "#")
-		if name == orderName || b.writeStray(part, name) {
+		if b.err != nil || name == orderName || b.writeStray(part, name) {
 			continue
 		}
 		var member *node
@@ -40,25 +42,54 @@ func (b *builder) ordered(n *node, d *Draft) []*Draft {
 		return nil
 	}
 	b.refuseRepeats(parts)
-	order := d.part(orderName)
-	if order != nil {
-		if order.Text != asWritten {
-			b.refuse(order, fmt.Errorf("%s can only be %q", orderName, asWritten))
-		}
-		return parts
-	}
-	parts = slices.Clone(parts)
+	listed, parts := b.splitByOrder(parts, d.part(orderName))
 	for _, member := range b.trail.absentCounts() {
-		if !slices.ContainsFunc(parts, func(part *Draft) bool { return part.Name == member.name }) {
+		counted := field.ParsePath(member.counted)[0]
+		uncounted := slices.ContainsFunc(listed, func(part *Draft) bool { return part.Name == counted })
+		if !uncounted && !slices.ContainsFunc(parts, func(part *Draft) bool { return part.Name == member.name }) {
 			parts = append(parts, &Draft{Name: member.name, Text: automatic})
 		}
 	}
 	rank := func(part *Draft) int {
 		name, _, _ := strings.Cut(part.Name, "#")
-		return append(slices.Clip(n.positions[name]), len(n.members))[0]
+		if positions := n.positions[name]; len(positions) > 0 {
+			return positions[0]
+		}
+		return len(n.members)
 	}
 	slices.SortStableFunc(parts, func(x, y *Draft) int { return cmp.Compare(rank(x), rank(y)) })
-	return parts
+	if len(listed) == 0 {
+		return parts
+	}
+	merged := make([]*Draft, 0, len(listed)+len(parts))
+	for _, next := range listed {
+		for len(parts) > 0 && rank(parts[0]) < rank(next) && rank(next) < len(n.members) {
+			merged, parts = append(merged, parts[0]), parts[1:]
+		}
+		merged = append(merged, next)
+	}
+	return append(merged, parts...)
+}
+
+// splitByOrder returns the parts that an order names, in that order, and a new slice of the others.
+func (b *builder) splitByOrder(parts []*Draft, order *Draft) (listed, others []*Draft) {
+	if order == nil {
+		return nil, slices.Clone(parts)
+	}
+	if order.Shape != Scalar {
+		b.refuse(order, fmt.Errorf("%s must be names with spaces between them", orderName))
+	}
+	left := make(map[string]*Draft, len(parts))
+	for _, part := range parts {
+		left[part.Name] = part
+	}
+	for name := range strings.FieldsSeq(order.Text) {
+		if part := left[name]; part != nil {
+			listed = append(listed, part)
+			delete(left, name)
+		}
+	}
+	return listed, slices.DeleteFunc(slices.Clone(parts), func(part *Draft) bool { return left[part.Name] == nil })
 }
 
 func (b *builder) refuseRepeats(parts []*Draft) {

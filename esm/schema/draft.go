@@ -30,7 +30,8 @@ const (
 //	_raw     the bytes of a value, a subrecord or the record, in place of everything else
 //	_rest    the bytes of a subrecord past the end of its layout
 //	_ABCD    a subrecord that the layout does not have
-//	_order   "as written": the subrecords of this group are not to be put in the layout's order
+//	_order   the names of a group's subrecords, with spaces between them, where the file does not have them in the
+//	         layout's order or lacks a count; a subrecord that is not named goes where the layout has it
 type Draft struct {
 	Name  string
 	Shape Shape
@@ -44,7 +45,6 @@ type Draft struct {
 const (
 	rawName   = "_raw"
 	orderName = "_order"
-	asWritten = "as written"
 	automatic = "auto"
 )
 

@@ -159,9 +159,11 @@ func inLayoutOrder(group *node, whole *Draft) bool {
 }
 
 func keepOrder(whole *Draft) {
-	if whole.part(orderName) == nil {
-		whole.Parts = slices.Insert(whole.Parts, 0, &Draft{Name: orderName, Text: asWritten})
+	names := make([]string, len(whole.Parts))
+	for i, part := range whole.Parts {
+		names[i] = part.Name
 	}
+	whole.Parts = slices.Insert(whole.Parts, 0, &Draft{Name: orderName, Text: strings.Join(names, " ")})
 }
 
 // dropCounts leaves out each count that [Build] would work out by itself.
