@@ -1,6 +1,7 @@
 package document_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"log"
@@ -45,4 +46,46 @@ func Example() {
 	// 000808:Base.esm demo\Crate.nif
 	// 000801:Mod.esp has 1 keyword; masters: [Base.esm Kitchen.esm]
 	// TES4 <nil>
+}
+
+func ExampleParseYAML() {
+	ctx := context.Background()
+	plugin, err := document.ParseYAML(ctx, []byte(`
+byrokit_plugin: 1
+game: sse
+name: Pan.esp
+records:
+- type: MISC
+  key: 000800:Pan.esp
+  fields: {editor_id: CookPan, data: {weight: 2.5}}
+`))
+	if err != nil {
+		log.Fatal(err)
+	}
+	text, err := plugin.YAML(ctx)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Print(string(text))
+	// Output:
+	// byrokit_plugin: 1
+	// game: sse
+	// name: Pan.esp
+	// encoding: windows-1252
+	// header:
+	//   fields:
+	//     summary:
+	//       version: 1.7
+	//       record_count: auto
+	//       next_object: 2049
+	//     author: DEFAULT
+	// records:
+	// - group: MISC
+	// - type: MISC
+	//   key: 000800:Pan.esp
+	//   fields:
+	//     editor_id: CookPan
+	//     data:
+	//       value: 0
+	//       weight: 2.5
 }

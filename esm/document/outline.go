@@ -59,10 +59,25 @@ func isTop(g *Group, recordType esm.Type) bool {
 
 func topType(g *Group) esm.Type { return esm.Type(le.AppendUint32(nil, g.Label)) }
 
+// hasLayout reports whether a type of record is known. Any other needs a depth, which tells it from a mistyped one.
+func hasLayout(g game.Game, recordType esm.Type) bool {
+	return recordType != "TES4" && schema.Title(g, string(recordType)) != ""
+}
+
+// followsParent reports whether a group holds all the children of a record, and so stands right after it.
+func (o *outline) followsParent(g *Group) bool {
+	parent := o.parentOf(g.Type)
+	return o.isCurrent(g) && childGroups[parent.Type] == g.Type
+}
+
 // depthOfGroup returns how many of the open groups lie around a new group.
-func (o *outline) depthOfGroup(groupType esm.GroupType) int {
-	if groupType == esm.GroupTop {
+func (o *outline) depthOfGroup(group *Group) int {
+	groupType := group.Type
+	switch {
+	case groupType == esm.GroupTop && hasLayout(o.game, topType(group)):
 		return 0
+	case groupType == esm.GroupTop, groupType.HasParent() && !o.isCurrent(group):
+		return nowhere
 	}
 	return o.innermost(func(g *Group) bool {
 		switch groupType {
@@ -88,8 +103,11 @@ func (o *outline) depthOfGroup(groupType esm.GroupType) int {
 
 // depthOfRecord returns how many of the open groups lie around a record with some fields.
 func (o *outline) depthOfRecord(r *Record, fields *schema.Draft) int {
-	if r.Type == "CELL" {
+	switch {
+	case r.Type == "CELL":
 		return o.depthOfCell(r, fields)
+	case !hasLayout(o.game, r.Type):
+		return nowhere
 	}
 	persistent := r.Flags&esm.FlagPersistent != 0
 	parent := parentType(o.game, r.Type)

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	"encoding/hex"
 	"fmt"
 	"math/bits"
@@ -21,6 +22,12 @@ const textVersion = "1"
 
 // automatic stands for a count that is worked out. "auto+2" keeps a count that was two too high.
 const automatic = "auto"
+
+// The names by which a [schema.Draft] keeps what a layout cannot say.
+const (
+	rawName   = "_raw"
+	orderName = "_order"
+)
 
 // The paths of the header's fields that follow from the records.
 const (
@@ -60,16 +67,25 @@ func parseType(word string) (t esm.Type, ok bool) {
 
 // spellID returns a FormID's key, or its digits if the key would not give it back.
 func (d *Document) spellID(id esm.FormID) string {
-	again, err := d.parseID(d.decoder.Key(id).String())
+	key := d.decoder.Key(id).String()
+	again, err := d.parseID(key)
 	if err != nil || again != id {
 		return id.String()
 	}
-	return d.decoder.Key(id).String()
+	return key
+}
+
+// digitsOfID reads a FormID that is given as eight hexadecimal digits.
+func digitsOfID(word string) (id esm.FormID, ok bool) {
+	if len(word) != 8 {
+		return 0, false
+	}
+	number, err := strconv.ParseUint(word, 16, 32)
+	return esm.FormID(number), err == nil
 }
 
 func (d *Document) parseID(word string) (esm.FormID, error) {
-	id, err := esm.ParseFormID(word)
-	if err == nil && len(word) == 8 {
+	if id, isDigits := digitsOfID(word); isDigits {
 		return id, nil
 	}
 	key, err := esm.ParseFormKey(word)
@@ -79,48 +95,56 @@ func (d *Document) parseID(word string) (esm.FormID, error) {
 	return d.decoder.FormID(key)
 }
 
-// flagWords returns the names that one bit has in a record's header. The first is the one to write.
-func flagWords(g game.Game, t esm.Type, bit int) []string {
-	names := []string{esm.Flags(1<<bit).Names(g, t)[0], schema.FlagName(g, string(t), bit)}
-	return slices.DeleteFunc(names, func(name string) bool { return name == "" || strings.HasPrefix(name, "0x") })
+// flagNames holds the names of the bits in the header of one type of record.
+type flagNames struct {
+	written [32]string // a name, or the bit's value
+	byName  map[string]esm.Flags
+	allowed []string
 }
 
-func spellFlags(g game.Game, t esm.Type, flags esm.Flags) string {
+// flagTables holds the names of flags for the types that have come so far.
+type flagTables map[esm.Type]*flagNames
+
+func (tables flagTables) of(g game.Game, t esm.Type) *flagNames {
+	if t != "TES4" && !hasLayout(g, t) {
+		t = "????" // these share one table, so that a text cannot make any number of them
+	}
+	if tables[t] != nil {
+		return tables[t]
+	}
+	table := &flagNames{byName: map[string]esm.Flags{}}
+	for bit := range table.written {
+		flag := esm.Flags(1) << bit
+		for _, name := range []string{flag.Names(g, t)[0], schema.FlagName(g, string(t), bit)} {
+			if name != "" && !strings.HasPrefix(name, "0x") && table.byName[name] == 0 {
+				table.byName[name], table.allowed = flag, append(table.allowed, name)
+				table.written[bit] = cmp.Or(table.written[bit], name)
+			}
+		}
+		table.written[bit] = cmp.Or(table.written[bit], fmt.Sprintf("0x%X", uint32(flag)))
+	}
+	tables[t] = table
+	return table
+}
+
+func (n *flagNames) spell(flags esm.Flags) string {
 	var words []string
 	for rest := uint32(flags); rest != 0; rest &= rest - 1 {
-		bit := bits.TrailingZeros32(rest)
-		word := fmt.Sprintf("0x%X", uint32(1)<<bit)
-		if names := flagWords(g, t, bit); len(names) > 0 && flagNamed(g, t, names[0]) == 1<<bit {
-			word = names[0]
-		}
-		words = append(words, word)
+		words = append(words, n.written[bits.TrailingZeros32(rest)])
 	}
 	return strings.Join(words, ", ")
 }
 
-// flagNamed returns the lowest flag with a name, or 0.
-func flagNamed(g game.Game, t esm.Type, name string) esm.Flags {
-	for bit := range 32 {
-		if slices.Contains(flagWords(g, t, bit), name) {
-			return 1 << bit
-		}
-	}
-	return 0
-}
-
-func parseFlags(g game.Game, t esm.Type, words string) (esm.Flags, error) {
+func (n *flagNames) parse(words string) (esm.Flags, error) {
 	var flags esm.Flags
 	for _, word := range splitWords(strings.ToLower(words)) {
+		if flag, named := n.byName[word]; named || word == "none" {
+			flags |= flag
+			continue
+		}
 		number, err := parseNumber(word, 32)
 		if err != nil {
-			number = uint64(flagNamed(g, t, word))
-		}
-		if err != nil && number == 0 && word != "none" {
-			var allowed []string
-			for bit := range 32 {
-				allowed = append(allowed, flagWords(g, t, bit)...)
-			}
-			return 0, notAllowed(word, "a flag of a "+t.String(), slices.Compact(allowed))
+			return 0, notAllowed(word, "a flag of this record", n.allowed)
 		}
 		flags |= esm.Flags(number)
 	}
@@ -152,12 +176,12 @@ func parseNumber(word string, width int) (uint64, error) {
 
 // spellGroup returns the type and the label of a group, such as "WEAP" or "exterior-block -1,0".
 func (d *Document) spellGroup(g *Group, o *outline) string {
-	if g.Type < 0 || int(g.Type) >= len(groupWords) {
-		return fmt.Sprintf("type-%d %d", uint32(g.Type), g.Label)
-	}
-	word := groupWords[g.Type]
-	if g.Type == esm.GroupCellDistant && o.game >= game.Fallout4 {
-		word = questChildren
+	word := questChildren
+	switch {
+	case g.Type < 0 || int(g.Type) >= len(groupWords):
+		word = fmt.Sprintf("type-%d", uint32(g.Type))
+	case g.Type != esm.GroupCellDistant || o.game < game.Fallout4:
+		word = groupWords[g.Type]
 	}
 	switch {
 	case g.Type == esm.GroupTop:
@@ -166,7 +190,7 @@ func (d *Document) spellGroup(g *Group, o *outline) string {
 		return fmt.Sprintf("%s %d,%d", word, int16(g.Label>>16), int16(g.Label))
 	case !g.Type.HasParent():
 		return fmt.Sprintf("%s %d", word, g.Label)
-	case o.isCurrent(g):
+	case o.isCurrent(g) && !o.followsParent(g):
 		return word
 	}
 	return word + " " + d.spellID(esm.FormID(g.Label))
@@ -174,6 +198,7 @@ func (d *Document) spellGroup(g *Group, o *outline) string {
 
 func (d *Document) parseGroup(words string, o *outline) (*Group, error) {
 	word, label, _ := strings.Cut(words, " ")
+	word = strings.ToLower(word)
 	if recordType, isType := parseType(words); isType {
 		return &Group{Type: esm.GroupTop, Label: le.Uint32([]byte(recordType))}, nil
 	}
@@ -196,7 +221,7 @@ func (d *Document) parseLabel(groupType esm.GroupType, label string, o *outline)
 	switch {
 	case groupType == esm.GroupExteriorBlock || groupType == esm.GroupExteriorSubBlock:
 		var x, y int16
-		_, err := fmt.Sscanf(label, "%d,%d", &x, &y)
+		_, err := fmt.Sscanf(label+"\n", "%d,%d\n", &x, &y)
 		if err != nil {
 			return 0, fmt.Errorf("%.40q is not a place such as -1,0", label)
 		}

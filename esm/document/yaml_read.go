@@ -2,14 +2,12 @@ package document
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
-	"github.com/byrokit/byrokit/codepage"
-	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/esm"
 	"github.com/byrokit/byrokit/esm/schema"
 	"github.com/byrokit/byrokit/game"
@@ -17,7 +15,7 @@ import (
 
 // ParseYAML builds a plugin from the text that [Document.YAML] writes, which a person may have changed. It needs no
 // other file. An error names the line; one for a wrong name or value holds a [*schema.BuildError].
-func ParseYAML(data []byte) (*Document, error) {
+func ParseYAML(ctx context.Context, data []byte) (*Document, error) {
 	s, err := newScanner(data)
 	if err != nil {
 		return nil, err
@@ -26,7 +24,7 @@ func ParseYAML(data []byte) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, err := newTextReader(front)
+	r, err := newTextReader(cmp.Or(front, new(schema.Draft)))
 	if err != nil {
 		return nil, err
 	}
@@ -35,6 +33,7 @@ func ParseYAML(data []byte) (*Document, error) {
 			return nil, err
 		}
 		list, err = s.next()
+		err = cmp.Or(err, ctx.Err())
 		if err != nil {
 			return nil, err
 		}
@@ -47,189 +46,37 @@ func ParseYAML(data []byte) (*Document, error) {
 
 // textReader builds a document from the pieces of a text.
 type textReader struct {
-	document *Document
-	header   *entry
-	outline  *outline
-	lines    map[esm.FormID]int // where each record begins
+	document    *Document
+	header      *entry
+	givenHeader *schema.Draft // the header's fields, before their counts are worked out
+	outline     *outline
+	flags       flagTables
+	raw         *rawCheck // nil unless the masters have changed under raw bytes
+	decoded     schema.Record
+
+	records  map[esm.FormID]sourced
+	groups   map[esm.FormID]*Group // of each record's children
+	count    int                   // of the records so far
 	loose    []looseRecord
-	isLoose  map[*Record]bool
-	children map[*Record]*Group        // of loose records, where the text gives them a group
+	children map[*Record]*Group        // has each loose record, and each that gets a group when they are placed
 	topics   map[*Record]*schema.Draft // the fields of those whose responses are to be counted
+}
+
+// sourced is a record with the line in which it begins.
+type sourced struct {
+	*Record
+	line int
 }
 
 // looseRecord is a record that suits no group around it in the text, and gets its place at the end.
 type looseRecord struct {
-	record *Record
+	sourced
 	parent esm.FormID // or 0
 	grid   esm.Grid
 }
 
-func newTextReader(front *schema.Draft) (*textReader, error) {
-	version := front.Get("byrokit_plugin")
-	if version == nil {
-		return nil, errors.New(`it is not the text of a plugin, which begins with "byrokit_plugin: 1"`)
-	}
-	if version.Text != textVersion {
-		return nil, diag.Unsupportedf("line %d: version %.20q of the text form; this program reads version %s",
-			version.Line, version.Text, textVersion)
-	}
-	e := newEntry(front, "a plugin", "byrokit_plugin", "game", "name", "encoding", "name_encoding", "master_scales",
-		"raw_ids", "header", "records")
-	g, err := game.Parse(e.required("game", "sse"))
-	e.fail("game", err)
-	options := esm.DecodeOptions{Game: g, Name: e.required("name", "Mod.esp"), MasterScales: e.scales(g)}
-	textPage := e.codePage("encoding", codepage.Windows1252)
-	options.CodePage = e.codePage("name_encoding", textPage)
-	if e.err != nil {
-		return nil, e.err
-	}
-	d, err := New(options)
-	if err != nil {
-		return nil, err
-	}
-	d.textPage = textPage
-	r := &textReader{
-		document: d, outline: newOutline(g), lines: map[esm.FormID]int{}, isLoose: map[*Record]bool{},
-		children: map[*Record]*Group{}, topics: map[*Record]*schema.Draft{},
-	}
-	if err := r.readHeader(front.Get("header")); err != nil {
-		return nil, err
-	}
-	return r, r.checkRawIDs(front.Get("raw_ids"))
-}
-
-func (e *entry) codePage(name string, otherwise codepage.CodePage) codepage.CodePage {
-	if !e.has(name) {
-		return otherwise
-	}
-	page, err := codepage.Parse(e.word(name))
-	e.fail(name, err)
-	return page
-}
-
-func (e *entry) scales(g game.Game) map[string]game.Scale {
-	const name = "master_scales"
-	scales := map[string]game.Scale{}
-	if !e.has(name) || isBlank(e.Get(name)) {
-		return scales
-	}
-	if !g.Plugins().MastersByScale || e.Get(name).Shape != schema.Map {
-		e.fail(name, errors.New(`only Starfield has it, with lines such as "Mod.esm: light"`))
-	}
-	words := []string{game.Full.String(), game.Medium.String(), game.Light.String()}
-	for _, master := range e.Get(name).Parts {
-		at := slices.Index(words, strings.ToLower(master.Text))
-		if at < 0 {
-			e.fail(name, notAllowed(master.Text, "a scale", words))
-		}
-		scales[master.Name] = game.Scale(at)
-	}
-	return scales
-}
-
-// readHeader builds the header without its links, which can be read only once the masters are known.
-func (r *textReader) readHeader(header *schema.Draft) error {
-	d := r.document
-	if isBlank(header) {
-		header = &schema.Draft{Shape: schema.Map}
-	}
-	e := newEntry(header, "the header", "key", "flags", "form_version", "stamp", "extra", "keep_next_object", "fields")
-	r.header = e
-	if e.has("key") {
-		id, err := esm.ParseFormID(e.word("key"))
-		e.fail("key", err)
-		d.Header.FormID = id
-	}
-	r.readRecordHeader(e, d.Header)
-	if e.err != nil {
-		return e.err
-	}
-	if err := d.Refresh(); err != nil {
-		return err
-	}
-	fields, err := r.headerFields()
-	if err != nil {
-		return err
-	}
-	fields.Parts = slices.DeleteFunc(fields.Parts, func(part *schema.Draft) bool {
-		return !slices.Contains([]string{"_raw", "_order", "summary", "description", "masters"}, part.Name)
-	})
-	return r.setHeader(fields)
-}
-
-// headerFields returns a copy of the header's fields in which the counts are those of the items so far.
-func (r *textReader) headerFields() (*schema.Draft, error) {
-	d := r.document
-	decoded, err := d.Header.Decode()
-	given := r.header.Get("fields")
-	if isBlank(given) && err != nil {
-		return nil, err
-	}
-	if isBlank(given) {
-		given = decoded.Draft()
-		given.Get(recordCountPath).Text = automatic
-	}
-	fields := cloneDraft(given)
-	if fields.Shape == schema.Map && fields.Get("_raw") == nil && fields.Get("summary._raw") == nil {
-		for path, otherwise := range map[string]string{
-			"summary.version": headerVersions[d.options.Game].header, recordCountPath: automatic, nextObjectPath: "0x800",
-		} {
-			if fields.Get(path) == nil {
-				_ = fields.Set(path, otherwise) // building reports a summary that has no named fields
-			}
-		}
-	}
-	d.counted = d.tally()
-	workOut(fields.Get(recordCountPath), d.counted.items)
-	workOut(fields.Get(interiorCountPath), d.counted.interiors)
-	return fields, nil
-}
-
-func cloneDraft(d *schema.Draft) *schema.Draft {
-	clone := *d
-	clone.Parts = make([]*schema.Draft, len(d.Parts))
-	for i, part := range d.Parts {
-		clone.Parts[i] = cloneDraft(part)
-	}
-	return &clone
-}
-
-// workOut replaces "auto" or "auto+2" by a number. Any other text stays for the builder to judge.
-func workOut(count *schema.Draft, truth int) {
-	if count == nil {
-		return
-	}
-	rest, isAutomatic := strings.CutPrefix(count.Text, automatic)
-	difference, err := strconv.ParseInt(cmp.Or(rest, "0"), 10, 40)
-	if isAutomatic && err == nil {
-		count.Text = strconv.FormatInt(max(int64(truth)+difference, 0), 10)
-	}
-}
-
-func (r *textReader) setHeader(fields *schema.Draft) error {
-	err := r.document.Header.SetDraft(fields)
-	if err != nil {
-		return fmt.Errorf("%w (in the header)", err)
-	}
-	return nil
-}
-
-// checkRawIDs refuses other masters than those by which the FormIDs in raw bytes are numbered.
-func (r *textReader) checkRawIDs(raw *schema.Draft) error {
-	if raw == nil {
-		return nil
-	}
-	e := newEntry(raw, "raw_ids", "first_in", "numbered_for")
-	if !strings.EqualFold(e.word("numbered_for"), r.document.numbering()) {
-		e.fail("numbered_for", fmt.Errorf("the masters have changed, and in %.100s %w; "+
-			"correct the raw values by hand and remove raw_ids", e.word("first_in"), ErrUndecoded))
-	}
-	return e.err
-}
-
 func (r *textReader) readRecordHeader(e *entry, record *Record) {
-	g := r.outline.game
-	flags, err := parseFlags(g, record.Type, e.word("flags"))
+	flags, err := r.flags.of(r.outline.game, record.Type).parse(e.word("flags"))
 	e.fail("flags", err)
 	record.Flags = flags
 	record.Version = uint16(r.laterWord(e, "form_version", 16, uint64(record.Version)))
@@ -250,7 +97,7 @@ func (r *textReader) readList(list *schema.Draft) error {
 	}
 	for _, item := range list.Parts {
 		read := r.readRecord
-		if item.Get("group") != nil {
+		if (&entry{Draft: item}).has("group") {
 			read = r.readGroup
 		}
 		if err := read(item); err != nil {
@@ -265,7 +112,7 @@ func (r *textReader) depth(e *entry, implied int) int {
 	if !e.has("depth") {
 		return implied
 	}
-	depth := int(e.number("depth", 6, 0))
+	depth := int(e.number("depth", 7, 0))
 	if depth > len(r.outline.open) {
 		e.fail("depth", fmt.Errorf("only %d groups are open here", len(r.outline.open)))
 	}
@@ -289,23 +136,42 @@ func (r *textReader) readGroup(item *schema.Draft) error {
 		return e.err
 	}
 	g.Stamp, g.Extra = uint32(e.number("stamp", 32, 0)), uint32(r.laterWord(e, "extra", 32, 0))
-	depth := r.depth(e, r.outline.depthOfGroup(g.Type))
-	parent := r.outline.parentOf(g.Type)
-	followsLoose := r.isLoose[parent] && r.outline.isCurrent(g) && childGroups[parent.Type] == g.Type
+	depth := r.depth(e, r.outline.depthOfGroup(g))
+	parent, followsParent := r.outline.parentOf(g.Type), r.outline.followsParent(g)
+	if followsParent && r.groups[parent.FormID] == nil {
+		r.groups[parent.FormID] = g
+	}
+	children, parentIsLoose := r.children[parent]
 	switch {
 	case e.err != nil:
-	case followsLoose && r.children[parent] == nil:
+	case followsParent && parentIsLoose && children == nil:
 		r.children[parent] = g
 		r.outline.open = slices.DeleteFunc(r.outline.open, func(open *Group) bool {
 			return open.Type == g.Type || parent.Type == "CELL" && open.Type >= esm.GroupCellPersistent
 		})
 	case depth == nowhere:
-		e.fail("group", fmt.Errorf("no group above it can hold %s", g.Type))
+		e.fail("group", r.whyNowhere(g))
 	default:
 		r.insert(Item{Group: g}, depth)
 	}
 	r.outline.open = append(r.outline.open, g)
 	return e.err
+}
+
+func (r *textReader) whyNowhere(g *Group) error {
+	switch {
+	case g.Type == esm.GroupTop:
+		return r.unknownType(spellType(topType(g)))
+	case g.Type.HasParent() && !r.outline.isCurrent(g):
+		return fmt.Errorf("it holds children of %s, so it must follow that record; if that has gone, "+
+			"remove its children too", r.document.spellID(esm.FormID(g.Label)))
+	}
+	return fmt.Errorf("no group above it can hold %s", g.Type)
+}
+
+func (r *textReader) unknownType(word string) error {
+	g := r.outline.game
+	return notAllowed(word, "a type of record in "+g.Title(), schema.Types(g))
 }
 
 func (r *textReader) readRecord(item *schema.Draft) error {
@@ -316,12 +182,12 @@ func (r *textReader) readRecord(item *schema.Draft) error {
 	if e.err != nil {
 		return e.err
 	}
-	fields := cmp.Or(e.Get("fields"), &schema.Draft{Shape: schema.Map})
-	if count := fields.Get(responseCountPath); record.Type == "DIAL" && count != nil && count.Text == automatic {
-		count.Text, r.topics[record] = "0", fields
-	}
-	if err := record.SetDraft(fields); err != nil {
+	fields := cmp.Or(e.part("fields"), &schema.Draft{Shape: schema.Map})
+	if err := r.build(record, fields); err != nil {
 		return fmt.Errorf("%w (in %s)", err, record)
+	}
+	if r.raw != nil {
+		r.raw.visit(record, item, &r.decoded)
 	}
 	depth := r.depth(e, r.outline.depthOfRecord(record, fields))
 	switch {
@@ -332,30 +198,99 @@ func (r *textReader) readRecord(item *schema.Draft) error {
 		r.insert(Item{Record: record}, depth)
 	}
 	r.outline.last[record.Type] = record
+	r.count++
 	return e.err
+}
+
+// build gives a record its data, and decodes that again into r.decoded.
+func (r *textReader) build(record *Record, fields *schema.Draft) error {
+	if record.Type == "DIAL" {
+		count := fields.Get(responseCountPath)
+		if count != nil && count.Text == automatic {
+			count.Text, r.topics[record] = "0", fields
+		}
+	}
+	if err := record.SetDraft(fields); err != nil {
+		return err
+	}
+	r.decoded.Decode(r.document.decoder.Context(), record.schemaHeader(), record.data)
+	return checkLists(fields, r.decoded.Root())
+}
+
+// checkLists refuses a list whose items run together in the file. Nothing parts the items of a list of subrecords, so
+// one that lacks the subrecord with which they begin is read as more of the one before it.
+func checkLists(draft *schema.Draft, built schema.Value) error {
+	if draft.Shape == schema.Map {
+		for _, part := range draft.Parts {
+			if len(part.Parts) == 0 {
+				continue
+			}
+			if err := checkLists(part, built.Get(part.Name)); err != nil {
+				return err
+			}
+		}
+	}
+	if draft.Shape != schema.List || !built.Exists() {
+		return nil
+	}
+	if length := built.Len(); length != len(draft.Parts) {
+		if _, isOneValue := built.Spelling(); isOneValue {
+			return nil
+		}
+		return &schema.BuildError{Path: draft.Name, Line: draft.Line, Err: fmt.Errorf(
+			"its %d items would be read back as %d; give each the field with which the others begin",
+			len(draft.Parts), length)}
+	}
+	items := draft.Parts
+	for item := range built.Parts() {
+		if err := checkLists(items[0], item); err != nil {
+			return err
+		}
+		items = items[1:]
+	}
+	return nil
 }
 
 // newRecord reads a record's type and key.
 func (r *textReader) newRecord(e *entry) *Record {
-	d, g := r.document, r.outline.game
+	d := r.document
 	word := e.required("type", "WEAP")
 	recordType, isType := parseType(word)
-	hasLayout := isType && recordType != "TES4" && schema.Title(g, string(recordType)) != ""
-	if !hasLayout && !(isType && e.has("depth")) {
-		e.fail("type", notAllowed(word, "a type of record in "+g.Title(), schema.Types(g)))
+	if !isType || !hasLayout(r.outline.game, recordType) && !e.has("depth") {
+		e.fail("type", r.unknownType(word))
 	}
-	id, err := d.parseID(e.required("key", "000800:"+d.Name()))
+	if e.err == nil && e.word("key") == "" {
+		e.required("key", r.freeKey())
+	}
+	id, err := d.parseID(e.word("key"))
 	e.fail("key", err)
-	if first, taken := r.lines[id]; !e.isTrue("duplicate") && taken {
-		e.fail("key", fmt.Errorf("the record in line %d has it too; each record needs its own", first))
+	if first, taken := r.records[id]; !e.isTrue("duplicate") && taken {
+		e.fail("key", fmt.Errorf("the record in line %d has it too; each record needs its own, such as %s",
+			first.line, r.freeKey()))
 	}
-	r.lines[id] = e.Line
-	return d.NewRecord(recordType, id)
+	record := d.NewRecord(recordType, id)
+	r.records[id] = sourced{record, e.Line}
+	return record
+}
+
+// freeKey returns a key of the plugin's own that neither the header nor the records so far have given out.
+func (r *textReader) freeKey() string {
+	const firstObject = 0x800
+	d := r.document
+	next, _ := d.Header.Get(nextObjectPath) // a header without it gives 0
+	object, _ := parseNumber(next, 24)
+	free := esm.FormKey{Plugin: d.Name(), Object: max(uint32(object), firstObject)}
+	for _, record := range r.records {
+		if key := record.Key(); key.Plugin == free.Plugin {
+			free.Object = max(free.Object, key.Object+1)
+		}
+	}
+	return free.String()
 }
 
 // setAside keeps a record for [textReader.placeLoose]. Its parent is the stated one, or the nearest above.
 func (r *textReader) setAside(e *entry, record *Record, fields *schema.Draft) {
-	loose := looseRecord{record: record}
+	loose := looseRecord{sourced: sourced{record, e.Line}}
 	wanted := parentType(r.outline.game, record.Type)
 	if grid, exterior := gridOf(fields); exterior && record.Type == "CELL" {
 		loose.grid, wanted = grid, "WRLD"
@@ -370,7 +305,7 @@ func (r *textReader) setAside(e *entry, record *Record, fields *schema.Draft) {
 		err = fmt.Errorf("a %s needs the key of its %s here, or that record above it", record.Type, wanted)
 	}
 	e.fail("parent", err)
-	r.loose, r.isLoose[record] = append(r.loose, loose), true
+	r.loose, r.children[record] = append(r.loose, loose), nil
 }
 
 // placeLoose puts each loose record where the game looks for it, in time that is linear in the plugin.
@@ -379,38 +314,53 @@ func (r *textReader) placeLoose() error {
 		return nil
 	}
 	d := r.document
-	byID, groups := map[esm.FormID]*Record{}, d.groupsOfChildren()
-	for record := range d.Records() {
-		byID[record.FormID] = record
-	}
 	for _, loose := range r.loose {
-		byID[loose.record.FormID] = loose.record
-	}
-	for _, loose := range r.loose {
-		parent := byID[loose.parent]
-		err := checkParent(r.outline.game, loose.record.Type, parent)
+		parent := r.records[loose.parent].Record
+		if loose.parent == 0 {
+			parent = nil
+		}
+		err := checkParent(r.outline.game, loose.Type, parent)
 		if loose.parent != 0 && parent == nil {
 			err = fmt.Errorf("the text has no record %s; add it too, as an override", d.spellID(loose.parent))
 		}
 		if err != nil {
-			return &schema.BuildError{Path: "parent", Line: r.lines[loose.record.FormID], Err: err}
+			return &schema.BuildError{Path: "parent", Line: loose.line, Err: err}
 		}
-		if parent != nil && groups[loose.parent] == nil {
-			made := &Group{Type: childGroups[parent.Type], Label: uint32(parent.FormID)}
-			r.children[parent] = cmp.Or(r.children[parent], made)
-			groups[loose.parent] = r.children[parent]
-		}
-		persistent := loose.record.Flags&esm.FlagPersistent != 0
-		d.file(loose.record, groups[loose.parent], AddOptions{Persistent: persistent, Grid: loose.grid})
+		options := AddOptions{Persistent: loose.Flags&esm.FlagPersistent != 0, Grid: loose.grid}
+		d.file(loose.Record, r.groupOf(parent), options)
 	}
 	d.Items = withChildren(d.Items, r.children)
+	placed := 0
+	for range d.Records() {
+		placed++
+	}
+	if placed != r.count {
+		return errors.New("some records lie among their own children; remove the depths that put them there")
+	}
 	return nil
+}
+
+// groupOf returns the group of a record's children, and makes it if there is none. No record has no group.
+func (r *textReader) groupOf(parent *Record) *Group {
+	if parent == nil {
+		return nil
+	}
+	if r.groups[parent.FormID] == nil {
+		made := &Group{Type: childGroups[parent.Type], Label: uint32(parent.FormID)}
+		r.groups[parent.FormID], r.children[parent] = made, made
+	}
+	return r.groups[parent.FormID]
 }
 
 func (r *textReader) finish() error {
 	d := r.document
 	if err := r.placeLoose(); err != nil {
 		return err
+	}
+	if r.raw != nil {
+		if err := r.raw.verdict(d); err != nil {
+			return err
+		}
 	}
 	counts := d.responseCounts()
 	for topic, fields := range r.topics {
@@ -419,16 +369,5 @@ func (r *textReader) finish() error {
 			return err
 		}
 	}
-	fields, err := r.headerFields()
-	if err != nil {
-		return err
-	}
-	keep := r.header.isTrue("keep_next_object")
-	if next := fields.Get(nextObjectPath); next != nil && !keep {
-		stated, err := parseNumber(next.Text, 32)
-		if err == nil {
-			next.Text = strconv.FormatUint(max(stated, uint64(d.pastOwnObjects())), 10)
-		}
-	}
-	return cmp.Or(r.header.err, r.setHeader(fields))
+	return r.finishHeader()
 }

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
@@ -21,7 +22,13 @@ import (
 // The limits on a text, besides limit.WholeFile on its size.
 const (
 	// maxMarks bounds the punctuation in one piece of a text, and so the values that are held at once.
-	maxMarks = 3 << 20
+	maxMarks = 2 << 20
+	// maxRecordMarks is the most that is written for a record. It leaves room for comments and the rest of a piece.
+	maxRecordMarks = maxMarks * 7 / 8
+	// leastRun is the size from which a run of items is a piece. Each piece costs the library a little to begin.
+	leastRun = 16 << 10
+	// maxStatedMasters bounds the masters that raw_ids names. Starfield can number about 4,600.
+	maxStatedMasters = 1 << 13
 	// maxTextNesting bounds the lists and maps around a value. Layouts nest far less.
 	maxTextNesting = 160
 	// maxAliased bounds the bytes that all aliases stand for, where each value costs valueCost more than its text.
@@ -30,8 +37,8 @@ const (
 
 // scanner turns YAML into drafts, a piece at a time.
 //
-// The library holds a whole YAML document as nodes, at some fifty times the size of its text. So each item of the list
-// of records is handed to it as a document of its own, where the text's indentation allows that.
+// The library holds a whole YAML document as nodes, at some fifty times the size of its text. So the list of records
+// is handed to it in short runs, each as a document of its own.
 type scanner struct {
 	decoder *yaml.Decoder
 	pieces  int // how many the text was cut into
@@ -43,18 +50,16 @@ func newScanner(saved []byte) (*scanner, error) {
 	if len(saved) > limit.WholeFile {
 		return nil, diag.Unsupportedf("a text of more than %d MiB", limit.WholeFile>>20)
 	}
-	data, err := io.ReadAll(text.Saved(bytes.NewReader(saved)))
+	var whole strings.Builder
+	whole.Grow(len(saved))
+	_, err := io.Copy(&whole, text.Saved(bytes.NewReader(saved)))
+	if err == nil {
+		err = checkCharacters(whole.String())
+	}
 	if err != nil {
 		return nil, err
 	}
-	number := 0
-	for line := range bytes.Lines(data) {
-		number++
-		if !utf8.Valid(line) {
-			return nil, fmt.Errorf("line %d is not UTF-8; save the file as UTF-8", number)
-		}
-	}
-	pieces := cutIntoPieces(data)
+	pieces := cutIntoPieces(whole.String())
 	var readers []io.Reader
 	for i, piece := range pieces {
 		if err := checkPiece(piece); err != nil {
@@ -63,40 +68,74 @@ func newScanner(saved []byte) (*scanner, error) {
 		if i > 0 {
 			readers = append(readers, strings.NewReader("---\n"))
 		}
-		readers = append(readers, bytes.NewReader(piece))
+		readers = append(readers, strings.NewReader(piece))
 	}
 	return &scanner{decoder: yaml.NewDecoder(io.MultiReader(readers...)), pieces: len(pieces)}, nil
 }
 
-// cutIntoPieces returns what comes before the records, and then runs of whole items. If the list of records is
-// indented or something follows it, the text stays in one piece.
-func cutIntoPieces(data []byte) [][]byte {
-	const leastRun = 16 << 10
-	var pieces [][]byte
-	start, at, inList := 0, 0, false
-	for line := range bytes.Lines(data) {
-		isItem := bytes.HasPrefix(line, []byte("- "))
+// checkCharacters finds the line of what the library would refuse without saying where.
+func checkCharacters(whole string) error {
+	number := 0
+	for line := range strings.Lines(whole) {
+		number++
+		if !utf8.ValidString(line) || strings.Contains(line, "\x00") {
+			return fmt.Errorf("line %d is not UTF-8 text; save the file as UTF-8", number)
+		}
+		for _, r := range line {
+			if unicode.IsControl(r) && !strings.ContainsRune("\t\r\n\u0085", r) {
+				return fmt.Errorf(`line %d has a control character; write it between double quotes as \x%02x`, number, r)
+			}
+		}
+	}
+	return nil
+}
+
+var recordsLine = regexp.MustCompile(`^["']?records["']? *:(\s+#.*)?\s*$`)
+
+// cutIntoPieces returns what comes before the records, and then runs of whole items. If the records are not a list of
+// dashes at the end of the text, it stays in one piece.
+func cutIntoPieces(whole string) []string {
+	var pieces []string
+	start, at, inList, itemIndent := 0, 0, false, 0
+	for line := range strings.Lines(whole) {
+		content := strings.TrimLeft(line, " ")
+		indent := len(line) - len(content)
+		content = strings.TrimSpace(content)
+		isItem := content == "-" || strings.HasPrefix(content, "- ")
 		switch {
 		case !inList:
-			inList = bytes.HasPrefix(line, []byte("records:")) && len(bytes.TrimSpace(line)) == len("records:")
-		case isItem && (pieces == nil || at-start >= leastRun):
-			pieces, start = append(pieces, data[start:at]), at
-		case !isItem && !strings.ContainsRune(" \t#\r\n", rune(line[0])):
-			return [][]byte{data}
+			inList = indent == 0 && recordsLine.MatchString(line)
+		case content == "" || content[0] == '#' || pieces != nil && (indent > itemIndent || content == "..."):
+		case !isItem || indent < itemIndent:
+			return []string{whole}
+		case pieces == nil || at-start >= leastRun:
+			pieces, start, itemIndent = append(pieces, whole[start:at]), at, indent
 		}
 		at += len(line)
 	}
-	return append(pieces, data[start:])
+	return append(pieces, whole[start:])
 }
 
-func checkPiece(piece []byte) error {
+// countMarks returns a bound on the number of values in some YAML, give or take a factor of two.
+func countMarks(piece string) int {
 	marks := 0
-	for _, mark := range []string{"\n", "\r", ",", ":", "- ", "? ", "[", "{"} {
-		marks += bytes.Count(piece, []byte(mark))
+	for i := range len(piece) {
+		switch piece[i] {
+		case ',', '[', '{':
+			marks++
+		case ':', '-', '?':
+			if i+1 == len(piece) || piece[i+1] <= ' ' || piece[i+1] >= utf8.RuneSelf {
+				marks++
+			}
+		}
 	}
-	if marks > maxMarks {
-		return diag.Unsupportedf("more than about a million values in one record, " +
-			"or in a text whose list of records is indented")
+	return marks
+}
+
+func checkPiece(piece string) error {
+	if len(piece) > maxMarks && countMarks(piece) > maxMarks {
+		return diag.Unsupportedf("more than about a million values in one record, in the header, " +
+			"or in a text that does not end with its records as a list of dashes")
 	}
 	return nil
 }
@@ -151,10 +190,12 @@ func (s *scanner) draft(node *yaml.Node, depth, aliasLine int) (*schema.Draft, e
 		return s.draft(node.Alias, depth+1, line)
 	case node.Style&yaml.TaggedStyle != 0 && (!strings.HasPrefix(node.Tag, "!!") || node.Tag == "!!binary"):
 		return nil, fmt.Errorf("line %d: %.40q is a tag in YAML; put quotes around the text", line, node.Tag)
+	case node.Kind == yaml.ScalarNode && node.Style == 0 && (node.Value == "null" || node.Value == "~"):
+		return &schema.Draft{Line: line}, nil
 	case node.Kind == yaml.ScalarNode:
 		return &schema.Draft{Text: node.Value, Line: line}, nil
 	}
-	whole := &schema.Draft{Shape: schema.List, Line: line}
+	whole := &schema.Draft{Shape: schema.List, Line: line, Parts: make([]*schema.Draft, 0, len(node.Content))}
 	for _, inner := range node.Content {
 		part, err := s.draft(inner, depth+1, aliasLine)
 		if err != nil {
@@ -171,105 +212,35 @@ func (s *scanner) draft(node *yaml.Node, depth, aliasLine int) (*schema.Draft, e
 // pairUp turns a list of names and values into a map.
 func pairUp(whole *schema.Draft) error {
 	pairs := whole.Parts
-	whole.Shape, whole.Parts = schema.Map, make([]*schema.Draft, 0, len(pairs)/2)
+	whole.Shape, whole.Parts = schema.Map, pairs[:0]
+	var merged *schema.Draft
 	for ; len(pairs) >= 2; pairs = pairs[2:] {
 		name, value := pairs[0], pairs[1]
 		if name.Shape != schema.Scalar {
 			return fmt.Errorf("line %d: a name must be one word", name.Line)
 		}
+		if name.Text == "<<" && value.Shape == schema.Map && merged == nil {
+			merged = value
+			continue
+		}
 		value.Name, value.Line = name.Text, name.Line
 		whole.Parts = append(whole.Parts, value)
+	}
+	if merged != nil {
+		inherit(whole, merged)
 	}
 	return nil
 }
 
-func isBlank(d *schema.Draft) bool { return d == nil || d.Shape == schema.Scalar && d.Text == "" }
-
-// entry reads the named values of one map. The first fault sticks, and later calls give zero values.
-type entry struct {
-	*schema.Draft
-	err error
-}
-
-// newEntry checks that a map has no other names than the allowed ones, and none twice.
-func newEntry(d *schema.Draft, what string, allowed ...string) *entry {
-	e := &entry{Draft: d}
-	if d.Shape != schema.Map {
-		e.err = fmt.Errorf("line %d: %s must have named values (allowed: %s)", d.Line, what,
-			strings.Join(allowed, ", "))
-		return e
+// inherit gives a map those values of another that it lacks, as "<<: *other" asks.
+func inherit(whole, other *schema.Draft) {
+	own := map[string]bool{}
+	for _, part := range whole.Parts {
+		own[part.Name] = true
 	}
-	given := map[string]bool{}
-	for _, name := range allowed {
-		given[name] = false
-	}
-	for _, part := range d.Parts {
-		twice, known := given[part.Name]
-		if !known {
-			e.err = fmt.Errorf("line %d: %w", part.Line, notAllowed(part.Name, "a part of "+what, allowed))
-			break
+	for _, part := range other.Parts {
+		if !own[part.Name] {
+			whole.Parts = append(whole.Parts, part)
 		}
-		if twice {
-			e.err = fmt.Errorf("line %d: %s is given twice", part.Line, part.Name)
-			break
-		}
-		given[part.Name] = true
 	}
-	return e
-}
-
-// fail notes a fault in the value with a name.
-func (e *entry) fail(name string, err error) {
-	if e.err != nil || err == nil {
-		return
-	}
-	line := e.Line
-	if part := e.Get(name); part != nil {
-		line = part.Line
-	}
-	e.err = &schema.BuildError{Path: name, Line: line, Err: err}
-}
-
-func (e *entry) has(name string) bool { return e.err == nil && e.Get(name) != nil }
-
-// word returns the value with a name, or "". The items of a list are joined by commas.
-func (e *entry) word(name string) string {
-	if !e.has(name) {
-		return ""
-	}
-	part := e.Get(name)
-	words := []string{part.Text}
-	for _, item := range part.Parts {
-		if name != "flags" || part.Shape != schema.List || item.Shape != schema.Scalar {
-			e.fail(name, errors.New("it must be one value"))
-		}
-		words = append(words, item.Text)
-	}
-	return strings.TrimSpace(strings.Join(words, ","))
-}
-
-// required is word for a value that must be there.
-func (e *entry) required(name, example string) string {
-	word := e.word(name)
-	if word == "" {
-		e.fail(name, fmt.Errorf("it is missing; write it as in \"%s: %s\"", name, example))
-	}
-	return word
-}
-
-func (e *entry) number(name string, width int, otherwise uint64) uint64 {
-	if !e.has(name) {
-		return otherwise
-	}
-	number, err := parseNumber(e.word(name), width)
-	e.fail(name, err)
-	return number
-}
-
-func (e *entry) isTrue(name string) bool {
-	word := strings.ToLower(e.word(name))
-	if word != "" && word != "true" && word != "false" {
-		e.fail(name, notAllowed(word, "an answer", []string{"true", "false"}))
-	}
-	return word == "true"
 }

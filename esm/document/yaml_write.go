@@ -1,14 +1,13 @@
 package document
 
 import (
-	"bytes"
+	"cmp"
+	"context"
+	"encoding/hex"
 	"fmt"
-	"regexp"
+	"slices"
 	"strconv"
 	"strings"
-	"unicode"
-
-	"go.yaml.in/yaml/v3"
 
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/esm"
@@ -18,105 +17,97 @@ import (
 )
 
 // YAML returns the plugin as text, from which [ParseYAML] gives back every header and every uncompressed byte. The
-// manual's page on editing describes the form.
-func (d *Document) YAML() ([]byte, error) {
-	err := d.Recount()
-	if err != nil {
+// manual describes the form in docs/plugin-text.md.
+func (d *Document) YAML(ctx context.Context) ([]byte, error) {
+	if err := d.Recount(); err != nil {
 		return nil, err
 	}
-	w := &textWriter{document: d, outline: newOutline(d.options.Game), seen: map[esm.FormID]bool{}}
-	w.responses = d.responseCounts()
-	err = w.writeItems(d.Items, 0)
-	if err != nil {
+	w := &textWriter{
+		document: d, outline: newOutline(d.options.Game), flags: flagTables{}, responses: d.responseCounts(),
+		seen: map[esm.FormID]bool{},
+	}
+	if err := w.writeItems(ctx, d.Items, 0); err != nil {
 		return nil, err
 	}
-	front, err := w.front()
-	if err != nil {
+	records := append(w.chunks, w.out)
+	w.printer = printer{}
+	if err := w.writeFront(); err != nil {
 		return nil, err
 	}
-	var out bytes.Buffer
-	err = encode(&out, front)
-	out.WriteString("records:\n")
-	return append(out.Bytes(), w.records.Bytes()...), err
+	return slices.Concat(slices.Insert(records, 0, w.out)...), nil
 }
 
 // textWriter writes one record at a time, so that only the text grows with the plugin.
 type textWriter struct {
+	printer
 	document  *Document
 	outline   *outline
+	flags     flagTables
 	responses map[esm.FormID]int
 	seen      map[esm.FormID]bool
-	rawIDs    *Record // the first record with FormIDs that the text cannot give as keys
+	hasRawIDs bool // there may be FormIDs that the text cannot give as keys
 	decoded   schema.Record
-	records   bytes.Buffer
+	chunks    [][]byte // the text before that in the printer
+	size      int      // of the chunks
 }
 
-func encode(out *bytes.Buffer, node *yaml.Node) error {
-	encoder := yaml.NewEncoder(out)
-	encoder.SetIndent(2)
-	encoder.CompactSeqIndent()
-	err := encoder.Encode(node)
+// writeFront writes all that comes before the records. It depends on them, so it is made last.
+func (w *textWriter) writeFront() error {
+	d, pages := w.document, w.document.decoder.Context()
+	fields, err := w.draft(d.Header)
 	if err != nil {
 		return err
 	}
-	return encoder.Close()
-}
-
-// front returns all that comes before the records.
-func (w *textWriter) front() (*yaml.Node, error) {
-	d, context := w.document, w.document.decoder.Context()
-	front := mapping("byrokit_plugin", textVersion)
-	put(front, "game", scalar(d.options.Game.String()))
-	put(front, "name", scalar(d.Name()))
-	put(front, "encoding", scalar(context.CodePage.String()))
-	if context.NamePage.String() != context.CodePage.String() {
-		put(front, "name_encoding", scalar(context.NamePage.String()))
+	w.line("byrokit_plugin", textVersion)
+	w.line("game", d.options.Game.String())
+	w.line("name", quoted(d.Name()))
+	w.line("encoding", pages.CodePage.String())
+	if pages.NamePage.String() != pages.CodePage.String() {
+		w.line("name_encoding", pages.NamePage.String())
 	}
-	scales := &yaml.Node{Kind: yaml.MappingNode}
+	scales := &schema.Draft{Shape: schema.Map}
 	for _, master := range d.decoder.Masters() {
 		if master.Scale != game.Full {
-			put(scales, master.Name, scalar(master.Scale.String()))
+			scales.Parts = append(scales.Parts, &schema.Draft{Name: master.Name, Text: master.Scale.String()})
 		}
 	}
-	if len(scales.Content) > 0 {
-		put(front, "master_scales", scales)
+	w.tree("master_scales", scales, 0)
+	if w.hasRawIDs {
+		w.line("raw_ids", quoted(d.numbering()))
 	}
-	header, err := w.header()
-	if w.rawIDs != nil {
-		raw := mapping("first_in", w.rawIDs.String())
-		put(raw, "numbered_for", scalar(d.numbering()))
-		put(front, "raw_ids", raw)
-	}
-	put(front, "header", header)
-	return front, err
+	w.writeHeader(fields)
+	w.out = append(w.out, "records:\n"...)
+	return checkPiece(string(w.out))
 }
 
-// numbering returns all that decides which record a FormID of the plugin means.
-func (d *Document) numbering() string {
-	var names []string
-	for _, master := range d.decoder.Masters() {
-		names = append(names, master.Name+strings.TrimSuffix(":"+master.Scale.String(), ":full"))
-	}
-	return strings.Join(append(names, "itself"), " | ")
-}
-
-func (w *textWriter) header() (*yaml.Node, error) {
-	d, node := w.document, &yaml.Node{Kind: yaml.MappingNode}
-	fields, err := w.draft(d.Header)
-	if err != nil {
-		return nil, err
-	}
+func (w *textWriter) writeHeader(fields *schema.Draft) {
+	d := w.document
+	w.out = append(w.out, "header:\n"...)
 	if d.Header.FormID != 0 {
-		put(node, "key", scalar(d.Header.FormID.String()))
+		w.line("  key", quoted(d.Header.FormID.String()))
 	}
-	w.putHeader(node, d.Header)
+	w.writeRecordHeader(d.Header)
 	if uint32(w.decoded.Root().Get(nextObjectPath).Int()) < d.pastOwnObjects() {
-		put(node, "keep_next_object", &yaml.Node{Kind: yaml.ScalarNode, Value: "true"})
+		w.line("  keep_next_object", "true")
 	}
 	markAutomatic(fields.Get(recordCountPath), d.counted.items)
 	markAutomatic(fields.Get(interiorCountPath), d.counted.interiors)
-	put(node, "fields", nodeOf(fields, nil))
-	return node, nil
+	for _, master := range mastersWithoutSize(d.options.Game, fields) {
+		master.Parts = append(master.Parts, &schema.Draft{Name: orderName, Text: "file"})
+	}
+	w.tree("  fields", fields, 2)
+}
+
+// mastersWithoutSize returns the masters in a header's fields that lack the size which the game's editor writes, and
+// do not say by an order that this is meant.
+func mastersWithoutSize(g game.Game, header *schema.Draft) []*schema.Draft {
+	masters := header.Get("masters")
+	if masters == nil || g == game.Starfield {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(masters.Parts), func(master *schema.Draft) bool {
+		return len(master.Parts) != 1 || master.Parts[0].Name != "file"
+	})
 }
 
 // markAutomatic states a count by how far it is from the true one, so that it follows when records come and go.
@@ -141,14 +132,16 @@ func (d *Document) pastOwnObjects() uint32 {
 	return past
 }
 
-func (w *textWriter) writeItems(items []Item, depth int) error {
+func (w *textWriter) writeItems(ctx context.Context, items []Item, depth int) error {
 	for _, item := range items {
 		var err error
 		if item.Group != nil {
-			err = w.writeGroup(item.Group, depth)
+			w.writeGroup(item.Group, depth)
+			err = w.writeItems(ctx, item.Group.Items, depth+1)
 		} else {
 			err = w.writeRecord(item.Record, depth)
 		}
+		err = cmp.Or(err, w.endChunk(), ctx.Err())
 		if err != nil {
 			return err
 		}
@@ -156,16 +149,24 @@ func (w *textWriter) writeItems(items []Item, depth int) error {
 	return nil
 }
 
-func (w *textWriter) writeGroup(g *Group, depth int) error {
-	node := mapping("group", w.document.spellGroup(g, w.outline))
-	putDepth(node, depth, w.outline.depthOfGroup(g.Type))
-	putStamps(node, g.Stamp, g.Extra)
-	w.outline.open = append(w.outline.open[:depth], g)
-	err := w.writeItem(node)
-	if err != nil {
-		return err
+// endChunk sets the text aside from time to time, which spares copying all of it as it grows.
+func (w *textWriter) endChunk() error {
+	const chunkSize = 1 << 20
+	if w.size+len(w.out) > limit.WholeFile {
+		return diag.Unsupportedf("a plugin whose text has more than %d MiB", limit.WholeFile>>20)
 	}
-	return w.writeItems(g.Items, depth+1)
+	if len(w.out) >= chunkSize {
+		w.chunks, w.size = append(w.chunks, slices.Clone(w.out)), w.size+len(w.out)
+		w.out = w.out[:0]
+	}
+	return nil
+}
+
+func (w *textWriter) writeGroup(g *Group, depth int) {
+	w.line("- group", quoted(w.document.spellGroup(g, w.outline)))
+	w.writeDepth(depth, w.outline.depthOfGroup(g))
+	w.writeStamps(g.Stamp, g.Extra)
+	w.outline.open = append(w.outline.open[:depth], g)
 }
 
 func (w *textWriter) writeRecord(r *Record, depth int) error {
@@ -173,45 +174,27 @@ func (w *textWriter) writeRecord(r *Record, depth int) error {
 	if err != nil {
 		return err
 	}
-	node := mapping("type", spellType(r.Type))
-	put(node, "key", scalar(w.document.spellID(r.FormID)))
+	w.line("- type", quoted(spellType(r.Type)))
+	w.line("  key", quoted(w.document.spellID(r.FormID)))
 	if w.seen[r.FormID] {
-		put(node, "duplicate", &yaml.Node{Kind: yaml.ScalarNode, Value: "true"})
+		w.line("  duplicate", "true")
 	}
-	implied := w.outline.depthOfRecord(r, fields)
-	if schema.Title(w.outline.game, string(r.Type)) == "" {
-		implied = nowhere // a depth tells an unknown type from a mistyped one
-	}
-	putDepth(node, depth, implied)
+	w.writeDepth(depth, w.outline.depthOfRecord(r, fields))
 	w.seen[r.FormID], w.outline.last[r.Type], w.outline.open = true, r, w.outline.open[:depth]
-	w.putHeader(node, r)
-	count := fields.Get(responseCountPath)
-	if r.Type == "DIAL" && count != nil && count.Text == strconv.Itoa(w.responses[r.FormID]) {
-		count.Text = automatic
+	w.writeRecordHeader(r)
+	if r.Type == "DIAL" {
+		count := fields.Get(responseCountPath)
+		if count != nil && count.Text == strconv.Itoa(w.responses[r.FormID]) {
+			count.Text = automatic
+		}
 	}
-	if len(fields.Parts) > 0 {
-		put(node, "fields", nodeOf(fields, w.localisedTexts()))
-	}
-	err = w.writeItem(node)
-	if err != nil {
-		return fmt.Errorf("%s: %w", r, err)
-	}
+	w.comments = w.localisedTexts()
+	w.tree("  fields", fields, 2)
 	return nil
 }
 
-func (w *textWriter) writeItem(node *yaml.Node) error {
-	start := w.records.Len()
-	err := encode(&w.records, &yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{node}})
-	switch {
-	case err != nil:
-		return err
-	case w.records.Len() > limit.WholeFile:
-		return diag.Unsupportedf("a plugin whose text has more than %d MiB", limit.WholeFile>>20)
-	}
-	return checkPiece(w.records.Bytes()[start:])
-}
-
-// draft decodes a record into w.decoded. One that is damaged comes as raw bytes.
+// draft decodes a record into w.decoded. One that is damaged, or has more values than are read at once, comes as raw
+// bytes.
 func (w *textWriter) draft(r *Record) (*schema.Draft, error) {
 	data, err := r.Data()
 	if err != nil {
@@ -220,43 +203,45 @@ func (w *textWriter) draft(r *Record) (*schema.Draft, error) {
 	d := w.document
 	w.decoded.Decode(d.decoder.Context(), r.schemaHeader(), data)
 	fields := w.decoded.Draft()
-	if w.rawIDs != nil {
-		return fields, nil
+	if mostMarks(fields) > maxRecordMarks {
+		fields = &schema.Draft{Shape: schema.Map, Parts: []*schema.Draft{{Name: rawName, Text: hex.EncodeToString(data)}}}
 	}
-	isRaw := w.decoded.Undecoded() >= 4 || fields.Get("_raw") != nil || d.canonical(r.FormID) != r.FormID
-	for link := range w.decoded.Root().Links() {
-		id := esm.FormID(link.Int())
-		isRaw = isRaw || id != noForm && d.canonical(id) != id
-	}
-	if isRaw {
-		w.rawIDs = r
-	}
+	w.hasRawIDs = w.hasRawIDs || d.mightHoldRawIDs(r, &w.decoded, fields)
 	return fields, nil
 }
 
-func (w *textWriter) putHeader(node *yaml.Node, r *Record) {
+// mostMarks returns a bound on what [countMarks] finds in the text of a draft.
+func mostMarks(draft *schema.Draft) int {
+	marks := 3 + countMarks(draft.Text)
+	for _, part := range draft.Parts {
+		marks += mostMarks(part)
+	}
+	return marks
+}
+
+func (w *textWriter) writeRecordHeader(r *Record) {
 	g := w.document.options.Game
 	if r.Flags != 0 {
-		put(node, "flags", scalar(spellFlags(g, r.Type, r.Flags)))
+		w.line("  flags", quoted(w.flags.of(g, r.Type).spell(r.Flags)))
 	}
 	if r.Version != headerVersions[g].form {
-		put(node, "form_version", scalar(strconv.Itoa(int(r.Version))))
+		w.line("  form_version", strconv.Itoa(int(r.Version)))
 	}
-	putStamps(node, r.Stamp, uint32(r.Extra))
+	w.writeStamps(r.Stamp, uint32(r.Extra))
 }
 
-func putDepth(node *yaml.Node, depth, implied int) {
+func (w *textWriter) writeDepth(depth, implied int) {
 	if depth != implied {
-		put(node, "depth", scalar(strconv.Itoa(depth)))
+		w.line("  depth", strconv.Itoa(depth))
 	}
 }
 
-func putStamps(node *yaml.Node, stamp, extra uint32) {
+func (w *textWriter) writeStamps(stamp, extra uint32) {
 	if stamp != 0 {
-		put(node, "stamp", scalar(fmt.Sprintf("0x%X", stamp)))
+		w.line("  stamp", fmt.Sprintf("0x%X", stamp))
 	}
 	if extra != 0 {
-		put(node, "extra", scalar(fmt.Sprintf("0x%X", extra)))
+		w.line("  extra", fmt.Sprintf("0x%X", extra))
 	}
 }
 
@@ -281,46 +266,4 @@ func (w *textWriter) localisedTexts() map[stringID]string {
 	}
 	collect(w.decoded.Root())
 	return texts
-}
-
-func nodeOf(draft *schema.Draft, texts map[stringID]string) *yaml.Node {
-	if draft.Shape == schema.Scalar {
-		node := scalar(draft.Text)
-		if shown, found := texts[stringID{draft.Name, draft.Text}]; found {
-			node.LineComment = fmt.Sprintf("# %.100q", shown)
-		}
-		return node
-	}
-	node := &yaml.Node{Kind: yaml.SequenceNode}
-	for _, part := range draft.Parts {
-		if draft.Shape == schema.Map {
-			node.Content = append(node.Content, scalar(part.Name))
-		}
-		node.Content = append(node.Content, nodeOf(part, texts))
-	}
-	if draft.Shape == schema.Map {
-		node.Kind = yaml.MappingNode
-	}
-	return node
-}
-
-func mapping(key, value string) *yaml.Node {
-	return &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{scalar(key), scalar(value)}}
-}
-
-func put(node *yaml.Node, key string, value *yaml.Node) {
-	node.Content = append(node.Content, scalar(key), value)
-}
-
-// misread matches the plain values that other readers of YAML would save again as something else.
-var misread = regexp.MustCompile(`^(?i:|~|=|<<|null|true|false|yes|no|on|off|-0|0\d+|0b[01]+|\d+e\d+|\d+\.\d*0|` +
-	`[\d:]+:\d+|\d{4}-\d\d?-\d.*)$`)
-
-// scalar returns a value that stays on one line, whatever it holds.
-func scalar(value string) *yaml.Node {
-	node := &yaml.Node{Kind: yaml.ScalarNode, Value: value}
-	if strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsPrint(r) }) || misread.MatchString(value) {
-		node.Style = yaml.DoubleQuotedStyle
-	}
-	return node
 }

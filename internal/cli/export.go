@@ -7,7 +7,6 @@ import (
 	"io"
 	"path"
 	"path/filepath"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -34,14 +33,16 @@ func exportCommand(a *app) *cobra.Command {
 	var flags exportFlags
 	command := &cobra.Command{
 		Use:   "export FILE [ENTRY] -o OUT",
-		Short: "Convert a mesh, tree or texture to .glb, .png or .nif, or copy a plugin",
-		Long: `Convert a mesh, tree or texture, loose or inside an archive, by the extension of OUT.
+		Short: "Convert a mesh, tree or texture to .glb, .png or .nif; a plugin to text and back",
+		Long: `Convert a mesh, tree, texture or plugin, loose or inside an archive, by the extension of OUT.
 
   .glb  a mesh or tree as glTF: Y up, in metres, with its textures embedded
   .png  a picture of a mesh or tree, or the pixels of a .dds texture
   .nif  a mesh written again from its decoded blocks; with --game sse or
         --game skyrim, converted from the other Skyrim (also .kf, .btr and .bto)
-  .esp  a plugin written again from its decoded fields, byte for byte (also .esm, .esl)
+  .yaml a plugin as text, for git and for editing by hand; nothing is lost
+  .esp  a plugin built from such a text, or written again from the decoded
+        fields of another, byte for byte (also .esm and .esl)
 
 Textures, materials and Starfield's geometry are found beside the mesh's "meshes" folder,
 or in its archive and that archive's companions, and then in the install if one is chosen.
@@ -55,9 +56,14 @@ shows the pose at --time. FILE can also be an animation (.kf or .hkx), with or w
   byrokit export testdata/Data/Base.bsa meshes/demo/guard/cuirass.nif -o wave.png ` +
 			`--skeleton demo/guard/skeleton.nif --anim demo/guard/wave.kf --time 0.8
   byrokit export testdata/Data/textures/demo/crate.dds -o texture.png
+  byrokit export testdata/Data/Mod.esp -o Mod.yaml
+  byrokit export testdata/Pan.yaml -o Pan.esp
   byrokit export testdata/Data/Mod.esp -o Copy.esp`,
 		Args: takes(1, 2),
 		RunE: func(command *cobra.Command, args []string) error {
+			if flags.writesPlugin() {
+				return a.exportPlugin(command, args, &flags)
+			}
 			return a.exportFile(command.Context(), args, &flags)
 		},
 	}
@@ -82,7 +88,7 @@ func (a *app) exportFile(ctx context.Context, args []string, flags *exportFlags)
 	if flags.convertsMesh() || flags.headParts {
 		return a.convertMesh(ctx, args, flags)
 	}
-	if err := flags.out.check(append([]string{asNIF}, asPlugin...)...); err != nil {
+	if err := flags.out.check(asNIF, asText[0], asPlugin[0]); err != nil {
 		return err
 	}
 	if flags.out.dryRun {
@@ -106,9 +112,6 @@ func (a *app) exportFile(ctx context.Context, args []string, flags *exportFlags)
 
 func (a *app) convert(ctx context.Context, in *format.File, flags *exportFlags) (*exported, error) {
 	to := flags.out.format()
-	if slices.Contains(asPlugin, to) && in.Format != format.Plugin && in.Format != format.Archive {
-		return nil, usagef("only a plugin becomes a %s", to)
-	}
 	switch in.Format {
 	case format.Mesh:
 	case format.Havok, format.Geometry:
@@ -126,7 +129,7 @@ func (a *app) convert(ctx context.Context, in *format.File, flags *exportFlags) 
 	case format.Archive:
 		return nil, usagef("name the entry to export after the archive; 'byrokit list' shows them")
 	case format.Plugin:
-		return copyPlugin(ctx, in, flags)
+		return nil, usagef("a plugin is not a mesh; 'byrokit cell ID -o OUT' exports one of its cells")
 	case format.Material, format.StarfieldMaterial, format.Script, format.FaceGen, format.Strings:
 		return nil, diag.Unsupportedf("only a mesh, a tree or a texture can be exported")
 	default:
