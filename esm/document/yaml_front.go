@@ -118,7 +118,8 @@ func (r *textReader) headerFields() *schema.Draft {
 	fields := cloneDraft(r.givenHeader)
 	if fields.Shape == schema.Map && fields.Get(rawName) == nil && fields.Get("summary._raw") == nil {
 		for path, otherwise := range map[string]string{
-			"summary.version": headerVersions[d.options.Game].header, recordCountPath: automatic, nextObjectPath: "0x800",
+			"summary.version": headerVersions[d.options.Game].header,
+			recordCountPath:   automatic, nextObjectPath: "0x800",
 		} {
 			if fields.Get(path) == nil {
 				_ = fields.Set(path, otherwise) // building reports a summary that has no named fields

@@ -155,7 +155,8 @@ func isUsualNumber(value string) bool {
 	if len(unsigned) > exactDigits || !isDigits(whole) || whole != "0" && whole[0] == '0' || value == "-0" {
 		return false
 	}
-	return !hasPoint || isDigits(fraction) && !strings.HasSuffix(fraction, "0") && !strings.HasPrefix(unsigned, "0.0000")
+	getsExponent := strings.HasPrefix(unsigned, "0.0000")
+	return !hasPoint || isDigits(fraction) && !strings.HasSuffix(fraction, "0") && !getsExponent
 }
 
 func isDigits(s string) bool {

@@ -83,7 +83,7 @@ func checkCharacters(whole string) error {
 		}
 		for _, r := range line {
 			if unicode.IsControl(r) && !strings.ContainsRune("\t\r\n\u0085", r) {
-				return fmt.Errorf(`line %d has a control character; write it between double quotes as \x%02x`, number, r)
+				return fmt.Errorf(`line %d has a control character; write it in double quotes as \x%02x`, number, r)
 			}
 		}
 	}

@@ -91,8 +91,9 @@ func TestVersion1StillOpens(t *testing.T) {
 
 // awkwardTexts would be misread if they were written without quotes, or with the wrong ones.
 var awkwardTexts = []string{
-	"", " ", " a", "a ", "a\r\nb\n", "\t", "a: b", "a:", "a #b", "#", "- a", "-", "? a", "[a]", "{a}", "a, b", "*a", "&a",
-	"!a", "|", ">", "'", `"`, `'a\b"`, "%a", "@a", "`a", "---", "...", "<<", "=", "~", "null", "Null", "No", "on", "TRUE",
+	"", " ", " a", "a ", "a\r\nb\n", "\t", "a: b", "a:", "a #b", "#", "- a", "-", "? a", "[a]", "{a}", "a, b",
+	"*a", "&a", "!a", "|", ">", "'", `"`, `'a\b"`, "%a", "@a", "`a", "---", "...", "<<", "=", "~",
+	"null", "Null", "No", "on", "TRUE",
 	"0", "-0", "007", "1.50", "1.", ".5", "+1", "1e3", "1_000", "0x1F", "0o7", "0b1", "1:30", ".inf", "-.INF", ".NaN",
 	"2001-02-03", "2001-02-03 04:05:06", "12345678901234567890123", "0.00001", "auto", "none", "\x7f\x81\x85\xa0\xff",
 	"\xef\xbb\xbf", "\xe2\x80\xa8", "\xf0\x9f\x8d\xb3", "\x83\x5c", "a\x00b", "records:",
@@ -246,7 +247,8 @@ func TestTypedRecordsGetTheirGroupsAndCounts(t *testing.T) {
 - {type: misc, key: 000807:mod.esp, fields: null}
 `)
 	want := pluginOf(nil,
-		et.Top("MISC", et.Record("MISC", 0x800, et.Text("EDID", "Pan"), keywords(0x900, 0x901)), et.Record("MISC", 0x807)),
+		et.Top("MISC", et.Record("MISC", 0x800, et.Text("EDID", "Pan"), keywords(0x900, 0x901)),
+			et.Record("MISC", 0x807)),
 		et.Top("WRLD", et.World(0x801, nil, et.Group(4, 0xFFFF0001, et.Group(5, 0xFFFE0005,
 			et.Cell(0x802, []et.Field{et.Sub("XCLC", -9, 40)},
 				et.Record("REFR", 0x806).With(et.Persistent), et.Record("REFR", 0x803)))))),
@@ -422,10 +424,12 @@ func FuzzText(f *testing.F) {
 func FuzzPluginAsText(f *testing.F) {
 	for g := range uint8(len(game.All())) {
 		f.Add(g, et.Plugin{Game: game.All()[g], Masters: []string{"A.esm"}}.Bytes(
-			et.Top("MISC", pan(0x800, 1, keywords(0x900))), et.Interiors(et.Interior(0x801, "A", et.Record("REFR", 0x802)))))
+			et.Top("MISC", pan(0x800, 1, keywords(0x900))),
+			et.Interiors(et.Interior(0x801, "A", et.Record("REFR", 0x802)))))
 	}
 	f.Fuzz(func(t *testing.T, g uint8, data []byte) {
-		plugin, err := document.Parse(data, esm.DecodeOptions{Name: "Mod.esp", Game: game.All()[int(g)%len(game.All())]})
+		options := esm.DecodeOptions{Name: "Mod.esp", Game: game.All()[int(g)%len(game.All())]}
+		plugin, err := document.Parse(data, options)
 		if err != nil {
 			return
 		}

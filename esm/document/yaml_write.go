@@ -204,7 +204,7 @@ func (w *textWriter) draft(r *Record) (*schema.Draft, error) {
 	w.decoded.Decode(d.decoder.Context(), r.schemaHeader(), data)
 	fields := w.decoded.Draft()
 	if mostMarks(fields) > maxRecordMarks {
-		fields = &schema.Draft{Shape: schema.Map, Parts: []*schema.Draft{{Name: rawName, Text: hex.EncodeToString(data)}}}
+		fields.Parts = []*schema.Draft{{Name: rawName, Text: hex.EncodeToString(data)}}
 	}
 	w.hasRawIDs = w.hasRawIDs || d.mightHoldRawIDs(r, &w.decoded, fields)
 	return fields, nil
