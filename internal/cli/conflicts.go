@@ -35,7 +35,7 @@ A change is lost when one plugin changes a field and a later one puts it back or
 replaces it. An override that carries the change forward is no conflict, and
 neither is a patch's change to its own master. With PLUGIN, only what that plugin
 loses or wins is listed. Conflicts do not change the exit status.`,
-		Example: `  byrokit conflicts --data testdata/Data
+		Example: `  byrokit conflicts --data testdata/Data --mod testdata/Mods/Rival
   byrokit conflicts Mod.esp --data testdata/Data -o conflicts.html`,
 		Args: takes(0, 1),
 		RunE: func(command *cobra.Command, args []string) error {
