@@ -81,7 +81,8 @@ func rowsOf(found *compare.Conflicts) string {
 
 func TestWhichChangesAreLost(t *testing.T) {
 	deleted := et.Top("MISC", et.Record("MISC", 0x800).With(et.Deleted))
-	named := cup(1, 1, et.Text("FULL", "Mug"))
+	named, long := cup(1, 1, et.Text("FULL", "Mug")), strings.Repeat("x", 400)
+	modelled := func(path string) et.Node { return cup(1, 1, et.Text("MODL", path)) }
 	for name, c := range map[string]struct {
 		versions []et.Node
 		want     string
@@ -99,6 +100,9 @@ func TestWhichChangesAreLost(t *testing.T) {
 		"keywords merged":   {[]et.Node{tagged(0x900), tagged(0x900, 0x901), tagged(0x902, 0x901, 0x900)}, ""},
 		"list merged":       {[]et.Node{formList(0x900), formList(0x900, 0x901), formList(0x902, 0x900, 0x901)}, ""},
 		"flags merged":      {[]et.Node{levelled(0), levelled(1), levelled(3)}, ""},
+		"path respelled":    {[]et.Node{modelled("a.nif"), modelled(`Dir\B.nif`), modelled("dir/b.nif")}, ""},
+		"long text": {[]et.Node{modelled("m"), modelled(long + "a"), modelled(long + "b")},
+			`model.path: "m" "...` + long[:20] + `a"! "...` + long[:20] + `b"`},
 		"list item put back": {[]et.Node{formList(0x900, 0x901), formList(0x901), formList(0x902, 0x900, 0x901)},
 			"forms[]: 000900 (absent)! 000900"},
 		"list item dropped": {[]et.Node{formList(0x900), formList(0x900, 0x901), formList(0x902, 0x900)},
@@ -158,8 +162,8 @@ func TestTextFromFilesStaysTextOnThePage(t *testing.T) {
 	var page strings.Builder
 	fixture.Must(0, found.WriteHTML(&page, "<b>"))
 	html := page.String()
-	if strings.Count(html, "<script>") != 1 || strings.Contains(html, "<b>") || !strings.Contains(html, "A&amp;B.esp") ||
-		!strings.Contains(html, "&lt;script&gt;alert(1)") {
+	if strings.Count(html, "<script>") != 1 || strings.Contains(html, "<b>") ||
+		!strings.Contains(html, "A&amp;B.esp") || !strings.Contains(html, "&lt;script&gt;alert(1)") {
 		t.Errorf("the page is %s", html)
 	}
 }

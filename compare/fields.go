@@ -230,7 +230,8 @@ func (d *differ) leaf(a, b field.Field) error {
 	case a.Type == field.Bytes && b.Type == field.Bytes:
 		summarizeRun(&c, asRun(a), asRun(b), "byte")
 	case a.Type == field.Text && b.Type == field.Text && c.Old == c.New:
-		c.Old, c.New = fromFirstDifference(a.Text, b.Text), fromFirstDifference(b.Text, a.Text)
+		at := sharedStart([]byte(a.Text), []byte(b.Text))
+		c.Old, c.New = textFrom(a.Text, at), textFrom(b.Text, at)
 	case !a.Is(field.Indirect):
 		summarizeRun(&c, a, b, "number")
 	}
@@ -293,14 +294,19 @@ func summarizeRun(c *Change, a, b field.Field, unit string) {
 	}
 }
 
-// fromFirstDifference shows a long text from a little before the place where it parts from another.
-func fromFirstDifference(text, other string) string {
-	const context = 20
+// sharedStart returns how many bytes two values begin with alike.
+func sharedStart(a, b []byte) int {
 	at := 0
-	for at < min(len(text), len(other)) && text[at] == other[at] {
+	for at < min(len(a), len(b)) && a[at] == b[at] {
 		at++
 	}
-	rest := strings.ToValidUTF8(text[max(at-context, 0):], "")
+	return at
+}
+
+// textFrom shows a long text from a little before an offset.
+func textFrom(text string, offset int) string {
+	const context = 20
+	rest := strings.ToValidUTF8(text[min(max(offset-context, 0), len(text)):], "")
 	return fieldtext.Summary(field.Field{Type: field.Text, Text: "..." + rest})
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/byrokit/byrokit/esm"
 	"github.com/byrokit/byrokit/esm/schema"
 	"github.com/byrokit/byrokit/field"
+	"github.com/byrokit/byrokit/internal/text"
 )
 
 // This file finds which changes to one record its winning version loses.
@@ -170,7 +171,8 @@ func unlikeParts(a, b *version, among []string) []string {
 	}
 	next := 0 // the parts of both are nearly always in one order
 	for _, part := range a.parts {
-		skipped := slices.IndexFunc(b.parts[next:], func(other schema.Value) bool { return other.Name() == part.Name() })
+		sameName := func(other schema.Value) bool { return other.Name() == part.Name() }
+		skipped := slices.IndexFunc(b.parts[next:], sameName)
 		for _, other := range b.parts[next : next+max(skipped, 0)] {
 			if wanted(other.Name()) {
 				names = append(names, other.Name())
@@ -216,13 +218,19 @@ func (v *version) fields(names []string) field.Field {
 func changesBetween(a, b *version, names []string) []*Change {
 	var all []*Change
 	d := differ{opts: Options{All: true}, report: func(c Change) bool {
-		if c.Kind != Moved {
+		if c.Kind != Moved && !isRespelling(c) {
 			all = append(all, &c)
 		}
 		return true
 	}}
 	_ = d.parts(a.fields(names), b.fields(names)) // the fields of a decoded record end in no error
 	return all
+}
+
+// isRespelling reports whether a change only gives a path another letter case or slash, which the games ignore.
+func isRespelling(c Change) bool {
+	plain := func(path string) string { return text.Fold(strings.ReplaceAll(path, `\`, "/")) }
+	return c.Kind == Changed && c.NewField.Asset != "" && plain(c.OldField.Text) == plain(c.NewField.Text)
 }
 
 // undoing holds the changes from one version to a later one, ready to be matched with what the first had changed.
@@ -240,7 +248,9 @@ func newUndoing(changes []*Change) undoing {
 			u.overwritten = append(u.overwritten, c)
 		}
 	}
-	slices.SortStableFunc(u.overwritten, func(a, b *Change) int { return cmp.Compare(a.OldField.Offset, b.OldField.Offset) })
+	slices.SortStableFunc(u.overwritten, func(a, b *Change) int {
+		return cmp.Compare(a.OldField.Offset, b.OldField.Offset)
+	})
 	return u
 }
 

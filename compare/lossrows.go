@@ -2,10 +2,12 @@ package compare
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"github.com/byrokit/byrokit/esm"
 	"github.com/byrokit/byrokit/field"
+	"github.com/byrokit/byrokit/internal/fieldtext"
 )
 
 // This file shows a lost field in each version of its record.
@@ -28,11 +30,7 @@ func (j *lossJudge) addRow(record *ConflictRecord, rows map[string]int, lost los
 		record.MoreFields++
 	default:
 		row = len(record.Fields)
-		values := make([]PluginValue, len(j.versions))
-		for i, v := range j.versions {
-			values[i] = PluginValue{Plugin: v.Plugin.Name, Value: j.valueIn(v, lost)}
-		}
-		record.Fields = append(record.Fields, LostField{Path: name, Values: values})
+		record.Fields = append(record.Fields, LostField{Path: name, Values: j.values(lost, loser)})
 	}
 	rows[id] = row
 	if row >= 0 {
@@ -42,6 +40,39 @@ func (j *lossJudge) addRow(record *ConflictRecord, rows map[string]int, lost los
 
 // isItem reports whether the loss is that of a whole item of a list without keys.
 func (l loss) isItem() bool { return l.item != "" && position(l.path[len(l.path)-1]) >= 0 }
+
+// values shows a field in each version. Long values that begin alike are shown from where the loser's differs.
+func (j *lossJudge) values(lost loss, loser int) []PluginValue {
+	values, winner := make([]PluginValue, len(j.versions)), len(j.versions)-1
+	for i, v := range j.versions {
+		values[i] = PluginValue{Plugin: v.Plugin.Name, Value: j.valueIn(v, lost)}
+	}
+	alike := values[winner].Value
+	if values[loser].Value != alike {
+		return values
+	}
+	a, _ := j.versions[loser].find(lost)
+	b, _ := j.versions[winner].find(lost)
+	for i, v := range j.versions {
+		f, found := v.find(lost)
+		switch {
+		case !found || !f.IsLeaf() || f.Is(field.Indirect) || values[i].Value != alike:
+		case f.Type == field.Text:
+			values[i].Value = textFrom(f.Text, sharedStart([]byte(a.Text), []byte(b.Text)))
+		default:
+			values[i].Value = runFrom(f, sharedStart(a.Data, b.Data))
+		}
+	}
+	return values
+}
+
+// runFrom shows a run of numbers or bytes from the one that holds an offset.
+func runFrom(f field.Field, offset int) string {
+	width := max(f.Type.Width(), 1)
+	first := min(offset, len(f.Data)) / width
+	f.Data = f.Data[first*width:]
+	return fmt.Sprintf("from [%d]: %s", first, fieldtext.Summary(f))
+}
 
 func (j *lossJudge) valueIn(v *version, lost loss) string {
 	switch {
@@ -53,6 +84,15 @@ func (j *lossJudge) valueIn(v *version, lost loss) string {
 	case v.Deleted():
 		return "(deleted)"
 	}
+	f, found := v.find(lost)
+	if !found {
+		return absent
+	}
+	return show(f, lost.path[len(lost.path)-1])
+}
+
+// find returns the version's field at the path of a loss.
+func (v *version) find(lost loss) (field.Field, bool) {
 	// Steps that name members are taken among the values, which is cheaper than among their fields.
 	value, steps := v.decoded.Root(), lost.path
 	for len(steps) > 0 && steps[0][0] != '[' && value.Get(steps[0]).Exists() {
@@ -67,10 +107,10 @@ func (j *lossJudge) valueIn(v *version, lost loss) string {
 		var found bool
 		f, found = firstPart(f, matches)
 		if !found {
-			return absent
+			return f, false
 		}
 	}
-	return show(f, lost.path[len(lost.path)-1])
+	return f, true
 }
 
 // isStep reports whether one step of a change's path names the part at a position.

@@ -76,7 +76,8 @@ func At(fields Seq, offset int64) (Field, Path, error) {
 	var path Path
 	f := Field{Parts: fields}
 	for !f.IsLeaf() {
-		part, step, err := f.first(func(_ string, part Field) bool { return part.Offset <= offset && offset < part.End() })
+		holds := func(_ string, part Field) bool { return part.Offset <= offset && offset < part.End() }
+		part, step, err := f.first(holds)
 		if errors.Is(err, ErrNotFound) {
 			err = fmt.Errorf("%w at offset %d", ErrNotFound, offset)
 		}
