@@ -38,6 +38,13 @@ func (a *app) printComparison(result crosscheckResult, flags *crosscheckFlags) {
 	if result.NotCompared > 0 {
 		a.linef("the other reader says nothing of %s", text.Count(result.NotCompared, "more file"))
 	}
+	outside := result.Unexplained
+	for _, part := range result.Parts {
+		outside -= part.New
+	}
+	if outside > 0 {
+		a.linef("outside the five parts below: %s", text.Count(outside, "new difference"))
+	}
 	a.linef("")
 	a.printParts(result.Parts)
 }
@@ -50,10 +57,10 @@ func (a *app) printParts(parts []crosscheck.PartResult) {
 		}
 		notes := slices.Concat([]string{p.Source}, p.Readers)
 		if p.Gap != "" {
-			notes = append(notes, p.Gap+" compared")
+			notes = append(notes, p.Gap)
 		}
-		a.linef("%-20s  %s compared, %s, %d new (%s)",
-			p.Title, text.Count(p.Values, "value"), text.Count(p.Known, "known difference"), p.New, strings.Join(notes, "; "))
+		a.linef("%-20s  %s compared, %s, %d new (%s)", p.Title, text.Count(p.Values, "value"),
+			text.Count(p.Known, "known difference"), p.New, strings.Join(notes, "; "))
 	}
 }
 

@@ -96,7 +96,7 @@ func exactList(printed ...string) []any {
 	for i, item := range list {
 		if n, ok := item.(json.Number); ok {
 			if v, err := strconv.ParseFloat(string(n), 32); err == nil {
-				list[i] = json.Number(strconv.FormatFloat(v, 'e', 8, 64))
+				list[i] = json.Number(strings.TrimSuffix(fmt.Sprintf("%#.9g", v), "."))
 			}
 		}
 	}

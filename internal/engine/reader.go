@@ -61,24 +61,6 @@ func (r *Reader) Order(ctx context.Context, game string, plugins []string) ([]by
 }
 
 // Trace asks for the results of an ECS trace.
-func (r *Reader) Trace(ctx context.Context, trace []byte) (results []byte, err error) {
-	err = WithFile("ecs.trace", trace, func(path string) error {
-		results, err = r.ask(ctx, nil, "trace", path)
-		return err
-	})
-	return results, err
-}
-
-// WithFile calls use with the path of a temporary file that holds data.
-func WithFile(name string, data []byte, use func(path string) error) error {
-	dir, err := os.MkdirTemp("", "byrokit-")
-	if err != nil {
-		return fmt.Errorf("could not be run: %w", err)
-	}
-	defer func() { _ = os.RemoveAll(dir) }() // what stays behind is in the temporary folder
-	path := filepath.Join(dir, name)
-	if err := os.WriteFile(path, data, 0o600); err != nil {
-		return fmt.Errorf("could not be run: %w", err)
-	}
-	return use(path)
+func (r *Reader) Trace(ctx context.Context, trace []byte) ([]byte, error) {
+	return withCopy("ecs.trace", trace, func(path string) ([]byte, error) { return r.ask(ctx, nil, "trace", path) })
 }

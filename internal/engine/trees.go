@@ -4,8 +4,10 @@ import (
 	"context"
 	"encoding/binary"
 	"fmt"
+	"maps"
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -25,6 +27,36 @@ const lastEntries = 20
 // Walk runs spt_walk on a loose tree, or on the one entry of a BSA that is named.
 func (e *Engine) Walk(ctx context.Context, file string, entry ...string) (Walk, error) {
 	return ask(ctx, e, TreeWalk, ParseWalk, file, entry...)
+}
+
+// maxWalks bounds the runs of spt_walk on one tree. Real trees have a few hundred entries.
+const maxWalks = 100
+
+// WalkBack adds to a walk the entries before its last 20. It has spt_walk read ever shorter copies of the tree's
+// data, each cut where the entries that are known begin.
+func (e *Engine) WalkBack(ctx context.Context, walk *Walk, name string, data []byte) error {
+	for range maxWalks {
+		if len(walk.Last) == 0 || len(walk.Last) >= walk.Entries {
+			break
+		}
+		end := slices.Min(slices.Collect(maps.Keys(walk.Last)))
+		if end < 0 || end > int64(len(data)) {
+			break
+		}
+		data = data[:end]
+		earlier, err := withCopy(name, data, func(path string) (Walk, error) { return e.Walk(ctx, path) })
+		if err != nil {
+			return fmt.Errorf("on the first %d bytes: %w", end, err)
+		}
+		known := len(walk.Last)
+		maps.Copy(walk.Last, earlier.Last)
+		maps.Copy(walk.Payloads, earlier.Payloads)
+		maps.Copy(walk.Sizes, earlier.Sizes)
+		if len(walk.Last) == known {
+			break
+		}
+	}
+	return nil
 }
 
 // ParseWalk reads the output of spt_walk.

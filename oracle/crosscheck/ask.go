@@ -117,7 +117,9 @@ func questionsAbout(f *sweep.File) []question {
 	case format.Mesh:
 		questions = meshQuestions(f.Disk.Path)
 	case format.Tree:
-		questions = []question{treeQuestion(f.Disk.Path)}
+		questions = []question{looseTreeQuestion(f.Disk.Path)}
+	case format.Material, format.Script:
+		questions = packedQuestions(f)
 	}
 	for i := range questions {
 		questions[i].file, questions[i].format = f.Disk, f.Format

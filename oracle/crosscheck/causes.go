@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/byrokit/byrokit/oracle/trace"
 )
 
 // Cause names a reason for a difference, such as "lossy-names". It is one of the ByroRedux engine's known
@@ -39,8 +41,10 @@ const (
 	causeRoomLinks        Cause = "room-links"
 	causeContainerData    Cause = "container-data"
 	causeShortSubrecords  Cause = "short-subrecords"
-	causeRepeatedRead     Cause = "ecs-repeated-read-unordered"
-	causeRefusedLock      Cause = "ecs-refused-lock-kept"
+	causeStarfieldAxes    Cause = "starfield-axes"
+	causeFirstNode        Cause = "first-node-root"
+	causeRepeatedRead     Cause = trace.CauseRepeatedRead
+	causeRefusedLock      Cause = trace.CauseRefusedLock
 )
 
 var explanations = map[Cause]string{
@@ -98,6 +102,10 @@ var explanations = map[Cause]string{
 		"first.",
 	causeShortSubrecords: "The engine drops a levelled entry, a faction or a linked reference that is shorter than in" +
 		" Skyrim; other games store them without padding or keyword.",
+	causeStarfieldAxes: "The engine takes Starfield's vertices for Y up and does not turn them, although it turns " +
+		"their nodes; they are Z up, as in every game.",
+	causeFirstNode: "The engine takes the first node of a mesh for its only root, and loses what lies outside " +
+		"it; the footer lists the roots.",
 	causeRepeatedRead: "The engine skips the lock-order check when a thread reads a storage that it already reads;" +
 		" that can deadlock behind a waiting writer.",
 	causeRefusedLock: "The engine keeps a lock that it refused in the thread's list of held locks, so that a " +

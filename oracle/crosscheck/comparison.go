@@ -56,6 +56,7 @@ func newComparison() *Comparison {
 
 func (c *Comparison) add(outcomes ...comparer) {
 	c.Files++
+	listed := map[[2]string]bool{} // a program and a reader may both show a difference
 	for _, outcome := range outcomes {
 		for about, n := range outcome.tally {
 			c.tally[about] += n
@@ -65,7 +66,10 @@ func (c *Comparison) add(outcomes ...comparer) {
 		}
 		c.Fields += outcome.fields
 		for _, d := range outcome.found {
-			c.Differences = append(c.Differences, d.Difference)
+			if same := [2]string{d.Field, string(d.Theirs)}; !listed[same] {
+				listed[same] = true
+				c.Differences = append(c.Differences, d.Difference)
+			}
 		}
 	}
 }

@@ -173,6 +173,11 @@ func readingOf(ctx context.Context, f *sweep.File, theirs object) reading {
 			more, err = meshAsAsked(f, theirs, q)
 		case format.Tree:
 			more, err = treeAsAsked(f, theirs, q)
+		case format.Script:
+			more = scriptAsAsked(f, theirs)
+		case format.Material:
+			more, err = materialFileAsAsked(f, theirs, q)
+			more = object{materialKey: more}
 		}
 		overlay(ours, more)
 		return ours, err

@@ -75,7 +75,8 @@ func archiveQuestions(f *sweep.File) []question {
 		_, isTexture := byKey[key].Texture()
 		questions = append(questions, extractQuestion(extract, path, key, name, isTexture))
 		if extract == engine.BSAExtract && hasExtension(byKey[key], ".spt") {
-			walk := treeQuestion(path, name)
+			index := byKey[key].Index()
+			walk := treeQuestion(func() ([]byte, error) { return readEntry(path, index) }, path, name)
 			walk.at = []string{treesKey, key}
 			questions = append(questions, walk)
 		}

@@ -1,18 +1,22 @@
 package crosscheck
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"io/fs"
 	"maps"
 	"slices"
 
 	"github.com/byrokit/byrokit/bgsm"
 	"github.com/byrokit/byrokit/bsa"
+	"github.com/byrokit/byrokit/format"
 	"github.com/byrokit/byrokit/internal/describe"
 	"github.com/byrokit/byrokit/internal/engine"
 	"github.com/byrokit/byrokit/internal/limit"
 	"github.com/byrokit/byrokit/internal/source"
 	"github.com/byrokit/byrokit/internal/sweep"
+	"github.com/byrokit/byrokit/internal/text"
 	"github.com/byrokit/byrokit/nif"
 	"github.com/byrokit/byrokit/pex"
 )
@@ -21,6 +25,7 @@ import (
 const (
 	archivedMeshesKey = "archived_meshes"
 	materialFilesKey  = "material_files"
+	materialKey       = "material" // of a loose one
 	scriptsKey        = "scripts"
 )
 
@@ -34,9 +39,10 @@ func contentQuestions(path string, archive *bsa.Archive, byKey map[string]bsa.En
 		questions = append(questions, valuesQuestion(engine.ScriptSmoke, []string{scriptsKey}, path))
 	}
 	for _, key := range entriesWith(byKey, ".nif") {
+		index := byKey[key].Index()
 		questions = append(questions,
-			unpackedQuestion(engine.ShapeBounds, []string{archivedMeshesKey, key, drawnKey}, path, byKey[key].Index()),
-			unpackedQuestion(engine.ShapeMaterials, []string{archivedMeshesKey, key, materialsKey}, path, byKey[key].Index()))
+			unpackedQuestion(engine.ShapeBounds, []string{archivedMeshesKey, key, drawnKey}, path, index),
+			unpackedQuestion(engine.ShapeMaterials, []string{archivedMeshesKey, key, materialsKey}, path, index))
 	}
 	return questions
 }
@@ -52,39 +58,57 @@ func entriesWith(byKey map[string]bsa.Entry, extension string) []string {
 // a mesh that we can read has no answer; the counts of nif_stats cover it.
 func unpackedQuestion(p engine.Program, at []string, path string, index int) question {
 	return question{program: p, at: at, ask: func(ctx context.Context, e *engine.Engine) (any, error) {
-		data, err := readMeshEntry(path, index)
-		if err != nil {
-			return engine.Answer{}, nil //nolint:nilerr // there is nothing to ask about
+		data, err := readEntry(path, index)
+		if err == nil {
+			_, err = nif.Parse(data)
 		}
-		var answer engine.Answer
-		err = engine.WithFile("mesh.nif", data, func(unpacked string) error {
-			answer, err = e.Values(ctx, p, unpacked)
-			return err
-		})
-		return answer, err
+		if err != nil {
+			return nil, errNoAnswer
+		}
+		return e.ValuesOfCopy(ctx, p, "mesh.nif", data)
 	}}
 }
 
-func readMeshEntry(path string, index int) ([]byte, error) {
+func readEntry(path string, index int) ([]byte, error) {
 	archive, err := bsa.Open(path, bsa.Options{})
 	if err != nil {
 		return nil, err
 	}
 	defer archive.Close()
-	for entry := range archive.Entries() {
-		if entry.Index() != index {
-			continue
-		}
-		if size, err := entry.Size(); err != nil || size > limit.WholeFile {
-			break
-		}
-		data, err := entry.ReadAll(nil)
-		if err == nil {
-			_, err = nif.Parse(data)
-		}
-		return data, err
+	if index >= archive.Len() {
+		return nil, fs.ErrNotExist // the archive has changed
 	}
-	return nil, fs.ErrNotExist
+	entry := archive.Entry(index)
+	size, err := entry.Size()
+	if err != nil || size > limit.WholeFile {
+		return nil, cmp.Or(err, errors.ErrUnsupported)
+	}
+	return entry.ReadAll(nil)
+}
+
+// packedQuestions asks about a loose material or script. The programs for those take only archives.
+func packedQuestions(f *sweep.File) []question {
+	path := f.Disk.Path
+	switch {
+	case f.Err != nil:
+		return nil
+	case f.Format == format.Script:
+		ask := func(ctx context.Context, e *engine.Engine) (any, error) {
+			return e.ValuesOfPacked(ctx, engine.ScriptSmoke, path, "scripts/loose.pex")
+		}
+		return []question{{program: engine.ScriptSmoke, at: []string{scriptsKey}, ask: ask}}
+	case text.Extension(path) == ".bgsm":
+		ask := func(ctx context.Context, e *engine.Engine) (any, error) {
+			const entry = "materials/loose.bgsm"
+			answer, err := e.ValuesOfPacked(ctx, engine.MaterialFiles, path, entry, "")
+			if err == nil && answer[entry] == nil {
+				err = errors.New("printed something else: no material")
+			}
+			return answer[entry], err
+		}
+		return []question{{program: engine.MaterialFiles, at: []string{materialKey}, ask: ask}}
+	}
+	return nil
 }
 
 // contentAsAsked reads those of an archive's trees, meshes, materials and scripts of which theirs holds values.
@@ -115,7 +139,13 @@ func contentAsAsked(ctx context.Context, f *sweep.File, archive *bsa.Archive, th
 		ours[materialFilesKey] = materials
 	}
 	if theirs[scriptsKey] != nil {
-		ours[scriptsKey] = countScripts(ctx, f, byKey, keysAt(theirs, scriptsKey, "opcodes"))
+		var scripts []bsa.Entry
+		for _, key := range entriesWith(byKey, ".pex") {
+			scripts = append(scripts, byKey[key])
+		}
+		counts := noScripts(theirs)
+		sweep.Entries(ctx, f, scripts, opcodesIn, counts.add)
+		ours[scriptsKey] = objectOf(counts)
 	}
 	return ours
 }
@@ -127,7 +157,7 @@ func materialFileAsAsked(f *sweep.File, _ object, _ *quirks) (object, error) {
 	}
 	material, err := bgsm.Parse(data)
 	if err != nil || material.Lighting == nil {
-		return object{"refused": notInFile{}}, err // two readers that both refuse it agree, whatever their words
+		return object{"refused": notInFile{}}, nil //nolint:nilerr // two readers that both refuse a material agree
 	}
 	l := material.Lighting
 	return object{
@@ -140,25 +170,36 @@ func materialFileAsAsked(f *sweep.File, _ object, _ *quirks) (object, error) {
 	}, nil
 }
 
-// countScripts counts an archive's compiled scripts, and their instructions by opcode.
-func countScripts(ctx context.Context, f *sweep.File, byKey map[string]bsa.Entry, askedOpcodes object) object {
-	var entries []bsa.Entry
-	for _, key := range entriesWith(byKey, ".pex") {
-		entries = append(entries, byKey[key])
+// scriptCounts counts compiled scripts, and their instructions by opcode.
+type scriptCounts struct {
+	Files   int            `json:"files"`
+	Unread  int            `json:"unread"`
+	Opcodes map[string]int `json:"opcodes"`
+}
+
+// noScripts returns counts to add to, with a zero for each opcode that theirs names.
+func noScripts(theirs object) *scriptCounts {
+	counts := &scriptCounts{Opcodes: map[string]int{}}
+	for name := range keysAt(theirs, scriptsKey, "opcodes") {
+		counts.Opcodes[name] = 0
 	}
-	unread, opcodes := 0, map[string]int{}
-	for name := range askedOpcodes {
-		opcodes[name] = 0
+	return counts
+}
+
+func (c *scriptCounts) add(opcodes map[string]int) {
+	c.Files++
+	if opcodes == nil {
+		c.Unread++
 	}
-	sweep.Entries(ctx, f, entries, opcodesIn, func(counts map[string]int) {
-		if counts == nil {
-			unread++
-		}
-		for name, n := range counts {
-			opcodes[name] += n
-		}
-	})
-	return object{"files": integer(len(entries)), "unread": integer(unread), "opcodes": objectOf(opcodes)}
+	for name, n := range opcodes {
+		c.Opcodes[name] += n
+	}
+}
+
+func scriptAsAsked(f *sweep.File, theirs object) object {
+	counts := noScripts(theirs)
+	counts.add(opcodesIn(f))
+	return object{scriptsKey: objectOf(counts)}
 }
 
 // opcodesIn returns nil for a script that cannot be read.

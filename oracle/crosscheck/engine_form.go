@@ -69,7 +69,7 @@ func (r *formReader) containerWeight(data schema.Value) float32 {
 	if stored := data.Bytes(); len(stored) >= 4 && r.q.makes(causeContainerData) {
 		return math.Float32frombits(binary.LittleEndian.Uint32(stored))
 	}
-	return float32(data.Get("weight").Float())
+	return data.Get("weight").Float()
 }
 
 // placement is where a reference stands.
@@ -81,11 +81,11 @@ type placement struct {
 func placementOf(root schema.Value) placement {
 	p := placement{scale: 1}
 	for axis, name := range []string{"x", "y", "z"} {
-		p.position[axis] = float32(root.Get("placement.position").Get(name).Float())
-		p.rotation[axis] = float32(root.Get("placement.rotation").Get(name).Float())
+		p.position[axis] = root.Get("placement.position").Get(name).Float()
+		p.rotation[axis] = root.Get("placement.rotation").Get(name).Float()
 	}
 	if scale := root.Get("scale"); scale.Exists() {
-		p.scale = float32(scale.Float())
+		p.scale = scale.Float()
 	}
 	return p
 }

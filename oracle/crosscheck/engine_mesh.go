@@ -3,6 +3,7 @@ package crosscheck
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/byrokit/byrokit/bsa"
@@ -99,7 +100,7 @@ func meshAsAsked(f *sweep.File, theirs object, q *quirks) (object, error) {
 	}
 	counts := countBlocks(f, mesh, q)
 	ours := objectOf(map[string]any{meshesKey: counts, "block_count": counts.Blocks})
-	ours[driftKey] = driftOf(counts)
+	ours[driftKey] = driftOfMesh(mesh, q)
 	if theirs["shapes"] != nil {
 		ours["shapes"] = shapesAsAsked(mesh, scene, q)
 	}
@@ -107,7 +108,26 @@ func meshAsAsked(f *sweep.File, theirs object, q *quirks) (object, error) {
 		data, _ := f.Bytes() // they were loaded to parse the mesh
 		ours[drawnKey], ours[materialsKey] = drawnShapes(mesh, scene, blocksRead(mesh, data, q), q)
 	}
+	if counts.misplaced {
+		ours[driftKey], ours[drawnKey], ours[materialsKey] = notInFile{}, notInFile{}, notInFile{}
+	}
 	return ours, nil
+}
+
+// driftOfMesh gives the blocks that the mistakes of q leave unfinished, and for each type the offset of its first.
+// The engine ends a rigid body of Fallout 4 early if what it takes for the count of constraints happens to be 0.
+func driftOfMesh(mesh *nif.File, q *quirks) object {
+	const unreadOfBody = 32
+	types, bodies := object{}, map[string]int{}
+	for i, span := range slices.Backward(mesh.Spans) {
+		name := block.TypeOf(mesh.Blocks[i])
+		markKey(types, name, span.Offset)
+		if refusedFor(mesh.Header.Version, mesh.Blocks[i]) == causeRigidBody && q.makes(causeRigidBody) {
+			bodies[name]++
+			types[name] = fmt.Sprintf("drift=+%d×%d", unreadOfBody, bodies[name])
+		}
+	}
+	return object{"blocks": integer(sum(bodies)), "types": types}
 }
 
 // driftOf says that no block is read too far or not far enough. After a wrong size in the header, a reader that

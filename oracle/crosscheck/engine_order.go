@@ -30,6 +30,9 @@ func judgeOrder(ctx context.Context, install *datadir.Install, line facts.Facts)
 		if q != nil {
 			err = m.replace(order, ours)
 		}
+		for cell := range order.Forms("CELL") {
+			markKey(keysAt(ours, "cells"), cell.ID.String(), cell.Offset)
+		}
 		for _, plugin := range order.Plugins() {
 			mine, asked := keysAt(ours, "plugins", plugin.Name), keysAt(theirs, "plugins", plugin.Name)
 			err = cmp.Or(err, m.remapAsAsked(ctx, plugin, mine, asked))

@@ -40,6 +40,8 @@ func sum(counts map[string]int) (total int) {
 type interiorFacts struct {
 	FormID     esm.FormID `json:"form_id"`
 	References int        `json:"references"`
+
+	offset int64
 }
 
 const interiorsKey = "interiors"
@@ -95,7 +97,7 @@ func interiorsOf(f *sweep.File) (map[string]*interiorFacts, error) {
 			if err != nil {
 				return nil, err
 			}
-			current = &interiorFacts{FormID: header.FormID}
+			current = &interiorFacts{FormID: header.FormID, offset: header.Offset}
 			if name, ok := record.Subrecord("EDID"); ok && name.Text() != "" {
 				interiors[name.Text()] = current
 			}
@@ -130,7 +132,9 @@ func pluginAsAsked(ctx context.Context, f *sweep.File, theirs object, q *quirks)
 			return nil, err
 		}
 		for name, cell := range interiors {
-			overlay(ours, nested(objectOf(cell), interiorsKey, describe.Text(name)))
+			described := objectOf(cell)
+			mark(described, cell.offset)
+			overlay(ours, nested(described, interiorsKey, describe.Text(name)))
 		}
 	}
 	records, err := recordsAsAsked(ctx, f, theirs, q)

@@ -173,7 +173,7 @@ func (s *recordSurvey) result() object {
 	markPart(s.billboards, Trees)
 	return object{
 		formsKey: s.forms, billboardsKey: s.billboards, exteriorsKey: s.exteriors, "exterior_count": integer(exteriors),
-		navmeshesKey: object{"count": integer(s.navmeshes), "vertices": integer(s.vertices), "triangles": integer(s.faces)},
+		navmeshesKey: objectOf(map[string]int{"count": s.navmeshes, "vertices": s.vertices, "triangles": s.faces}),
 	}
 }
 
@@ -191,7 +191,8 @@ func billboardOf(record esm.Record, tree spt.Record, q *quirks) object {
 		clamped := func(v float32) float32 { return min(max(v, -v, 16), 8192) }
 		half, height := clamped(size[0])/2, clamped(size[1])
 		ours["positions"] = []any{
-			measuredList(-half, 0, 0), measuredList(half, 0, 0), measuredList(half, height, 0), measuredList(-half, height, 0),
+			measuredList(-half, 0, 0), measuredList(half, 0, 0),
+			measuredList(half, height, 0), measuredList(-half, height, 0),
 		}
 		ours["center"], ours["radius"] = measuredList(0, height/2, 0), "NaN"
 	}

@@ -3,6 +3,8 @@ package crosscheck
 import (
 	"context"
 	"encoding/json"
+	"os"
+	"path/filepath"
 	"strconv"
 
 	"github.com/byrokit/byrokit/internal/describe"
@@ -20,9 +22,20 @@ type walkFacts struct {
 	Sizes      map[int64]int    `json:"payload_sizes"`
 }
 
-func treeQuestion(path string, entry ...string) question {
+func looseTreeQuestion(path string) question {
+	return treeQuestion(func() ([]byte, error) { return os.ReadFile(path) }, path)
+}
+
+// treeQuestion asks about a loose tree or an archive's entry, whose bytes content returns.
+func treeQuestion(content func() ([]byte, error), path string, entry ...string) question {
 	return question{program: engine.TreeWalk, ask: func(ctx context.Context, e *engine.Engine) (any, error) {
 		walk, err := e.Walk(ctx, path, entry...)
+		if err != nil {
+			return nil, err
+		}
+		if data, unread := content(); unread == nil { // the comparison reports a tree that we cannot read
+			err = e.WalkBack(ctx, &walk, filepath.Base(path), data)
+		}
 		payloads := map[int64]string{}
 		for offset, stored := range walk.Payloads {
 			payloads[offset] = describe.Payload(stored)

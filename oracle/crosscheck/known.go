@@ -50,6 +50,7 @@ func ReadKnown(r io.Reader) ([]KnownDifference, error) {
 	table.Comma, table.Comment, table.FieldsPerRecord, table.LazyQuotes = '\t', '#', -1, true
 	columns := knownColumns{file: 0, field: 1, cause: 2, ours: 3, theirs: 4}
 	var known []KnownDifference
+	hasHeader := false
 	for {
 		row, err := table.Read()
 		if errors.Is(err, io.EOF) {
@@ -58,7 +59,7 @@ func ReadKnown(r io.Reader) ([]KnownDifference, error) {
 			return nil, err
 		}
 		if named := columnsNamedBy(row); named.file >= 0 && named.field >= 0 {
-			columns = named
+			columns, hasHeader = named, true
 			continue
 		}
 		if strings.TrimSpace(strings.Join(row, "")) == "" {
@@ -68,7 +69,9 @@ func ReadKnown(r io.Reader) ([]KnownDifference, error) {
 			File: cell(row, columns.file), Field: cell(row, columns.field),
 			Cause: Cause(cmp.Or(cell(row, columns.cause), "known")),
 		}
-		k.Ours, k.Theirs = cell(row, columns.ours), cell(row, columns.theirs)
+		if hasHeader || len(row) > columns.theirs { // a fourth column alone is a remark
+			k.Ours, k.Theirs = cell(row, columns.ours), cell(row, columns.theirs)
+		}
 		if k.File == "" || !strings.HasPrefix(k.Field, "/") {
 			line, _ := table.FieldPos(0)
 			return nil, fmt.Errorf("line %d: want a file, a field that begins with / and a cause, separated by "+
@@ -84,7 +87,9 @@ func columnsNamedBy(row []string) knownColumns {
 	at := func(name string) int {
 		return slices.IndexFunc(row, func(c string) bool { return strings.EqualFold(strings.TrimSpace(c), name) })
 	}
-	return knownColumns{file: at("file"), field: at("field"), cause: at("cause"), ours: at("ours"), theirs: at("theirs")}
+	return knownColumns{
+		file: at("file"), field: at("field"), cause: at("cause"), ours: at("ours"), theirs: at("theirs"),
+	}
 }
 
 func cell(row []string, column int) string {

@@ -11,6 +11,9 @@ const (
 	maxListedReferences = 5000
 	// maxProbedForms bounds the FormIDs on the command line of probe_form, for which Windows has 32,767 characters.
 	maxProbedForms = 2000
+	// maxDrawnDepth is the deepest node that the engine draws. maxDrawnVisits bounds the walk of a mesh whose nodes
+	// share children, which could otherwise grow exponentially.
+	maxDrawnDepth, maxDrawnVisits = 128, 1 << 17
 	// maxDumpedTypes is how many types of a plugin have their first record compared byte by byte.
 	maxDumpedTypes = 4
 )

@@ -62,9 +62,12 @@ func encoded(value any) json.RawMessage {
 	return raw
 }
 
-// lookup returns the value that keys lead to, or nil.
+// lookup returns the value that keys lead to, or nil. All that is inside a [notInFile] is one too.
 func lookup(value any, keys ...string) any {
 	for _, key := range keys {
+		if _, chosen := value.(notInFile); chosen {
+			break
+		}
 		inner, _ := value.(object)
 		value = inner[key]
 	}

@@ -1,6 +1,7 @@
 package crosscheck
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -48,20 +49,21 @@ type partRow struct {
 var partRows = []partRow{
 	{
 		part: Trees, title: "trees and billboards", subject: "tree", programs: []engine.Program{engine.TreeWalk},
-		telling: []string{"billboard", billboardsKey}, gap: "no billboard",
+		telling: []string{"billboard", billboardsKey}, gap: "no billboard compared",
 	},
 	{
-		part: Vertices, title: "BSTriShape vertices", subject: "BSTriShape", programs: []engine.Program{engine.ShapeBounds},
-		telling: []string{"uvs_sha256", "normals_sha256", "first_vertex"}, gap: "no UV or normal",
+		part: Vertices, title: "BSTriShape vertices", subject: "BSTriShape",
+		programs: []engine.Program{engine.ShapeBounds},
+		telling:  []string{"uvs_sha256", "normals_sha256", "first_vertex"}, gap: "no UV or normal compared",
 	},
 	{
 		part: LZ4Archives, title: "LZ4 archives", subject: "LZ4 entry",
 		programs: []engine.Program{engine.BSAExtract, engine.BA2Extract},
-		telling:  []string{"sha256", "pixels_sha256"}, gap: "no content",
+		telling:  []string{"sha256", "pixels_sha256"}, gap: "no content compared",
 	},
 	{
 		part: Remapping, title: "FormID remapping", subject: "load order",
-		telling: []string{"form_ids", "form_ids_sha256"}, gap: "no record's ID",
+		telling: []string{"form_ids", "form_ids_sha256"}, gap: "no record's ID compared",
 	},
 	{part: ECS, title: "ECS", subject: "trace"},
 }
@@ -80,7 +82,8 @@ func topicOf(marked Part, keys []string) topic {
 			return topic{part: row.part}
 		}
 		if row.part == marked {
-			return topic{marked, slices.ContainsFunc(keys, func(k string) bool { return slices.Contains(row.telling, k) })}
+			tells := func(key string) bool { return slices.Contains(row.telling, key) }
+			return topic{marked, slices.ContainsFunc(keys, tells)}
 		}
 	}
 	return topic{}
@@ -99,34 +102,41 @@ func (c *Comparison) countParts(opts Options) {
 		}
 		if result.Values == 0 {
 			result.NotChecked = row.whyNot(opts)
-		} else {
-			result.Source, result.Readers = "recorded", c.readers[row.part]
-			if opts.Live {
-				result.Source = "live"
-			}
-			if telling == 0 {
-				result.Gap = row.gap
-			}
+			c.Parts = append(c.Parts, result)
+			continue
+		}
+		result.Source, result.Readers, result.Gap = "recorded", c.readers[row.part], row.lacking(opts)
+		if opts.Live {
+			result.Source = "live"
+		}
+		if telling == 0 {
+			result.Gap = cmp.Or(result.Gap, row.gap)
 		}
 		c.Parts = append(c.Parts, result)
 	}
 }
 
-func (row partRow) whyNot(opts Options) string {
+// lacking names the part's programs that the files call for and that are absent, or returns "".
+func (row partRow) lacking(opts Options) string {
 	var absent []string
 	for _, p := range opts.Programs {
 		if !p.Present && p.Possible > 0 && slices.Contains(row.programs, engine.Program(p.Name)) {
 			absent = append(absent, p.Name)
 		}
 	}
+	if absent == nil {
+		return ""
+	}
+	return "the engine's folder lacks " + strings.Join(absent, " and ")
+}
+
+func (row partRow) whyNot(opts Options) string {
 	hasReader := slices.ContainsFunc(opts.Programs, func(p ProgramRuns) bool { return p.Name == readerProgram })
 	switch {
-	case absent != nil:
-		return "the engine's folder lacks " + strings.Join(absent, " and ")
 	case row.programs == nil && len(opts.Programs) > 0 && !hasReader:
 		return "none of the engine's programs prints it; a reader can"
 	case row.part == Remapping && opts.Install == nil:
 		return "no load order was given"
 	}
-	return "no " + row.subject + " is among the answers"
+	return cmp.Or(row.lacking(opts), "no "+row.subject+" is among the answers")
 }

@@ -52,7 +52,8 @@ func AskReader(ctx context.Context, program string, paths []string, opts EngineO
 	}
 	runs := ProgramRuns{Name: readerProgram, Present: true, Possible: len(questions) + len(others)}
 	answers := &EngineAnswers{Programs: []ProgramRuns{runs}}
-	if err := answers.collect(ctx, nil, slices.Concat(sample(questions, opts.Sample), others), opts.Options); err != nil {
+	chosen := slices.Concat(sample(questions, opts.Sample), others)
+	if err := answers.collect(ctx, nil, chosen, opts.Options); err != nil {
 		return nil, err
 	}
 	return answers, nil

@@ -3,6 +3,7 @@ package crosscheck
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"strconv"
 
 	"github.com/byrokit/byrokit/format"
@@ -11,11 +12,10 @@ import (
 	"github.com/byrokit/byrokit/oracle/trace"
 )
 
-// traceFormat marks a line that is about no file. It holds an ECS trace and a reader's results for it.
+// traceFormat marks a line that is about no file. It holds an ECS trace with a reader's results.
 const traceFormat format.Format = "trace"
 
 type traceFacts struct {
-	Trace   string `json:"trace"`
 	Results string `json:"results"`
 }
 
@@ -27,12 +27,31 @@ func traceQuestions(reader *engine.Reader) []question {
 			if err == nil && len(bytes.TrimSpace(results)) == 0 {
 				err = errNoAnswer
 			}
-			return traceFacts{Trace: string(standard.Trace), Results: string(results)}, err
+			if err == nil {
+				err = answersTo(standard.Trace, results)
+			}
+			return traceFacts{Results: string(results)}, err
 		}
 		file := format.Found{Name: standard.Name}
 		questions = append(questions, question{program: readerProgram, file: file, format: traceFormat, ask: ask})
 	}
 	return questions
+}
+
+// answersTo returns an error unless results repeat every operation of a trace, each with a result.
+func answersTo(operations, results []byte) error {
+	if _, err := trace.Compare(operations, results); err != nil {
+		return fmt.Errorf("printed something else: %w", err)
+	}
+	return nil
+}
+
+func replay(results string) (*trace.Comparison, error) {
+	answered, err := trace.Parse([]byte(results))
+	if err != nil {
+		return nil, err
+	}
+	return answered.Check()
 }
 
 // judgeTrace replays a trace and compares each result. Results that cannot be parsed are one difference.
@@ -42,9 +61,8 @@ func judgeTrace(line facts.Facts) comparer {
 	if theirs[failuresKey] != nil {
 		return compare(line.File(), ours, theirs)
 	}
-	operations, _ := theirs["trace"].(string)
 	results, _ := theirs["results"].(string)
-	replayed, err := trace.Compare([]byte(operations), []byte(results))
+	replayed, err := replay(results)
 	if err != nil {
 		return compare(line.File(), ours, nested(err.Error(), failureKeys(readerProgram)...))
 	}

@@ -1,4 +1,5 @@
-// Gendata writes the sample folders Data, Mods and Samples: into testdata, or into the folder that it is given.
+// Gendata writes the sample folders Data, Mods, Samples and Specimens: into testdata, or into the folder that it is
+// given.
 package main
 
 import (
@@ -24,6 +25,12 @@ func main() {
 	}
 	if err == nil {
 		err = write(filepath.Join(dir, "Samples"), demo.Samples())
+	}
+	if err == nil {
+		data, err = demo.Specimens(context.Background())
+	}
+	if err == nil {
+		err = write(filepath.Join(dir, "Specimens"), data)
 	}
 	if err != nil {
 		log.Fatal(err)

@@ -45,16 +45,16 @@ func Files(ctx context.Context) (map[string][]byte, error) {
 		delete(files, name)
 	}
 	var err error
-	data["Base.bsa"], err = pack(ctx, files)
+	data["Base.bsa"], err = pack(ctx, bsa.PackOptions{Game: game.SkyrimSE}, files)
 	return data, err
 }
 
-func pack(ctx context.Context, files map[string][]byte) ([]byte, error) {
+func pack(ctx context.Context, opts bsa.PackOptions, files map[string][]byte) ([]byte, error) {
 	folder := fstest.MapFS{}
 	for name, data := range files {
 		folder[name] = &fstest.MapFile{Data: data}
 	}
-	w, err := bsa.NewWriter(bsa.PackOptions{Game: game.SkyrimSE, Workers: 1})
+	w, err := bsa.NewWriter(opts)
 	if err != nil {
 		return nil, err
 	}

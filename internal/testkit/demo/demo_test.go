@@ -22,6 +22,11 @@ func TestCommittedFilesAreCurrent(t *testing.T) {
 	wantCommitted(t, "Data", files)
 	wantCommitted(t, "Mods", Mods())
 	wantCommitted(t, "Samples", Samples())
+	specimens, err := Specimens(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantCommitted(t, "Specimens", specimens)
 }
 
 func wantCommitted(t *testing.T, folder string, files map[string][]byte) {
