@@ -43,6 +43,7 @@ const (
 	causeShortSubrecords  Cause = "short-subrecords"
 	causeStarfieldAxes    Cause = "starfield-axes"
 	causeFirstNode        Cause = "first-node-root"
+	causeDynamicTangents  Cause = "dynamic-tangents"
 	causeRepeatedRead     Cause = trace.CauseRepeatedRead
 	causeRefusedLock      Cause = trace.CauseRefusedLock
 )
@@ -106,6 +107,8 @@ var explanations = map[Cause]string{
 		"their nodes; they are Z up, as in every game.",
 	causeFirstNode: "The engine takes the first node of a mesh for its only root, and loses what lies outside " +
 		"it; the footer lists the roots.",
+	causeDynamicTangents: "The engine drops the tangents of a BSDynamicTriShape without a skin, and computes " +
+		"others; each bitangent's x is the fourth component of its dynamic vertex.",
 	causeRepeatedRead: "The engine skips the lock-order check when a thread reads a storage that it already reads;" +
 		" that can deadlock behind a waiting writer.",
 	causeRefusedLock: "The engine keeps a lock that it refused in the thread's list of held locks, so that a " +

@@ -27,10 +27,22 @@ func shapesAsAsked(mesh *nif.File, scene *nif.Scene, q *quirks) object {
 		if skin := misreadSkin(mesh, shape, q); skin != nil {
 			overlay(ours, objectOf(describe.Weights(skin)))
 		}
+		if hasLoneTangents(shape) && q.makes(causeDynamicTangents) {
+			ours["bitangents_sha256"], ours["mirrored_vertices"] = notInFile{}, notInFile{}
+			for _, vertex := range []string{"first_vertex", "middle_vertex", "last_vertex"} {
+				ours[vertex] = object{"bitangent": notInFile{}}
+			}
+		}
 		markShape(ours, mesh, shape)
 		shapes[strconv.Itoa(shape.Block)] = ours
 	}
 	return shapes
+}
+
+// hasLoneTangents reports whether a shape's own packed vertices have tangents, and leave positions to its dynamic ones.
+func hasLoneTangents(shape nif.Shape) bool {
+	dynamic, ok := shape.Object.(*block.BSDynamicTriShape)
+	return ok && dynamic.Vertices.Tangents != nil && dynamic.Vertices.Positions == nil
 }
 
 // partitionsOf returns the partitions of a BSTriShape's skin, or nil.

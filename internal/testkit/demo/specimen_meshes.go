@@ -70,21 +70,25 @@ func meshSpecimens() fileSet {
 		body, _ := skinned(g)
 		made["meshes/"+g.String()+"-static.nif"], made["meshes/"+g.String()+"-skinned.nif"] = b.Encode(), body.Encode()
 	}
-	made["meshes/sse-dynamic.nif"] = dynamicHead()
+	made["meshes/sse-dynamic.nif"] = makeDynamic(skinned(game.SkyrimSE))
 	return made
 }
 
-// dynamicHead keeps its positions apart from the rest of its vertices, as faces do.
-func dynamicHead() []byte {
-	b, partitions := skinned(game.SkyrimSE)
-	const shapeIndex = 1
-	head, vertices := &block.BSDynamicTriShape{BSTriShape: *b.Blocks[shapeIndex].(*block.BSTriShape)}, &partitions.Vertices
-	for i, p := range vertices.Positions {
-		head.Dynamic = append(head.Dynamic, block.Vec4{p[0], p[1], p[2], vertices.BitangentX[i]})
+// makeDynamic moves the positions of the shape in block 1 out of its packed vertices, as faces have them.
+func makeDynamic(b niftest.Builder, partitions *block.NiSkinPartition) []byte {
+	shape := &block.BSDynamicTriShape{BSTriShape: *b.Blocks[1].(*block.BSTriShape)}
+	vertices := &shape.Vertices
+	if partitions != nil {
+		vertices = &partitions.Vertices
 	}
-	head.NumVertices, vertices.Positions, vertices.BitangentX = uint16(len(head.Dynamic)), nil, nil
-	b.Blocks[shapeIndex] = head
-	describeAnew(b, &head.BSTriShape, partitions)
+	for i, p := range vertices.Positions {
+		shape.Dynamic = append(shape.Dynamic, block.Vec4{p[0], p[1], p[2], vertices.BitangentX[i]})
+	}
+	shape.NumVertices, vertices.Positions, vertices.BitangentX = uint16(len(shape.Dynamic)), nil, nil
+	b.Blocks[1], shape.Desc = shape, vertices.Describe(b.Header.Version, 0)
+	if partitions != nil {
+		describeAnew(b, &shape.BSTriShape, partitions)
+	}
 	return b.Encode()
 }
 
@@ -107,6 +111,8 @@ func meshFaults() fileSet {
 	partitions.Vertices.Weights, partitions.Vertices.BoneIndices = nil, nil
 	describeAnew(unflagged, unflagged.Blocks[1].(*block.BSTriShape), partitions)
 
+	rigid := niftest.New(game.SkyrimSE)
+	unlikeShape(rigid, "Circlet", block.ShaderDefault, 0)
 	upright := niftest.New(game.Starfield)
 	upright.Geometry(0, niftest.StarfieldShape{Name: "Floor", Mesh: niftest.QuadMesh(false)})
 	rootLast := niftest.New(game.SkyrimSE)
@@ -120,6 +126,7 @@ func meshFaults() fileSet {
 		"faults/sse-partition-indices.nif": mapped.Encode(),
 		"faults/sse-bone-indices.nif":      reversed.Encode(),
 		"faults/unflagged-skin.nif":        unflagged.Encode(),
+		"faults/dynamic-tangents.nif":      makeDynamic(rigid, nil),
 		"faults/starfield-axes.nif":        upright.Encode(),
 		"faults/first-node-root.nif":       rootLast.Encode(),
 		"faults/fo4-rigid-body.nif":        meshOf(fallout4, block.New("bhkRigidBody")),
