@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/byrokit/byrokit/esm"
+	"github.com/byrokit/byrokit/esm/schema"
 	"github.com/byrokit/byrokit/game"
 )
 
@@ -87,6 +88,7 @@ func (d *dresser) icon(id esm.FormID) string {
 	}
 	record, err := form.Read()
 	d.err = cmp.Or(d.err, err)
-	s, _ := record.Subrecord("ICON")
-	return d.order.CodePage().Decode(s.Text())
+	var decoded schema.Record
+	form.Plugin.Decoder().Decode(record, &decoded)
+	return decoded.Root().Get("texture").Text()
 }

@@ -136,6 +136,6 @@ func (f *findings) notDecoded(g game.Game) diag.Warning {
 		names = append(names[:named], fmt.Sprintf("and %d more types", len(names)-named))
 	}
 	return diag.Warnf(WarnNotDecoded, diag.NoOffset,
-		"%s has no layout here for %s, so only the subrecords that all records share are decoded (records: %d)",
+		"only the subrecords that all records share are known in %s's %s; the rest is not decoded (records: %d)",
 		g.Title(), strings.Join(names, ", "), records)
 }

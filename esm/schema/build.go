@@ -190,7 +190,7 @@ func (b *builder) leafBytes(n *node, d *Draft) []byte {
 	text := ""
 	switch {
 	case n.counted != "" && (d == nil || d.Text == automatic):
-		text = strconv.Itoa(n.weight * b.trail.length(n.counted))
+		text = strconv.Itoa(b.trail.count())
 	case d == nil && n.size != rest:
 		return make([]byte, n.size)
 	case d == nil:

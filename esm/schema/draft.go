@@ -160,6 +160,21 @@ type step struct {
 // trail holds the steps from the root down to the draft in hand.
 type trail []step
 
+// count returns the right value for the number at the end of the trail, which counts or announces other values.
+func (t trail) count() int {
+	number, parent := t[len(t)-1].node, t[len(t)-2].draft
+	if !number.announcing {
+		return number.weight * t.length(number.counted)
+	}
+	bits := 0
+	for bit, name := range strings.Fields(number.counted) {
+		if parent.part(name) != nil {
+			bits |= 1 << bit
+		}
+	}
+	return bits
+}
+
 // length returns the number of items or bytes at a path that begins in the nearest map which has it, or 0.
 func (t trail) length(path string) int {
 	for _, around := range slices.Backward(t) {

@@ -175,7 +175,7 @@ func (d *drafter) dropCounts() {
 	}
 	for _, c := range d.counts {
 		own, parent := c.trail[len(c.trail)-1], c.trail[len(c.trail)-2]
-		length := own.node.weight * c.trail.length(own.node.counted)
+		length := c.trail.count()
 		if own.draft.Text != strconv.Itoa(length) {
 			continue
 		}

@@ -47,6 +47,8 @@ type node struct {
 	keyed   bool
 	keyPath string
 
+	announcing bool // counted holds the names of members, and the number has a bit for each
+
 	picker   func(scope) string // names the case of a choice
 	tag      string             // the case that this alternative stands for
 	deferred bool               // the choice is made once the whole record is read

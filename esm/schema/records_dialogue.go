@@ -260,3 +260,17 @@ var _ = define("VTYP", "voice type", fallouts|skyrims|fo4, func() members {
 		sub("DNAM", u8("flags").flags("allow-default-dialogue female")),
 	}
 })
+
+var _ = define("SPCH", "speech challenge", starfield, func() members {
+	return members{
+		editorID(),
+		sub("SPWI", i16("stage_if_won")),
+		sub("SPLO", i16("stage_if_lost")),
+		marker("SRAN", "scenes_in_order"),
+		marker("SGEN", "scenes_need_keywords"),
+		sub("SPQU", link("quest", "QUST")),
+		keywords(),
+		sub("SPMA", list("scenes", link("scene", "SCEN"))),
+		sub("DIFF", u16("difficulty").enum("easy medium hard")),
+	}
+})

@@ -39,6 +39,14 @@ var _ = define("LVSP", "levelled spell", oblivion|skyrims|fo4, func() members {
 	return members{levelledList(link("form", "SPEL LVSP SHOU"), "use-all", "")}
 })
 
+var _ = define("LVLB", "levelled base form", starfield, func() members {
+	return members{
+		levelledList(link("form", "GBFM LVLB"), "",
+			"calculate-all disable-if-empty disable-if-empty-2 _ allow-shift-up 9=only-ships"),
+		model(),
+	}
+})
+
 // levelledList is what all lists share. Their flags differ from the third on.
 func levelledList(form *node, moreFlags, starfieldFlags string) *node {
 	const firstFlags = "all-levels each-item "

@@ -12,6 +12,9 @@ var _ = define("SCPT", "script", before(skyrim), func() members {
 	}
 })
 
+// Skyrim keeps the type, with nothing in it.
+var _ = define("SCPT", "script", skyrims, func() members { return members{editorID()} })
+
 // embeddedScript is SCHR with its compiled form, source, variables and references.
 func embeddedScript(name string) *node { return group(name, scriptParts()).in(before(skyrim)) }
 
@@ -135,7 +138,7 @@ func fragmentFunction() *node {
 func eventFragments(more ...*node) *node {
 	return papyrusWith(tuple("fragments",
 		i8("format"),
-		u8("events").flags("on-begin on-end on-change"),
+		u8("events").announces("on_begin on_end on_change"),
 		fragmentScript(),
 		tuple("on_begin", fragmentFunction()).when(has("events", 1)),
 		tuple("on_end", fragmentFunction()).when(has("events", 2)),

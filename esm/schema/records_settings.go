@@ -177,3 +177,32 @@ var _ = define("OVIS", "object visibility manager", fo4, func() members {
 })
 
 var _ = define("MICN", "menu icon", fallouts, func() members { return members{editorID(), icons()} })
+
+var _ = define("GPOF", "gameplay option", starfield, func() members {
+	setting := func(name string) *node { return oneOf(u8(name).yesNo().when(is("type", 0)), f32(name)) }
+	return members{
+		editorID(),
+		sub("NNAM", prose("name", Strings)),
+		sub("DNAM", prose("description", Strings)),
+		sub("TNAM", u8("type").enum("switch number")),
+		sub("VNAM", setting("value")),
+		sub("WNAM", setting("default")),
+		subOf("GPOD", "range", floats("min max step")),
+		repeat("choices", group("choice",
+			sub("VOVS", prose("label", Strings)),
+			sub("VORV", f32("value")),
+			sub("RESN", prose("reward_name", Strings)),
+			sub("VORN", f32("reward")),
+		).startsAnywhere()),
+		keywords(),
+	}
+})
+
+var _ = define("GPOG", "gameplay option group", starfield, func() members {
+	return members{
+		editorID(),
+		sub("NNAM", prose("name", Strings)),
+		sub("BNAM", u8("holds_groups").yesNo()),
+		sub("GOGL", list("members", link("member", "GPOF GPOG"))),
+	}
+})

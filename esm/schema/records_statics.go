@@ -137,6 +137,7 @@ var _ = define("TREE", "tree", skyrims|fo4, func() members {
 		sceneryFlags(""),
 		objectOpening(),
 		model(),
+		sub("ICON", text("leaf_texture")), // of a SpeedTree model that was carried over from an earlier game
 		harvest(),
 		displayName(),
 		subOf("CNAM", "data",

@@ -74,6 +74,60 @@ func Types(g game.Game) []string {
 // Title says what a record of a type is, such as "weapon". It returns "" if the type has no layout in the game.
 func Title(g game.Game, recordType string) string { return layoutOf(g, recordType).title }
 
+// FieldNames returns the names that can follow some others in a path through a type of record, in any game, sorted
+// and each once. The path passes through a list to its items without a step of its own.
+func FieldNames(recordType string, path ...string) []string {
+	var reached members
+	for _, g := range game.All() {
+		reached = append(reached, layoutOf(g, recordType).root.namedParts()...)
+	}
+	for _, step := range path {
+		var next members
+		for _, n := range reached {
+			if n.name == step {
+				next = append(next, n.namedParts()...)
+			}
+		}
+		reached = next
+	}
+	var found []string
+	for _, n := range reached {
+		found = append(found, n.name)
+	}
+	slices.Sort(found)
+	return slices.Compact(found)
+}
+
+// namedParts returns the members of a struct or group, or those of a list's items.
+func (n *node) namedParts() members {
+	var parts members
+	for _, member := range n.members {
+		for _, alternative := range member.alternatives() {
+			if n.isList() {
+				parts = append(parts, alternative.namedParts()...)
+			} else {
+				parts = append(parts, alternative)
+			}
+		}
+	}
+	return parts
+}
+
+// alternatives returns the nodes that a choice can turn out to be. Any other node is its own only alternative.
+func (n *node) alternatives() members {
+	switch n.kind {
+	case kindAgain:
+		return members{n.target}
+	case kindChoice:
+		var found members
+		for _, alternative := range n.members {
+			found = append(found, alternative.alternatives()...)
+		}
+		return found
+	}
+	return members{n}
+}
+
 // FlagName returns the name that a bit of a record's header has for one type of record, or "" if it has none.
 func FlagName(g game.Game, recordType string, bit int) string {
 	flags := layoutOf(g, recordType).flags

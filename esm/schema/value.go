@@ -135,6 +135,9 @@ func (v Value) lookUp() (text string, found bool) {
 // IsLink reports whether the value is a FormID.
 func (v Value) IsLink() bool { return v.Exists() && v.node.stored == field.FormID && v.size > 0 }
 
+// IsList reports whether the value's parts are items, and not members with names of their own.
+func (v Value) IsList() bool { return v.Exists() && v.node.isList() }
+
 // Targets returns the types of record that a link may name, or none if it may name any. The slice must not be changed.
 func (v Value) Targets() []string {
 	if !v.Exists() {

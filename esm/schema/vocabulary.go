@@ -121,6 +121,13 @@ func (n *node) countsEach(path string, weight int) *node {
 	return n
 }
 
+// announces marks a number whose bits, from bit 0 up, say which of some later members of its struct are there.
+// Writing keeps it right.
+func (n *node) announces(names string) *node {
+	n.announcing = true
+	return n.counts(names)
+}
+
 // derived marks a value that follows from the rest of the plugin, so that a comparison passes over it.
 func (n *node) derived() *node {
 	n.traits |= field.Framing

@@ -32,12 +32,14 @@ folders, archives or an install.
 
 SUBJECT is one of:
   WATR.DNAM, *.EDID                 a subrecord: its lengths, or with --as its values
+  WEAP.data.weight, NPC_.field.race a field of a record, as dump names it ("field." before four letters)
   BSLightingShaderProperty.type     a field of a block, as dump names it; a path can follow links
   WATR, BSXFlags, 'bhk*'            records or blocks themselves
   4003, tags                        a tree's tag, or how often each tag occurs
 
 --where and --by take terms:
-  of a record   DATA (its length), DATA:u32@4, plugin, record.type, record.flags, record.version
+  of a record   a field, DATA (its length), DATA:u32@4, plugin, record.type, record.flags,
+                record.version
   of a block    a field, block.type, block.size, block.status, file.version, file.shapes,
                 file.collisions, or a type or field of other blocks, as in BSXFlags.value
   of a tree     4003, 4003:length, tags, file.variant
@@ -45,6 +47,7 @@ SUBJECT is one of:
 and conditions: TERM (not zero or blank), !TERM, or TERM with = != < <= > >= ~ (contains)
 or & (shares a bit) and a value. Join alternatives with |.`,
 		Example: `  byrokit census STAT.OBND --lengths --by plugin --data testdata/Data
+  byrokit census REFR.field.base --where 'placement.position.z>0' testdata/Data
   byrokit census REFR.DATA --as f32@8 testdata/Data/Base.esm
   byrokit census BSLightingShaderProperty.type --where texture_set.textures.1 --by flag_names=glow_map testdata/Data
   byrokit census 4003 testdata/Data`,

@@ -106,9 +106,12 @@ func (a *app) dump(ctx context.Context, args []string, flags dumpFlags, install 
 	case flags.frame != nil && (flags.fields || flags.at != nil):
 		return usagef("--frame shows a pose, and --fields and --at show bytes; give one of them")
 	case !namesRecord(args, install):
-		args = winningCopy(args, install)
-		flags.page = a.pageOfFile(args[0], install)
-		return a.dumpFile(ctx, args, flags)
+		file, err := winningCopy(args, install)
+		if err != nil {
+			return err
+		}
+		flags.page = a.pageOfFile(file[0], install)
+		return a.dumpFile(ctx, file, flags)
 	case flags.frame != nil:
 		return usagef("--frame is for Havok clips, and %s names a record", args[0])
 	case flags.block != nil || flags.record != "":

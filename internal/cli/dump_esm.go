@@ -129,7 +129,7 @@ func (a *app) dumpPluginRecord(ctx context.Context, f *format.File, flags dumpFl
 }
 
 func (a *app) noteNoLayout(g game.Game, t esm.Type) {
-	a.notef("%s has no layout here for %s, so the rest of the record is not decoded", g.Title(), t)
+	a.notef("only the subrecords that all records share are known in %s's %s; the rest is not decoded", g.Title(), t)
 }
 
 func (f dumpFlags) textEncoding(g game.Game, language esm.Language) codepage.CodePage {

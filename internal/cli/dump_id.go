@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"strings"
 
@@ -25,23 +26,24 @@ func namesRecord(args []string, flags *installFlags) bool {
 }
 
 // winningCopy turns a path that is not on disk into the FILE [ENTRY] that an install has for it, if there is one.
-func winningCopy(args []string, flags *installFlags) []string {
-	if _, absent := existing(args[0]); absent == nil || len(args) > 1 || !flags.chosen() {
-		return args
+func winningCopy(args []string, flags *installFlags) ([]string, error) {
+	_, absent := existing(args[0])
+	if absent == nil || len(args) > 1 || !flags.chosen() {
+		return args, nil
 	}
 	install, err := flags.openInstall()
 	if err != nil {
-		return args
+		return nil, fmt.Errorf("%w; nor can it be sought in the install: %w", absent, err)
 	}
 	defer install.Close()
 	path, _ := install.FS().Resolve(args[0])
 	switch sources := install.FS().Sources(path); {
 	case len(sources) == 0:
-		return args
+		return args, nil
 	case sources[0].Archive:
-		return []string{sources[0].File, path}
+		return []string{sources[0].File, path}, nil
 	default:
-		return []string{sources[0].File}
+		return []string{sources[0].File}, nil
 	}
 }
 

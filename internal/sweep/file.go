@@ -8,6 +8,7 @@ import (
 
 	"github.com/byrokit/byrokit/bsa"
 	"github.com/byrokit/byrokit/diag"
+	"github.com/byrokit/byrokit/esm"
 	"github.com/byrokit/byrokit/format"
 	"github.com/byrokit/byrokit/internal/source"
 )
@@ -63,6 +64,9 @@ func (f *File) Verify(ctx context.Context) ([]diag.Warning, error) {
 	}
 	return f.opened.Verify(ctx)
 }
+
+// DecodeOptions is [format.File.DecodeOptions].
+func (f *File) DecodeOptions() esm.DecodeOptions { return f.opened.DecodeOptions() }
 
 // Facts is [format.File.Facts], or else returns why the file cannot be read.
 func (f *File) Facts(ctx context.Context) (json.RawMessage, error) {

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/byrokit/byrokit/esm"
+	"github.com/byrokit/byrokit/esm/schema"
 	"github.com/byrokit/byrokit/format"
 	"github.com/byrokit/byrokit/internal/sweep"
 )
@@ -21,8 +22,12 @@ import (
 // countedRecord is a record with the plugin that holds it.
 type countedRecord struct {
 	esm.Record
-	file   *sweep.File
-	plugin *esm.File
+	file    *sweep.File
+	decoder *esm.Decoder
+	decoded schema.Record
+	err     error // why a named field cannot be read
+
+	unknownGame error
 }
 
 func (r *countedRecord) pluginName() string { return path.Base(r.file.DataPath()) }
@@ -37,59 +42,69 @@ func (r *countedRecord) String() string {
 
 // key names the record that an ID in r leads to, so that IDs from different plugins compare.
 func (r *countedRecord) key(id uint32) string {
-	owner := r.pluginName()
-	masters := r.plugin.Header.Masters
 	if id == 0 {
 		return "none"
-	} else if int(id>>24) < len(masters) {
-		owner = r.file.CodePage().Decode(masters[id>>24])
 	}
-	return sweep.Clipped(esm.FormKey{Plugin: owner, Object: id & 0xFFFFFF}.String())
+	return sweep.Clipped(r.decoder.Key(esm.FormID(id)).String())
 }
 
 func recordCounter(query Query, within *scope) (counter, error) {
 	written, field, hasField := strings.Cut(query.Subject, ".")
 	kind, measure, name := esm.Type(strings.ToUpper(written)), cmp.Or(query.As, "length"), field
+	readsBytes := query.As != "" || query.Lengths
 	switch {
-	case !hasField && (query.As != "" || query.Lengths):
+	case !hasField && readsBytes:
 		return counter{}, fmt.Errorf("name a subrecord, as in %s.DATA", kind)
 	case !hasField:
 		measure, name = "type", "record.type"
-	case len(field) != 4:
-		return counter{}, fmt.Errorf("a subrecord's type has four characters, and %q has not", field)
-	default:
+	case isSignature(field):
 		name += ":" + measure
+	case readsBytes:
+		return counter{}, fmt.Errorf("only a subrecord is read as bytes; its type has four characters, and %q has not",
+			field)
+	default:
+		measure = field
 	}
-	subject, err := recordTerm(name)
+	parse := func(name string) (term[*countedRecord], error) { return recordTerm(kind, name) }
+	subject, err := parse(name)
 	if err != nil {
 		return counter{}, err
 	}
-	p, err := newPlan(subject, query, recordTerm)
+	p, err := newPlan(subject, query, parse)
 	return counter{format.Plugin, "record", measure, func(ctx context.Context, into *sheet, f *sweep.File) error {
-		plugin, err := f.Plugin()
-		if err != nil {
-			return err
-		}
-		r, loaded := &countedRecord{file: f, plugin: plugin}, within.plugins[filepath.Clean(f.Disk.Path)]
-		if kind == "TES4" {
-			r.Record, err = plugin.RecordAt(0)
-			if err == nil {
-				p.count(into, r, r.String)
-			}
-			return err
-		}
-		w := plugin.Walk()
-		for ctx.Err() == nil && w.Next() {
-			if h, ok := w.Header(); ok && (kind == "*" || h.Type == kind) && within.takesRecord(loaded, h) {
-				r.Record, err = f.Record(w)
-				if err != nil {
-					return err
-				}
-				p.count(into, r, r.String)
-			}
-		}
-		return w.Err()
+		return eachRecord(ctx, f, kind, within, func(r *countedRecord) { p.count(into, r, r.String) })
 	}}, err
+}
+
+func isSignature(name string) bool { return len(name) == 4 && !strings.Contains(name, ".") }
+
+// eachRecord visits the records of one type in a plugin, or with "*" all but its header.
+func eachRecord(ctx context.Context, f *sweep.File, kind esm.Type, within *scope, visit func(*countedRecord)) error {
+	plugin, err := f.Plugin()
+	if err != nil {
+		return err
+	}
+	decoder, unknownGame := esm.NewDecoder(&plugin.Header, f.DecodeOptions())
+	r := &countedRecord{file: f, decoder: decoder.ByIndex(), unknownGame: unknownGame}
+	if kind == "TES4" {
+		r.Record, err = plugin.RecordAt(0)
+		if err == nil {
+			visit(r)
+		}
+		return cmp.Or(err, r.err)
+	}
+	loaded := within.plugins[filepath.Clean(f.Disk.Path)]
+	w := plugin.Walk()
+	for ctx.Err() == nil && r.err == nil && w.Next() {
+		if h, ok := w.Header(); ok && (kind == "*" || h.Type == kind) && within.takesRecord(loaded, h) {
+			r.Record, err = f.Record(w)
+			if err != nil {
+				return err
+			}
+			visit(r)
+		}
+	}
+	return cmp.Or(w.Err(), r.err)
 }
 
 var recordTerms = map[string]func(*countedRecord) datum{
@@ -99,7 +114,7 @@ var recordTerms = map[string]func(*countedRecord) datum{
 	"record.version": func(r *countedRecord) datum { return unsignedDatum(uint64(r.Version)) },
 }
 
-func recordTerm(name string) (term[*countedRecord], error) {
+func recordTerm(record esm.Type, name string) (term[*countedRecord], error) {
 	if values := fileTerm(name, func(r *countedRecord) *sweep.File { return r.file }); values != nil {
 		return values, nil
 	}
@@ -107,9 +122,8 @@ func recordTerm(name string) (term[*countedRecord], error) {
 		return func(r *countedRecord) []datum { return []datum{value(r)} }, nil
 	}
 	field, as, _ := strings.Cut(name, ":")
-	if len(field) != 4 {
-		return nil, fmt.Errorf("%q is neither a subrecord, as in DATA or DATA:u32@4, nor one of %s",
-			name, strings.Join(slices.Sorted(maps.Keys(recordTerms)), ", "))
+	if !isSignature(field) {
+		return namedTerm(record, name)
 	}
 	kind := esm.Type(strings.ToUpper(field))
 	read, err := parseReading(cmp.Or(strings.ToLower(as), "length"))
