@@ -279,7 +279,8 @@ type HeadPart struct {
 
 func (h *HeadPart) decode(x *reading) {
 	flags := x.get("flags")
-	h.Playable, h.Male, h.Female, h.Extra = anySet(flags, 0x1), anySet(flags, 0x2), anySet(flags, 0x4), anySet(flags, 0x8)
+	h.Playable, h.Extra = anySet(flags, 0x1), anySet(flags, 0x8)
+	h.Male, h.Female = anySet(flags, 0x2), anySet(flags, 0x4)
 	h.Kind, h.ExtraParts = HeadPartKind(x.get("type").Int()), x.ids(x.get("extra_parts"))
 	h.TextureSet, h.Color, h.Races = x.idAt("texture_set"), x.idAt("color"), x.idAt("races")
 	paths := [...]*string{&h.RaceMorph, &h.ExpressionMorph, &h.CharGenMorph}

@@ -45,8 +45,9 @@ var slotNames = [...][]string{
 		"back-weapon", "side-weapon", "quiver", "shield", "torch", "tail",
 	},
 	generationFallout3: {
-		"head", "hair", "upper-body", "left-hand", "right-hand", "weapon", "pip-boy", "backpack", "necklace", "headband",
-		"hat", "glasses", "nose-ring", "earrings", "mask", "choker", "mouth", "body-addon-1", "body-addon-2", "body-addon-3",
+		"head", "hair", "upper-body", "left-hand", "right-hand", "weapon", "pip-boy", "backpack", "necklace",
+		"headband", "hat", "glasses", "nose-ring", "earrings", "mask", "choker", "mouth", "body-addon-1",
+		"body-addon-2", "body-addon-3",
 	},
 	generationSkyrim: {
 		"head", "hair", "body", "hands", "forearms", "amulet", "ring", "feet", "calves", "shield", "tail", "long-hair",
@@ -54,8 +55,9 @@ var slotNames = [...][]string{
 	},
 	generationFallout4: {
 		"hair-top", "hair-long", "head", "body", "left-hand", "right-hand", "under-torso", "under-left-arm",
-		"under-right-arm", "under-left-leg", "under-right-leg", "torso", "left-arm", "right-arm", "left-leg", "right-leg",
-		"headband", "eyes", "beard", "mouth", "neck", "ring", "scalp", "decapitation", 29: "shield", "pip-boy", "effect",
+		"under-right-arm", "under-left-leg", "under-right-leg", "torso", "left-arm", "right-arm", "left-leg",
+		"right-leg", "headband", "eyes", "beard", "mouth", "neck", "ring", "scalp", "decapitation",
+		29: "shield", "pip-boy", "effect",
 	},
 	generationStarfield: {
 		"hide-hair", "morph-hair", "hide-head", "body", "hat", "backpack", "gloves", 16: "eyes", "beard", "neuroamp",

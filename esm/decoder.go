@@ -107,7 +107,8 @@ func (h *Header) tellGame(options DecodeOptions) (game.Game, error) {
 		games = game.All()[1:]
 	}
 	near := slices.DeleteFunc(slices.Clone(games), func(g game.Game) bool {
-		return len(games) == 1 || !strings.EqualFold(options.Name, g.MainMaster()) && !holds(options.Folder, g.MainMaster())
+		master := g.MainMaster()
+		return len(games) == 1 || !strings.EqualFold(options.Name, master) && !holds(options.Folder, master)
 	})
 	if len(near) > 0 {
 		games = near

@@ -67,7 +67,8 @@ func (o *LoadOrder) Find(ctx context.Context, name string, types ...Type) (Form,
 func (o *LoadOrder) suggestPlugin(name string) string {
 	names := make([]string, len(o.plugins))
 	for i, p := range o.plugins {
-		if names[i] = p.Name; strings.EqualFold(strings.TrimSuffix(p.Name, path.Ext(p.Name)), name) {
+		names[i] = p.Name
+		if strings.EqualFold(strings.TrimSuffix(p.Name, path.Ext(p.Name)), name) {
 			name = p.Name
 		}
 	}
@@ -176,7 +177,8 @@ func (c *chunk) editorIDs(reader *formReader, set typeSet) (hashes []keyed, faul
 		record, err := reader.read(f)
 		name := f.editorID(record)
 		if err != nil {
-			if name, err = f.largeEditorID(); err != nil && name == "" && len(faults) < maxWarnings {
+			name, err = f.largeEditorID()
+			if err != nil && name == "" && len(faults) < maxWarnings {
 				faults = append(faults, err)
 			}
 		}

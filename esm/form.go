@@ -155,7 +155,8 @@ func (r *formReader) read(f Form) (Record, error) {
 	if f.Plugin != r.plugin {
 		buf, inflated := r.buf[:0], r.inflated
 		r.plugin, r.recordReader, r.ahead = f.Plugin, f.Plugin.File.reader(), smallRead
-		if r.buf, r.inflated = buf, inflated; r.shared {
+		r.buf, r.inflated = buf, inflated
+		if r.shared {
 			r.maxSize = maxSharedRecord
 		}
 	}

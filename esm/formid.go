@@ -81,7 +81,8 @@ func (k FormKey) MarshalText() ([]byte, error) { return []byte(k.String()), nil 
 
 // UnmarshalText reads what MarshalText writes.
 func (k *FormKey) UnmarshalText(s []byte) (err error) {
-	if *k = (FormKey{}); len(s) > 0 {
+	*k = FormKey{}
+	if len(s) > 0 {
 		*k, err = ParseFormKey(string(s))
 	}
 	return err

@@ -105,14 +105,16 @@ func (h *Header) Games() []game.Game {
 	byVersion := h.gamesByVersion()
 	var byMaster []game.Game
 	for _, g := range game.All() {
-		if g != game.Oblivion && slices.ContainsFunc(h.Masters, func(m string) bool { return strings.EqualFold(m, g.MainMaster()) }) {
+		isMain := func(master string) bool { return strings.EqualFold(master, g.MainMaster()) }
+		if g != game.Oblivion && slices.ContainsFunc(h.Masters, isMain) {
 			byMaster = append(byMaster, g)
 		}
 	}
 	if len(byMaster) == 0 {
 		return byVersion
 	}
-	if both := slices.DeleteFunc(byVersion, func(g game.Game) bool { return !slices.Contains(byMaster, g) }); len(both) > 0 {
+	both := slices.DeleteFunc(byVersion, func(g game.Game) bool { return !slices.Contains(byMaster, g) })
+	if len(both) > 0 {
 		return both
 	}
 	return byMaster

@@ -53,7 +53,9 @@ func (c *chunk) wins(i int) bool         { return c.beaten == nil || !c.beaten[i
 
 func (c *chunk) form(i int) Form {
 	e := &c.entries[i]
-	return Form{ID: e.id, Type: e.code.name(), Flags: e.flags, Plugin: c.plugin, Offset: int64(e.offset), at: c.position(i)}
+	return Form{
+		ID: e.id, Type: e.code.name(), Flags: e.flags, Plugin: c.plugin, Offset: int64(e.offset), at: c.position(i),
+	}
 }
 
 // keyed is a 32-bit key above a position, so that sorting brings a key's records together in load order.
@@ -140,7 +142,8 @@ func (p *Plugin) sections() []section {
 	w.ahead = 0
 	start := w.next
 	for n := 0; n < mostTopGroups && w.end-start > least && w.Next(); n++ {
-		if w.SkipGroup(); w.next-start >= least {
+		w.SkipGroup()
+		if w.next-start >= least {
 			list, start = append(list, section{plugin: p, start: start, end: w.next}), w.next
 		}
 	}
@@ -215,7 +218,8 @@ func (x *indexer) flush(ctx context.Context, s *section) error {
 	if x.total.Add(int64(len(x.entries)+len(x.spans))) > maxIndexed {
 		return diag.Unsupportedf("a load order of more than %d records and cell groups (at offset %d)", maxIndexed, x.entries[0].offset)
 	}
-	s.chunks = append(s.chunks, &chunk{plugin: s.plugin, entries: slices.Clone(x.entries), spans: slices.Clone(x.spans)})
+	filled := &chunk{plugin: s.plugin, entries: slices.Clone(x.entries), spans: slices.Clone(x.spans)}
+	s.chunks = append(s.chunks, filled)
 	x.entries, x.spans = x.entries[:0], x.spans[:0]
 	return ctx.Err()
 }
@@ -238,7 +242,8 @@ func (o *LoadOrder) sortByID(ctx context.Context) error {
 	}
 	starts := []uint32{0}
 	for i := 1; i < len(next); i++ {
-		if next[i] += next[i-1]; next[i] != next[i-1] {
+		next[i] += next[i-1]
+		if next[i] != next[i-1] {
 			starts = append(starts, next[i])
 		}
 	}

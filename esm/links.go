@@ -58,7 +58,8 @@ type linkSearch struct {
 func (s *linkSearch) in(c *chunk) (found []Form, faults []error) {
 	land := Type("LAND").code()
 	for i, e := range c.entries {
-		if !c.wins(i) || e.flags&FlagDeleted != 0 || e.id == s.id || !s.types.has(e.code) || s.skipLand && e.code == land {
+		wanted := s.types.has(e.code) && (!s.skipLand || e.code != land)
+		if !wanted || !c.wins(i) || e.flags&FlagDeleted != 0 || e.id == s.id {
 			continue
 		}
 		f := c.form(i)

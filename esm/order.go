@@ -166,7 +166,8 @@ func (o *LoadOrder) linkMasters() error {
 				if strings.EqualFold(name, o.game.MainMaster()) {
 					place = 0
 				} else if o.game.Plugins().MastersByScale {
-					o.log.warnf(WarnAssumedScale, "%s is absent and is taken to be %s; if it is not, the IDs in %s are misread",
+					o.log.warnf(WarnAssumedScale,
+						"%s is absent and is taken to be %s; if it is not, the IDs in %s are misread",
 						master.Name, master.Scale, p.Name)
 				}
 				linked, loaded[master] = slices.Insert(linked, place, master), true

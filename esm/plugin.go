@@ -150,7 +150,8 @@ func (p *Plugin) IDUse() (IDUse, error) {
 		}
 		use.FitsLight, use.FitsMedium = use.FitsLight && fits(game.Light), use.FitsMedium && fits(game.Medium)
 		if p.Update || !fits(p.Scale) {
-			if use.OutOfRange++; len(use.Examples) < maxWarnings {
+			use.OutOfRange++
+			if len(use.Examples) < maxWarnings {
 				use.Examples = append(use.Examples, h.FormID)
 			}
 		}

@@ -131,7 +131,8 @@ func (r *recordReader) inflate(record *Record) error {
 	}
 	record.Data = r.inflated[:size:size]
 	err := inflate.Zlib(record.Data, packed)
-	if record.BadChecksum = errors.Is(err, inflate.ErrChecksum); err != nil && !record.BadChecksum {
+	record.BadChecksum = errors.Is(err, inflate.ErrChecksum)
+	if err != nil && !record.BadChecksum {
 		return diag.Corruptf(record.Offset, record.what(), "compressed data: %w", err)
 	}
 	return nil

@@ -68,7 +68,8 @@ type RecordHeader struct {
 func (h *RecordHeader) parse(b []byte, offset int64) {
 	h.Type, h.Offset = typeCode(le.Uint32(b)).name(), offset
 	h.Size, h.Flags, h.FormID = le.Uint32(b[4:]), Flags(le.Uint32(b[8:])), FormID(le.Uint32(b[12:]))
-	if h.Version = 0; len(b) >= longHeader {
+	h.Version = 0
+	if len(b) >= longHeader {
 		h.Version = le.Uint16(b[20:])
 	}
 }

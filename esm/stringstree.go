@@ -71,7 +71,8 @@ func (t *tableTree) entries(yield func(field.Field, error) bool) {
 			r.Last().Meaning = t.page.Decode(string(t.table.entry(i).Text))
 			r.Last().Traits |= field.Indirect
 		}
-		if !yield(field.Field{Name: "entry", Offset: at, Size: directoryEntry, Key: key, Parts: r.Tree.Fields(nil)}, nil) {
+		framed := field.Field{Name: "entry", Offset: at, Size: directoryEntry, Key: key, Parts: r.Tree.Fields(nil)}
+		if !yield(framed, nil) {
 			return
 		}
 	}
@@ -91,7 +92,9 @@ func (t *tableTree) texts(yield func(field.Field, error) bool) {
 	at := int64(t.table.base)
 	gapUpTo := func(end int64) bool {
 		data := t.table.data[at:end]
-		gap := field.Field{Name: "unused", Offset: at, Size: end - at, Type: field.Bytes, Data: data, Traits: field.Unused}
+		gap := field.Field{
+			Name: "unused", Offset: at, Size: end - at, Type: field.Bytes, Data: data, Traits: field.Unused,
+		}
 		return len(data) == 0 || yield(gap, nil)
 	}
 	for _, i := range order {

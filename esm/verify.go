@@ -40,7 +40,8 @@ type Contents struct {
 // Verify reads the whole plugin in parallel: it inflates every record and decodes every field.
 // The error is that of the first fault in the file, and the warnings are then those before it.
 func (f *File) Verify(ctx context.Context, options VerifyOptions) (Contents, error) {
-	decoder, gameErr := NewDecoder(&f.Header, DecodeOptions{Name: options.Name, Game: options.Game, Folder: options.Folder})
+	decoding := DecodeOptions{Name: options.Name, Game: options.Game, Folder: options.Folder}
+	decoder, gameErr := NewDecoder(&f.Header, decoding)
 	v := &verifier{file: f, decoder: decoder, walker: f.Walk(), progress: options.Progress}
 	v.found.text.page = options.CodePage
 	v.indexed = len(f.Header.Games()) > 0 && !decoder.Game().Plugins().MastersByScale

@@ -18,7 +18,7 @@ const (
 	WarnEncoding       diag.Code = "esm-encoding"         // text does not fit its code page, or a mark names none
 	WarnMisplaced      diag.Code = "esm-misplaced-record" // a record lies in a group that does not hold its type
 	WarnLowID          diag.Code = "esm-low-id"           // an object ID below 0x800, in a file too old for those
-	WarnUnexplained    diag.Code = "esm-unexplained"      // a subrecord is unknown, or longer or shorter than its layout
+	WarnUnexplained    diag.Code = "esm-unexplained"      // a subrecord is unknown, or does not fit its layout
 	WarnNotDecoded     diag.Code = "esm-not-decoded"      // the game is unknown, or has no layout for some records
 )
 

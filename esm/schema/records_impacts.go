@@ -58,10 +58,13 @@ var _ = define("FSTP", "footstep", skyrims|fo4, func() members {
 
 // DATA holds as many footsteps for each gait as XCNT says.
 var _ = define("FSTS", "footstep set", skyrims|fo4, func() members {
+	const gaits = "walking running sprinting sneaking swimming"
+	count := func(gait string) *node { return u32(gait).counts("footsteps." + gait) }
+	steps := func(gait string) *node { return list(gait, link("footstep", "FSTP")).countedBy("counts." + gait) }
 	return members{
 		editorID(),
-		subOf("XCNT", "counts", u32("walking"), u32("running"), u32("sprinting"), u32("sneaking"), u32("swimming")),
-		sub("DATA", list("footsteps", link("footstep", "FSTP"))),
+		subOf("XCNT", "counts", eachOf(gaits, count)),
+		subOf("DATA", "footsteps", eachOf(gaits, steps)),
 	}
 })
 
