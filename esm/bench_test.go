@@ -15,7 +15,8 @@ func benchPlugin(b *testing.B) esm.Source {
 	id := uint32(0x800)
 	next := func() uint32 { id++; return id }
 	for range 10000 {
-		statics = append(statics, et.Record("STAT", next(), str("EDID", fmt.Sprint("Static", id)), str("MODL", `set\mesh.nif`)))
+		statics = append(statics, et.Record("STAT", next(), str("EDID", fmt.Sprint("Static", id)),
+			str("MODL", `set\mesh.nif`)))
 	}
 	for c := range 100 {
 		var refs []et.Node
@@ -25,10 +26,12 @@ func benchPlugin(b *testing.B) esm.Source {
 		cells = append(cells, et.Interior(next(), fmt.Sprint("Cell", c), refs...))
 	}
 	for c := range 200 {
-		land := et.Record("LAND", next(), et.Heights(func(x, y int) int { return (x*x + c*y) % 97 })).With(et.Compressed)
+		heights := et.Heights(func(x, y int) int { return (x*x + c*y) % 97 })
+		land := et.Record("LAND", next(), heights).With(et.Compressed)
 		exteriors = append(exteriors, et.Exterior(next(), c, 0, land))
 	}
-	data := needs().Bytes(et.Top("STAT", statics...), et.Interiors(cells...), et.Top("WRLD", et.World(next(), nil, exteriors...)))
+	data := needs().Bytes(et.Top("STAT", statics...), et.Interiors(cells...),
+		et.Top("WRLD", et.World(next(), nil, exteriors...)))
 	b.SetBytes(int64(len(data)))
 	b.ReportAllocs()
 	return source(b, "Bench.esm", data)

@@ -49,7 +49,8 @@ func TestEveryCorpusRecordDecodes(t *testing.T) {
 			decoded[s.Type]++
 		}
 	}
-	for _, kind := range strings.Fields("CELL WRLD REFR ACHR ACRE LAND LTEX TXST STAT LIGH WEAP ARMO ARMA ADDN TREE NPC_ RACE OTFT LVLI HDPT") {
+	const typed = "CELL WRLD REFR ACHR ACRE LAND LTEX TXST STAT LIGH WEAP ARMO ARMA ADDN TREE NPC_ RACE OTFT LVLI HDPT"
+	for kind := range strings.FieldsSeq(typed) {
 		if decoded[esm.Type(kind)] == 0 {
 			t.Errorf("no %s was decoded", kind)
 		}
@@ -76,12 +77,14 @@ func TestCorpusLandMeetsItsNeighbours(t *testing.T) {
 		}
 		for at, land := range lands {
 			if east := lands[esm.Grid{X: at.X + 1, Y: at.Y}]; east != nil {
-				if edges++; apart(land.Heights[20][32], east.Heights[20][0]) {
+				edges++
+				if apart(land.Heights[20][32], east.Heights[20][0]) {
 					cracks++
 				}
 			}
 			if north := lands[esm.Grid{X: at.X, Y: at.Y + 1}]; north != nil {
-				if edges++; apart(land.Heights[32][7], north.Heights[0][7]) {
+				edges++
+				if apart(land.Heights[32][7], north.Heights[0][7]) {
 					cracks++
 				}
 			}

@@ -16,7 +16,8 @@ func open(name string) *esm.File {
 	data := map[string][]byte{
 		"Base.esm": et.Plugin{Flags: 1}.Bytes(
 			et.Top("STAT", et.Record("STAT", 0x800, et.Text("EDID", "Crate"), et.Text("MODL", `demo\crate.nif`))),
-			et.Interiors(et.Interior(0x801, "Hall", et.Ref(0x802, 0x800, origin, origin), et.Ref(0x803, 0x800, origin, origin)))),
+			et.Interiors(et.Interior(0x801, "Hall", et.Ref(0x802, 0x800, origin, origin),
+				et.Ref(0x803, 0x800, origin, origin)))),
 		"Tidy.esl": needs("Base.esm").Bytes(et.Interiors(et.Interior(0x801, "Hall",
 			et.Record("REFR", 0x802).With(et.Deleted), et.Ref(0x01000800, 0x800, [3]float32{64, 0, 0}, origin)))),
 	}[name]

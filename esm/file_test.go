@@ -70,7 +70,8 @@ func TestWalk(t *testing.T) {
 	for _, g := range []game.Game{game.Oblivion, game.SkyrimSE} {
 		data := et.Plugin{Game: g, Fields: []et.Field{et.Sub("ONAM", make([]byte, 70000))}}.Bytes(
 			et.Top("GMST"),
-			et.Top("IMAD", et.Record("IMAD", 0x800, et.Sub("\x00IAD", make([]byte, 200000)), et.Sub("DNAM")).With(et.Compressed)),
+			et.Top("IMAD", et.Record("IMAD", 0x800, et.Sub("\x00IAD", make([]byte, 200000)),
+				et.Sub("DNAM")).With(et.Compressed)),
 			et.Interiors(et.Interior(0x801, "A", et.Record("REFR", 0x802).With(et.Deleted|et.Compressed))),
 		)
 		var got []string
@@ -104,7 +105,8 @@ func TestEveryCutIsCorruptOrEndsATopGroup(t *testing.T) {
 	for n := range len(data) {
 		_, err := verify(t, data[:n], 1)
 		_, corrupt := errors.AsType[*diag.CorruptError](err)
-		if slices.Contains(whole, n) != (err == nil) || err != nil && (!corrupt || !errors.Is(err, io.ErrUnexpectedEOF)) {
+		cutShort := corrupt && errors.Is(err, io.ErrUnexpectedEOF)
+		if slices.Contains(whole, n) != (err == nil) || err != nil && !cutShort {
 			t.Errorf("cut at %d: %v", n, err)
 		}
 	}
@@ -118,7 +120,8 @@ func TestDamage(t *testing.T) {
 		return data
 	}
 	for want, data := range map[string][]byte{
-		"more than 262144 subrecords":            needs().Bytes(et.Top("STAT", et.Record("STAT", 0x800, make([]byte, 6<<19)).With(et.Compressed))),
+		"more than 262144 subrecords": needs().Bytes(et.Top("STAT",
+			et.Record("STAT", 0x800, make([]byte, 6<<19)).With(et.Compressed))),
 		"not a plugin":                           patch(0, 0, "JUNK"),
 		"unsupported: a Morrowind":               patch(0, 0, "TES3"),
 		"no HEDR":                                patch(0, 24, "XEDR"),
@@ -202,8 +205,10 @@ func TestShrinkingFileIsAnError(t *testing.T) {
 }
 
 func TestFlagNames(t *testing.T) {
-	equal(t, "STAT", esm.Flags(0x18020).Names(game.SkyrimSE, "STAT"), []string{"deleted", "visible-when-distant", "random-animation-start"})
-	equal(t, "REFR", esm.Flags(0x80008C00).Names(game.Oblivion, "REFR"), []string{"persistent", "initially-disabled", "visible-when-distant", "0x80000000"})
+	equal(t, "STAT", esm.Flags(0x18020).Names(game.SkyrimSE, "STAT"),
+		[]string{"deleted", "visible-when-distant", "random-animation-start"})
+	equal(t, "REFR", esm.Flags(0x80008C00).Names(game.Oblivion, "REFR"),
+		[]string{"persistent", "initially-disabled", "visible-when-distant", "0x80000000"})
 	equal(t, "sse", esm.Flags(0x201).Names(game.SkyrimSE, "TES4"), []string{"master", "light"})
 	equal(t, "starfield", esm.Flags(0x300).Names(game.Starfield, "TES4"), []string{"light", "update"})
 }

@@ -44,9 +44,11 @@ func (o *LoadOrder) Find(ctx context.Context, name string, types ...Type) (Form,
 			return o.winnerOfType(id, types)
 		}
 		if p := o.Plugin(key.Plugin); p != nil {
-			return Form{}, fmt.Errorf("%w: %06X is out of the range of the %s plugin %s", ErrNotFound, key.Object, p.Scale, p.escapedName())
+			return Form{}, fmt.Errorf("%w: %06X is out of the range of the %s plugin %s",
+				ErrNotFound, key.Object, p.Scale, p.escapedName())
 		}
-		return Form{}, fmt.Errorf("%w: %q is not in the load order%s", ErrNotFound, key.Plugin, o.suggestPlugin(key.Plugin))
+		return Form{}, fmt.Errorf("%w: %q is not in the load order%s",
+			ErrNotFound, key.Plugin, o.suggestPlugin(key.Plugin))
 	}
 	// A short word such as "Face" can be either, and is then more likely an editor ID.
 	id, notHex := ParseFormID(name)
@@ -61,7 +63,8 @@ func (o *LoadOrder) Find(ctx context.Context, name string, types ...Type) (Form,
 	if notHex == nil {
 		return o.winnerOfType(id, types)
 	}
-	return Form{}, fmt.Errorf("%w: no %s has the editor ID %q%s", ErrNotFound, typeNamesOr(types), name, o.suggest(ctx, name, types))
+	return Form{}, fmt.Errorf("%w: no %s has the editor ID %q%s",
+		ErrNotFound, typeNamesOr(types), name, o.suggest(ctx, name, types))
 }
 
 func (o *LoadOrder) suggestPlugin(name string) string {

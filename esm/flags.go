@@ -121,7 +121,8 @@ var (
 		"GLOB": {0x40: "constant"},
 		"STAT": sceneryFlagNames, "MSTT": sceneryFlagNames, "SCOL": sceneryFlagNames, "TREE": sceneryFlagNames,
 		"ACTI": sceneryFlagNames, "DOOR": sceneryFlagNames, "CONT": sceneryFlagNames, "FURN": sceneryFlagNames,
-		"WEAP": itemFlagNames, "AMMO": itemFlagNames, "MISC": itemFlagNames, "KEYM": itemFlagNames, "HDPT": itemFlagNames,
+		"WEAP": itemFlagNames, "AMMO": itemFlagNames, "MISC": itemFlagNames, "KEYM": itemFlagNames,
+		"HDPT": itemFlagNames,
 	}
 )
 

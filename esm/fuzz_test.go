@@ -12,7 +12,9 @@ import (
 
 func wantDiagnosis(t *testing.T, err error) {
 	t.Helper()
-	if _, corrupt := errors.AsType[*diag.CorruptError](err); err != nil && !corrupt && !errors.Is(err, errors.ErrUnsupported) {
+	_, corrupt := errors.AsType[*diag.CorruptError](err)
+	if err != nil && !corrupt &&
+		!errors.Is(err, errors.ErrUnsupported) {
 		t.Errorf("neither corrupt nor unsupported: %v", err)
 	}
 }
@@ -25,12 +27,15 @@ func FuzzPlugin(f *testing.F) {
 			}
 		}
 	}
-	f.Add(needs("A.esm").Bytes(et.Top("LAND", et.Record("LAND", 0x800, sub("ATXT", 0, 0), sub("VTXT", 1, 1)))), uint8(game.Skyrim))
+	f.Add(needs("A.esm").Bytes(et.Top("LAND", et.Record("LAND", 0x800, sub("ATXT", 0, 0), sub("VTXT", 1, 1)))),
+		uint8(game.Skyrim))
 	f.Add(needs("A.esm").Bytes(et.Top("WRLD", et.World(0x800, nil, et.Exterior(0x801, 1, 2,
-		et.Ref(0x802, 0x803, origin, origin, sub("XESP", 0x802, 1)), static(0x803, "A").With(et.Compressed))))), uint8(game.SkyrimSE))
+		et.Ref(0x802, 0x803, origin, origin, sub("XESP", 0x802, 1)), static(0x803, "A").With(et.Compressed))))),
+		uint8(game.SkyrimSE))
 	f.Fuzz(func(t *testing.T, data []byte, g uint8) {
 		file, err := newFile(data)
-		if wantDiagnosis(t, err); err != nil {
+		wantDiagnosis(t, err)
+		if err != nil {
 			return
 		}
 		contents, fault := file.Verify(t.Context(), esm.VerifyOptions{Workers: 1})
@@ -76,7 +81,8 @@ func FuzzStringTable(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte, kind uint8) {
 		table, err := esm.ParseStringTable(data, esm.TableKind(kind%3))
-		if wantDiagnosis(t, err); err != nil {
+		wantDiagnosis(t, err)
+		if err != nil {
 			return
 		}
 		for entry := range table.All() {

@@ -216,7 +216,8 @@ func (x *indexer) flush(ctx context.Context, s *section) error {
 		return nil
 	}
 	if x.total.Add(int64(len(x.entries)+len(x.spans))) > maxIndexed {
-		return diag.Unsupportedf("a load order of more than %d records and cell groups (at offset %d)", maxIndexed, x.entries[0].offset)
+		return diag.Unsupportedf("a load order of more than %d records and cell groups (at offset %d)",
+			maxIndexed, x.entries[0].offset)
 	}
 	filled := &chunk{plugin: s.plugin, entries: slices.Clone(x.entries), spans: slices.Clone(x.spans)}
 	s.chunks = append(s.chunks, filled)

@@ -103,7 +103,8 @@ func NewLoadOrder(ctx context.Context, g game.Game, sources []Source, options Op
 			continue
 		}
 		if f := source.File; f != nil && (f.Header.headerSize == shortHeader) != (g == game.Oblivion) {
-			return nil, fmt.Errorf("%s is not a plugin for %s: %s", text.Escape(source.Name), g.Title(), f.Header.looksLike())
+			return nil, fmt.Errorf("%s is not a plugin for %s: %s",
+				text.Escape(source.Name), g.Title(), f.Header.looksLike())
 		}
 		o.plugins = append(o.plugins, o.newPlugin(source))
 	}

@@ -21,9 +21,11 @@ func resolves(t *testing.T, p *esm.Plugin, want map[esm.FormID]esm.FormID) {
 
 func TestResolve(t *testing.T) {
 	o := load(t, game.SkyrimSE, esm.Options{},
-		esm.Source{Name: "Skyrim.esm"}, esm.Source{Name: "A.esl"}, esm.Source{Name: "B.esl.ghost"}, esm.Source{Name: "Café.esm"},
+		esm.Source{Name: "Skyrim.esm"}, esm.Source{Name: "A.esl"}, esm.Source{Name: "B.esl.ghost"},
+		esm.Source{Name: "Café.esm"},
 		source(t, "Old.esp", needs("CAF\xC9.ESM", "b.esl").Bytes()),
-		source(t, "New.esp", et.Plugin{Version: 1.71, Flags: 0x200, Masters: []string{"Skyrim.esm", "Old.esp"}}.Bytes()),
+		source(t, "New.esp", et.Plugin{Version: 1.71, Flags: 0x200,
+			Masters: []string{"Skyrim.esm", "Old.esp"}}.Bytes()),
 		source(t, "Alone.esp", et.Plugin{Version: 1.71}.Bytes()),
 		esm.Source{Name: "old.ESP"},
 	)
@@ -32,7 +34,8 @@ func TestResolve(t *testing.T) {
 		0x07000900: 0x02000900, 0xFE000900: 0x02000900, // past the masters
 		0x02000014: 0x14, // built in, whatever the index
 	})
-	resolves(t, o.Plugin("New.esp"), map[esm.FormID]esm.FormID{0x14: 0x14, 0x02000014: 0xFE002014, 0x01000014: 0x02000014})
+	resolves(t, o.Plugin("New.esp"), map[esm.FormID]esm.FormID{0x14: 0x14, 0x02000014: 0xFE002014,
+		0x01000014: 0x02000014})
 	resolves(t, o.Plugin("Alone.esp"), map[esm.FormID]esm.FormID{0x01000014: 0x14, 0x800: 0x03000800})
 	equal(t, "plugins", len(o.Plugins()), 7)
 	equal(t, "key", o.Key(0xFE001ABC).String(), "000ABC:B.esl")
@@ -103,7 +106,8 @@ func TestSlotLimits(t *testing.T) {
 		add(c.medium, "m%d.esm", medium)
 		add(c.light, "%d.esl", nil)
 		o, err := esm.NewLoadOrder(t.Context(), game.Starfield, sources, esm.Options{})
-		if equal(t, fmt.Sprint(c, err), err == nil, c.fits); err != nil {
+		equal(t, fmt.Sprint(c, err), err == nil, c.fits)
+		if err != nil {
 			continue
 		}
 		for _, p := range o.Plugins() {
@@ -119,7 +123,8 @@ func TestInjectedRecordIsOneRecord(t *testing.T) {
 		source(t, "A.esp", needs("Base.esm").Bytes(et.Top("STAT", static(0x900, "First")))),
 		source(t, "B.esp", needs("Base.esm").Bytes(et.Top("STAT", static(0x900, "Second")))))
 	winner := get[*esm.Static](t, o, 0x900)
-	equal(t, "winner", []string{winner.EditorID, winner.Plugin.Name, winner.Key().String()}, []string{"Second", "B.esp", "000900:Base.esm"})
+	equal(t, "winner", []string{winner.EditorID, winner.Plugin.Name, winner.Key().String()},
+		[]string{"Second", "B.esp", "000900:Base.esm"})
 	equal(t, "records and versions", []int{o.Len(), len(o.Versions(0x900))}, []int{1, 2})
 }
 
@@ -155,7 +160,8 @@ func TestDeletionsAndMoves(t *testing.T) {
 	ref := func(id uint32) et.Node { return et.Ref(id, 0x800, origin, origin) }
 	o := load(t, game.SkyrimSE, esm.Options{},
 		source(t, "Base.esm", needs().Bytes(et.Interiors(
-			et.Interior(0x801, "Hall", ref(0x810), ref(0x811), ref(0x812).With(et.Persistent), et.Record("NAVM", 0x813)),
+			et.Interior(0x801, "Hall", ref(0x810), ref(0x811), ref(0x812).With(et.Persistent),
+				et.Record("NAVM", 0x813)),
 			et.Interior(0x802, "Cellar")))),
 		source(t, "Edit.esp", needs("Base.esm").Bytes(et.Interiors(
 			et.Cell(0x801, nil, et.Record("REFR", 0x810).With(et.Deleted)).With(uint32(esm.FlagPartial)),
@@ -172,10 +178,13 @@ func TestDeletionsAndMoves(t *testing.T) {
 }
 
 func TestWorldspace(t *testing.T) {
-	persistent := et.Cell(0x801, []et.Field{et.Sub("XCLC", 0, 0, 0)}, et.Ref(0x802, 0x900, origin, origin).With(et.Persistent))
-	o := load(t, game.Fallout4, esm.Options{}, esm.Source{Name: "Fallout4.esm"}, source(t, "A.esm", et.Plugin{Game: game.Fallout4}.Bytes(
-		et.Top("WRLD", et.World(0x800, nil, et.Exterior(0x803, 0, 0), et.Exterior(0x804, -1, 40, et.Record("LAND", 0x805)), persistent)),
-		et.Top("QUST", et.Record("QUST", 0x806), et.Group(10, 0x806, et.Record("SCEN", 0x807))))))
+	persistent := et.Cell(0x801, []et.Field{et.Sub("XCLC", 0, 0, 0)},
+		et.Ref(0x802, 0x900, origin, origin).With(et.Persistent))
+	o := load(t, game.Fallout4, esm.Options{}, esm.Source{Name: "Fallout4.esm"},
+		source(t, "A.esm", et.Plugin{Game: game.Fallout4}.Bytes(
+			et.Top("WRLD", et.World(0x800, nil, et.Exterior(0x803, 0, 0),
+				et.Exterior(0x804, -1, 40, et.Record("LAND", 0x805)), persistent)),
+			et.Top("QUST", et.Record("QUST", 0x806), et.Group(10, 0x806, et.Record("SCEN", 0x807))))))
 	grid, err := o.WorldGrid(0x01000800)
 	equal(t, "error", err, nil)
 	equal(t, "grid", grid, map[esm.Grid]esm.FormID{{}: 0x01000803, {X: -1, Y: 40}: 0x01000804})
@@ -192,7 +201,8 @@ func TestFind(t *testing.T) {
 			et.Top("STAT", static(0x800, "Crate"), static(0x801, "Face"), static(0xFACE, "Hex"), static(0x802, "Gone"),
 				et.Record("STAT", 0x804, et.Text("EDID", "Huge"), et.Sub("NVNM", make([]byte, 3<<20)))),
 			et.Interiors(et.Interior(0x803, "Hall")))),
-		source(t, "My Mod.esl", needs("Base.esm").Bytes(et.Top("STAT", static(0x01000900, "Caf\xE9"), et.Record("STAT", 0x802).With(et.Deleted)))))
+		source(t, "My Mod.esl", needs("Base.esm").Bytes(et.Top("STAT", static(0x01000900, "Caf\xE9"),
+			et.Record("STAT", 0x802).With(et.Deleted)))))
 	for name, want := range map[string]esm.FormID{
 		"cRATE": 0x800, "face": 0x801, "0000FACE": 0xFACE, "0xface": 0xFACE, "803": 0x803, " FE000900 ": 0xFE000900,
 		"000900:my mod.ESL": 0xFE000900, "CAFÉ": 0xFE000900, "Gone": 0x802, "Huge": 0x804,
@@ -202,7 +212,8 @@ func TestFind(t *testing.T) {
 	}
 	for name, want := range map[string]string{
 		"Hal": `did you mean "Hall"`, "Crate": "no CELL has", "00000800": "type STAT, not CELL", "": "no CELL has",
-		"00000999": "should be in Base.esm", "800:X.esp": "not in the load order", "1800:My Mod.esl": "out of the range", "14": "built into",
+		"00000999": "should be in Base.esm", "800:X.esp": "not in the load order",
+		"1800:My Mod.esl": "out of the range", "14": "built into",
 	} {
 		_, err := o.Find(t.Context(), name, "CELL")
 		failsWith(t, err, want)
@@ -223,8 +234,10 @@ func TestIDUse(t *testing.T) {
 		{"a.esl", 1.71, 0x01000000, esm.IDUse{FitsLight: true}},
 		{"a.esl", 1.71, 0x01001000, esm.IDUse{OutOfRange: 1, Examples: []esm.FormID{0x01001000}}},
 	} {
-		data := et.Plugin{Version: c.version, Masters: []string{"Base.esm"}}.Bytes(et.Top("STAT", static(0x123456, "A"), static(c.id, "B")))
-		got, err := load(t, game.SkyrimSE, esm.Options{AllowMissingMasters: true}, source(t, c.name, data)).Plugin(c.name).IDUse()
+		data := et.Plugin{Version: c.version, Masters: []string{"Base.esm"}}.Bytes(
+			et.Top("STAT", static(0x123456, "A"), static(c.id, "B")))
+		got, err := load(t, game.SkyrimSE, esm.Options{AllowMissingMasters: true},
+			source(t, c.name, data)).Plugin(c.name).IDUse()
 		c.want.New, c.want.Overrides = 1, 1
 		equal(t, fmt.Sprint(c, err), got, c.want)
 	}
@@ -235,10 +248,13 @@ func TestStartsEnabled(t *testing.T) {
 		return et.Ref(id, 0x800, origin, origin, et.Sub("XESP", parent, opposite))
 	}
 	data := needs().Bytes(et.Interiors(et.Interior(0x800, "A",
-		et.Ref(0x801, 0x800, origin, origin).With(et.Disabled), child(0x802, 0x801, 0), child(0x803, 0x802, 1).With(et.Disabled),
-		child(0x804, 0x14, 1), child(0x805, 0x806, 1), child(0x806, 0x805, 0).With(et.Disabled), child(0x807, 0x806, 1))))
+		et.Ref(0x801, 0x800, origin, origin).With(et.Disabled), child(0x802, 0x801, 0),
+		child(0x803, 0x802, 1).With(et.Disabled),
+		child(0x804, 0x14, 1), child(0x805, 0x806, 1), child(0x806, 0x805, 0).With(et.Disabled),
+		child(0x807, 0x806, 1))))
 	want := map[esm.FormID]bool{0x803: true, 0x805: true, 0x807: true}
-	for _, list := range [][]esm.FormID{{0x801, 0x802, 0x803, 0x804, 0x805, 0x806, 0x807}, {0x807, 0x806, 0x805, 0x803, 0x802}} {
+	for _, list := range [][]esm.FormID{{0x801, 0x802, 0x803, 0x804, 0x805, 0x806, 0x807},
+		{0x807, 0x806, 0x805, 0x803, 0x802}} {
 		o := load(t, game.SkyrimSE, esm.Options{}, source(t, "A.esm", data))
 		for _, id := range list {
 			got, err := o.StartsEnabled(get[*esm.Reference](t, o, id))
@@ -248,7 +264,8 @@ func TestStartsEnabled(t *testing.T) {
 }
 
 func TestKeysAsModsSpellThem(t *testing.T) {
-	o := load(t, game.SkyrimSE, esm.Options{}, source(t, "A~1.esp", needs().Bytes(et.Top("STAT", static(0x8AB, "Rock")))))
+	o := load(t, game.SkyrimSE, esm.Options{},
+		source(t, "A~1.esp", needs().Bytes(et.Top("STAT", static(0x8AB, "Rock")))))
 	for _, name := range []string{"0008AB:A~1.esp", "a~1.esp:8ab", "A~1.esp|0x8AB", "0x8AB~A~1.esp"} {
 		if f, err := o.Find(t.Context(), name); err != nil || f.ID != 0x8AB {
 			t.Errorf("%s: got %v, %v", name, f.ID, err)

@@ -119,7 +119,8 @@ func (r *recordReader) inflate(record *Record) error {
 	size, packed := le.Uint32(record.Data), record.Data[4:]
 	switch {
 	case int64(size) > inflate.MaxSize(int64(len(packed))):
-		return diag.Corruptf(record.Offset, record.what(), "%d bytes cannot inflate to the stated %d", len(packed), size)
+		return diag.Corruptf(record.Offset, record.what(), "%d bytes cannot inflate to the stated %d",
+			len(packed), size)
 	case size > r.maxSize:
 		return r.tooLarge(record, size)
 	case len(packed) == 0:

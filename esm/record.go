@@ -137,7 +137,8 @@ func (r *Record) frame() (count int, err error) {
 			return 0, r.overrun(at, start)
 		}
 		if count == maxSubrecords {
-			return 0, diag.Unsupportedf("%s at offset %d has more than %d subrecords", r.what(), r.Offset, maxSubrecords)
+			return 0, diag.Unsupportedf("%s at offset %d has more than %d subrecords",
+				r.what(), r.Offset, maxSubrecords)
 		}
 		at = end
 	}

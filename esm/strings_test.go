@@ -58,8 +58,10 @@ func TestLocalisedNames(t *testing.T) {
 		c.options.Strings = data
 		// The localised plugin is not the last, whose tables alone would not do.
 		o := load(t, c.game, c.options,
-			source(t, "Base.esm", et.Plugin{Game: c.game, Flags: 0x80}.Bytes(et.Top("MISC", et.Record("MISC", 0x800, et.Sub("FULL", 1))))),
-			source(t, "Mod.esp", et.Plugin{Game: c.game}.Bytes(et.Top("MISC", et.Record("MISC", 0x800, et.Text("FULL", "Axe"))))))
+			source(t, "Base.esm", et.Plugin{Game: c.game, Flags: 0x80}.Bytes(et.Top("MISC",
+				et.Record("MISC", 0x800, et.Sub("FULL", 1))))),
+			source(t, "Mod.esp", et.Plugin{Game: c.game}.Bytes(et.Top("MISC",
+				et.Record("MISC", 0x800, et.Text("FULL", "Axe"))))))
 		what := fmt.Sprint(c.game, c.options.Language)
 		equal(t, what, get[*esm.Summary](t, o, 0x800).Name, c.want)
 		equal(t, what, get[*esm.Summary](t, o, 0x01000800).Name, "Axe")

@@ -29,6 +29,8 @@ type Options struct {
 	Game game.Game
 	// Language, if known, is that of a plugin's texts.
 	Language esm.Language
+	// Folder is where a loose file lies, if it is not opened by name. A plugin's neighbours tell its game.
+	Folder fs.FS
 }
 
 // File is an open file of any format: a loose one, or an entry of an archive. It is for one goroutine at a time.

@@ -16,6 +16,7 @@ import (
 func (f *File) DecodeOptions() esm.DecodeOptions {
 	options := esm.DecodeOptions{
 		Name: f.ownName(), Game: f.opts.Game, Language: f.opts.Language, CodePage: f.opts.CodePage,
+		Folder: f.opts.Folder,
 	}
 	if f.closer != nil {
 		options.Folder = os.DirFS(filepath.Dir(f.Path))

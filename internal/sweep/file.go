@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"os"
+	"path/filepath"
 
 	"github.com/byrokit/byrokit/bsa"
 	"github.com/byrokit/byrokit/diag"
@@ -29,6 +31,9 @@ type File struct {
 
 func (f *File) sniff() {
 	opts := format.Options{CodePage: f.CodePage(), Game: f.Game()}
+	if f.Entry == "" {
+		opts.Folder = os.DirFS(filepath.Dir(f.Disk.Path))
+	}
 	f.opened, f.Err = format.NewFile(f.Name(), f.File, f.Size, opts)
 	f.Format = f.opened.Format
 }
