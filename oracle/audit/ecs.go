@@ -180,7 +180,7 @@ func (a *ecsAuditor) lockDimension() dimension {
 		a.rule(trace.RuleRepeatedReadOrder, "A repeated read is checked for a cycle too"),
 		a.rule(trace.RuleRefusedLock, "A lock that was refused for a cycle does not count as held"),
 		a.rule(trace.RulePairs, "A pair locks in one order however it is spelt, and refuses one type twice"),
-		a.rule(trace.RulePoison, "A panic under a write lock poisons it, and later use names its type"),
+		a.rule(trace.RulePoison, "A panic under a write lock poisons it, and later use is refused"),
 		beyondData("tracker-internals", "The graph survives its own poisoning, warns once of a repeated read, "+
 			"and allocates nothing while off", beyondTraces),
 		beyondData("callers-order", "The game's systems take their locks in one order", inTheGame),
@@ -198,7 +198,7 @@ func (a *ecsAuditor) storageDimension() dimension {
 		a.rule(trace.RulePackedOrder, "A packed store stays sorted by entity"),
 		a.rule(trace.RuleBatches, "A batch keeps the store's order, and the later of two values for one entity"),
 		a.rule(trace.RuleDespawn, "Despawning and clearing reach every store, and shrinking loses nothing"),
-		a.rule(trace.RuleDirtySet, "The dirty set has what was inserted or handed out for writing, until drained"),
+		a.rule(trace.RuleDirtySet, "The dirty set has what was inserted, removed or lent for writing, until drained"),
 		a.rule(trace.RuleGeneration, "The generation moves on insert and removal, and never on an edit"),
 		beyondData("storage-census", "Only the components read every frame are packed or tracked", inTheGame),
 		beyondData("erased-removal", "Removal compacts in place, and clearing gives memory back", beyondTraces),

@@ -14,9 +14,10 @@ var errTooManyEntities = diag.Unsupportedf("a trace is limited to %d entities", 
 type history struct {
 	spawned       uint32
 	dead, holders map[uint32]bool
+	lost          int // despawned holders that the dirty set may still list
 	// These hold a line that did the thing, or 0.
 	paired, nested [targetCount]int
-	panicked       int
+	poison         poison
 }
 
 // admit records an operation, or says why it may not come next.
@@ -24,8 +25,8 @@ func (h *history) admit(op operation) error {
 	if h.dead == nil {
 		h.dead, h.holders = map[uint32]bool{}, map[uint32]bool{}
 	}
-	if h.panicked != 0 && op.verb != "lock" && op.verb != "panic" && op.verb != "despawn" {
-		return fmt.Errorf("only lock, panic and despawn may follow the panic of line %d", h.panicked)
+	if err := h.poison.admit(op); err != nil {
+		return err
 	}
 	switch op.verb {
 	case "spawn":
@@ -34,7 +35,10 @@ func (h *history) admit(op operation) error {
 		return h.admitDespawn(op.entities)
 	case "insert", "batch":
 		return h.admitInsert(op.entities)
+	case "clear":
+		h.lost = 0
 	case "dirty":
+		h.lost = 0
 		return onlyOf(op, packedA)
 	case "changed":
 		return onlyOf(op, sparseA)
@@ -54,8 +58,6 @@ func (h *history) admit(op operation) error {
 		h.paired[first.target], h.paired[second.target] = op.line, op.line
 	case "lock":
 		h.noteNesting(op)
-	case "panic":
-		h.panicked = op.line
 	}
 	return h.checkMixing()
 }
@@ -84,6 +86,9 @@ func (h *history) admitDespawn(entities []uint32) error {
 			return h.notSpawned(e)
 		}
 		h.dead[e] = true
+		if h.holders[e] {
+			h.lost++
+		}
 		delete(h.holders, e)
 	}
 	return nil
@@ -99,8 +104,9 @@ func (h *history) admitInsert(entities []uint32) error {
 		}
 		h.holders[e] = true
 	}
-	if len(h.holders) > maxHolders {
-		return diag.Unsupportedf("a trace is limited to %d live entities that have been given components", maxHolders)
+	if len(h.holders)+h.lost > maxHolders {
+		return diag.Unsupportedf("a trace is limited to %d entities that have been given components; "+
+			"a despawned one counts until the next dirty or clear", maxHolders)
 	}
 	return nil
 }

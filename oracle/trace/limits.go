@@ -6,7 +6,7 @@ const (
 	maxOperations = 10_000
 	maxArguments  = 64
 	maxEntities   = 100_000
-	// maxHolders bounds the live entities that have been given a component, and so the result of a query.
+	// maxHolders bounds the entities that have been given a component, and so the result of a query or a dirty set.
 	maxHolders = 256
 	// maxLineBytes holds an operation and a result that is twice as long as any right one.
 	maxLineBytes = 16 << 10

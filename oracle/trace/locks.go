@@ -114,9 +114,8 @@ func (p *player) takePair(first, second step) string {
 		return absent
 	}
 	both := p.access(declaration{steps: []step{first, second}})
-	return verdictOn(func() {
-		p.world.Do(func(tx *ecs.Tx) { tx.Lock(both) })
-	})
+	p.world.Do(func(tx *ecs.Tx) { tx.Lock(both) })
+	return ok
 }
 
 func (p *player) panicHolding(s step) string {

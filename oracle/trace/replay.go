@@ -62,7 +62,11 @@ func (p *player) play(op operation) []answer {
 	if op.verb == "lock" {
 		return p.takeLocks(op.steps)
 	}
-	a := answer{text: p.result(op)}
+	var a answer
+	verdict := verdictOn(func() { a.text = p.result(op) })
+	if verdict != ok {
+		a.text = verdict
+	}
 	a.rule = p.ruleOf(op, a.text)
 	switch op.verb {
 	case "batch":
@@ -85,7 +89,12 @@ func (p *player) result(op operation) string {
 		// The order of removal decides the order of a sparse store, so the text fixes it as rising.
 		victims := entitiesOf(op.entities)
 		slices.Sort(victims)
-		return verdictOn(func() { p.world.DespawnBatch(victims) })
+		p.places[packedA].answer(op, p.places) // its dirty set must learn what it is about to lose
+		p.world.DespawnBatch(victims)
+		return ok
+	case "register":
+		p.places[op.targets[0]].handle()
+		return ok
 	case "clear", "shrink":
 		for _, store := range p.places[:storeCount] {
 			store.answer(op, p.places)

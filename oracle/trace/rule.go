@@ -19,7 +19,7 @@ const (
 	RulePackedOrder       Rule = "packed-order"        // a packed store stays sorted by entity
 	RuleBatches           Rule = "batches"             // of two values in a batch the later wins
 	RuleDespawn           Rule = "despawn"             // despawning, clearing and shrinking reach every store
-	RuleDirtySet          Rule = "dirty-set"           // whatever was handed out for writing is dirty
+	RuleDirtySet          Rule = "dirty-set"           // what was inserted, removed or lent for writing is dirty
 	RuleGeneration        Rule = "generation"          // the generation moves on insert and removal only
 	RuleAbsence           Rule = "absence"             // asking for a store or resource does not make it
 	RuleJoins             Rule = "joins"               // a join reaches the entities that are in both stores

@@ -46,6 +46,9 @@ type store[T ~uint32] struct {
 	world      *ecs.World
 	options    ecs.StoreOption
 	generation uint64 // at the last "changed"
+	// lost holds the entities whose component was removed since the last "dirty". A trace counts them as dirty, and
+	// package ecs does not.
+	lost []ecs.Entity
 }
 
 func (s *store[T]) made() *ecs.Store[T] {
@@ -67,7 +70,7 @@ func (s *store[T]) lock(tx *ecs.Tx, write bool) {
 
 // withoutAStore is the result of each verb while its store has not been made. The other verbs make it.
 var withoutAStore = map[string]string{
-	"remove": none, "get": none, "edit": none, "has": no, "count": "0", "clear": ok, "shrink": ok,
+	"remove": none, "get": none, "edit": none, "has": no, "count": "0", "clear": ok, "shrink": ok, "despawn": ok,
 	"query": absent, "add": absent, "join": absent, "dirty": absent, "changed": absent,
 }
 
@@ -100,9 +103,13 @@ func (s *store[T]) apply(view ecs.Writer[T], op operation) string {
 		view.InsertBatch(entities, values)
 	case "clear":
 		view.Clear()
+		s.lost = nil
 	case "shrink":
 		view.Shrink()
+	case "despawn":
+		s.noteLoss(view, entities)
 	case "remove":
+		s.noteLoss(view, entities)
 		return numberOrNone(view.Remove(entities[0]))
 	case "get":
 		return numberOrNone(view.Get(entities[0]))
@@ -120,7 +127,7 @@ func (s *store[T]) apply(view ecs.Writer[T], op operation) string {
 		}
 		return rowsOf(view.Reader)
 	case "dirty":
-		return drainDirty(view)
+		return s.drainDirty(view)
 	case "changed":
 		before := s.generation
 		s.generation = view.Generation()
@@ -148,11 +155,21 @@ func rowsOf[T ~uint32](view ecs.Reader[T]) string {
 
 func row[T ~uint32](e ecs.Entity, value T) string { return decimal(numberOf(e)) + "=" + decimal(value) }
 
-func drainDirty[T any](view ecs.Writer[T]) string {
-	dirty := view.DrainDirty(nil)
+// noteLoss is called before entities lose the component, if they have it.
+func (s *store[T]) noteLoss(view ecs.Writer[T], entities []ecs.Entity) {
+	for _, e := range entities {
+		if view.Has(e) {
+			s.lost = append(s.lost, e)
+		}
+	}
+}
+
+func (s *store[T]) drainDirty(view ecs.Writer[T]) string {
+	dirty := view.DrainDirty(s.lost)
+	s.lost = nil
 	slices.Sort(dirty)
 	var numbers []string
-	for _, e := range dirty {
+	for _, e := range slices.Compact(dirty) {
 		numbers = append(numbers, decimal(numberOf(e)))
 	}
 	return listOrNone(numbers)

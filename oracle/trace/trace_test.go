@@ -65,6 +65,9 @@ func TestResultsWorkedOutFromTheRules(t *testing.T) {
 			"lock read:sparse-a read:resource-a -> absent absent",
 		"dirty": "spawn 2 -> 0; insert packed-a 0 1 -> ok; insert packed-a 1 1 -> ok; dirty packed-a -> 0 1;" +
 			"get packed-a 0 -> 1; edit packed-a 1 2 -> 1; dirty packed-a -> 1; dirty packed-a -> none",
+		"removal is dirty": "spawn 3 -> 0; batch packed-a 0=1 1=1 2=1 -> ok; dirty packed-a -> 0 1 2;" +
+			"remove packed-a 2 -> 1; despawn 0 -> ok; dirty packed-a -> 0 2;" +
+			"remove packed-a 1 -> 1; clear -> ok; dirty packed-a -> none",
 		"release": stores + "lock read:sparse-a read:sparse-a release write:sparse-a release write:sparse-a " +
 			"release release -> ok ok ok held ok ok ok none",
 		"triangle": stores + "lock read:sparse-a read:sparse-b -> ok ok; lock read:sparse-b read:packed-a -> ok ok;" +
@@ -146,13 +149,30 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		"despawn 0":                             "line 2: entity 0 has not been spawned",
 		"lock release -> ok ok":                 "line 2: each step needs one verdict",
 		"spawn 1;despawn 0;insert sparse-a 0 1": "line 4: entity 0 has been despawned",
-		"panic write:sparse-a;spawn 1":          "line 3: only lock, panic and despawn may follow the panic of line 2",
 		"pair write:sparse-a write:resource-a":  "line 2: a pair reads one store",
 		"join sparse-a packed-a;lock read:sparse-a read:sparse-b": "line 3: sparse-a is in a pair or join on line 2",
 	} {
 		_, err := trace.Parse([]byte(heading + strings.ReplaceAll(lines, ";", "\n")))
 		if !errors.As(err, new(*trace.LineError)) || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestNothingMayDependOnWhatPoisonInterrupted(t *testing.T) {
+	const start = heading + "register sparse-a\nregister sparse-b\nset resource-a 1\n" +
+		"panic write:sparse-a\npanic write:resource-a\n"
+	for lines, doubted := range map[string]string{
+		"clear;query sparse-b":                      "sparse-b",
+		"join sparse-a sparse-b;lock read:sparse-b": "sparse-b",
+		"unset resource-a;value resource-a":         "resource-a",
+		"clear;shrink;query sparse-a":               "",
+		"query sparse-a;query sparse-b":             "",
+	} {
+		_, err := trace.Parse([]byte(start + strings.ReplaceAll(lines, ";", "\n")))
+		refused := strings.HasPrefix(fmt.Sprint(err), "line 8: the state of "+doubted+" is not known, because line 7")
+		if doubted == "" && err != nil || doubted != "" && !refused {
+			t.Errorf("%s: got %v", lines, err)
 		}
 	}
 }
