@@ -13,7 +13,7 @@ const blockRows = 256
 
 type block = [blockRows]uint32
 
-// inStep is the rows of a block that is the same in both tables, counted from its start.
+// inStep is the rows of a whole block, counted from its start.
 var inStep = func() (rows block) {
 	for i := range rows {
 		rows[i] = uint32(i)
@@ -21,26 +21,64 @@ var inStep = func() (rows block) {
 	return rows
 }()
 
-// pairUp matches the block of the shorter table that starts at row from. It returns the rows of the shared entities
-// in a and in b, counted from origin.
-func pairUp(a, b *rows, from int, buffers *[2]block) (inA, inB []uint32, origin int) {
-	whole := from+blockRows <= min(len(a.ids), len(b.ids))
-	if whole && *(*[blockRows]Entity)(a.ids[from:]) == *(*[blockRows]Entity)(b.ids[from:]) {
-		return inStep[:], inStep[:], from
-	}
-	if len(a.ids) < len(b.ids) {
-		n := b.index.lookUp(a.ids, from, buffers)
-		return buffers[0][:n], buffers[1][:n], 0
-	}
-	n := a.index.lookUp(b.ids, from, buffers)
-	return buffers[1][:n], buffers[0][:n], 0
+// side is one table's rows in a block of matches, counted from origin.
+type side struct {
+	origin int
+	rows   []uint32
 }
 
-// lookUp finds the block of ids that starts at from. For each one that x holds it records the place in ids and the row.
-func (x *index) lookUp(ids []Entity, from int, found *[2]block) (n uint) {
-	ids = ids[:min(from+blockRows, len(ids))]
+// pairUp matches the block of the shorter table that starts at row from, or that of b if neither is shorter.
+func pairUp(a, b *rows, from int, buffers *[2]block) (inA, inB side) {
+	whole := from+blockRows <= min(len(a.ids), len(b.ids))
+	switch {
+	case whole && *(*[blockRows]Entity)(a.ids[from:]) == *(*[blockRows]Entity)(b.ids[from:]):
+		inA, inB = side{from, inStep[:]}, side{from, inStep[:]}
+	case len(a.ids) < len(b.ids):
+		inA, inB = b.index.lookUp(a.ids, from, buffers)
+	default:
+		inB, inA = a.index.lookUp(b.ids, from, buffers)
+	}
+	return inA, inB
+}
+
+// lookUp finds the block of ids that starts at from. It returns the places in ids of those that x holds, and their
+// rows.
+func (x *index) lookUp(ids []Entity, from int, found *[2]block) (inIDs, inX side) {
+	ids = ids[from:min(from+blockRows, len(ids))]
+	n := findLeading(x.window, x.base, ids, found[1][:])
+	if n == len(ids) {
+		return side{from, inStep[:n]}, side{0, found[1][:n]}
+	}
+	copy(found[0][:], inStep[:n])
+	n = x.findRest(ids, n, found)
+	return side{from, found[0][:n]}, side{0, found[1][:n]}
+}
+
+// findLeading records the rows of ids, four at a time, for as long as the window has them all, and returns how many.
+// The fewer instructions an entity takes, the more cache misses the processor waits for at once.
+func findLeading(window []uint32, base Entity, ids []Entity, rows []uint32) int {
+	rows = rows[:len(ids)]
+	size := uint(len(window))
+	for i := 0; i < len(ids)-3; i += 4 {
+		a, b, c, d := uint(ids[i]-base), uint(ids[i+1]-base), uint(ids[i+2]-base), uint(ids[i+3]-base)
+		if a >= size || b >= size || c >= size || d >= size {
+			return i
+		}
+		rowA, rowB, rowC, rowD := window[a]-1, window[b]-1, window[c]-1, window[d]-1
+		// An empty slot holds 0, so its row is negative.
+		if int32(rowA|rowB|rowC|rowD) < 0 {
+			return i
+		}
+		rows[i], rows[i+1], rows[i+2], rows[i+3] = rowA, rowB, rowC, rowD
+	}
+	return len(ids) &^ 3
+}
+
+// findRest goes on after the first n of ids, which have been found. For each one that x holds it records the place
+// and the row, and it returns the new number found.
+func (x *index) findRest(ids []Entity, n int, found *[2]block) int {
 	if len(x.far) > 0 {
-		for i := from; i < len(ids); i++ {
+		for i := n; i < len(ids); i++ {
 			if row := x.find(ids[i]); row >= 0 {
 				found[0][n], found[1][n] = uint32(i), uint32(row)
 				n++
@@ -50,7 +88,7 @@ func (x *index) lookUp(ids []Entity, from int, found *[2]block) (n uint) {
 	}
 	// Without a call in it, this loop keeps everything in registers.
 	window, base := x.window, x.base
-	for i := uint(from); i < uint(len(ids)); i++ {
+	for i := uint(n); i < uint(len(ids)); i++ {
 		if slot := uint(ids[i] - base); slot < uint(len(window)) && window[slot] != 0 {
 			found[0][n], found[1][n] = uint32(i), window[slot]-1
 			n++
@@ -59,23 +97,34 @@ func (x *index) lookUp(ids []Entity, from int, found *[2]block) (n uint) {
 	return n
 }
 
-// matches yields, for each entity in both a and b, its row in each. It follows the order of the shorter.
-func matches(a, b *rows) iter.Seq2[int, int] {
-	return func(yield func(int, int) bool) {
+// blocks yields, block by block, the rows in a and in b of the entities that are in both. It follows the order of the
+// shorter.
+func blocks(a, b *rows) iter.Seq2[side, side] {
+	return func(yield func(side, side) bool) {
 		a.enter()
 		b.enter()
 		var buffers [2]block
-	blocks:
 		for from := 0; from < min(len(a.ids), len(b.ids)); from += blockRows {
-			inA, inB, origin := pairUp(a, b, from, &buffers)
-			for k, i := range inA[:len(inB)] {
-				if !yield(origin+int(i), origin+int(inB[k])) {
-					break blocks
-				}
+			if !yield(pairUp(a, b, from, &buffers)) {
+				break
 			}
 		}
 		a.leave()
 		b.leave()
+	}
+}
+
+// matches is [blocks] for one entity at a time.
+func matches(a, b *rows) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		blocks(a, b)(func(inA, inB side) bool {
+			for k, i := range inA.rows[:len(inB.rows)] {
+				if !yield(inA.origin+int(i), inB.origin+int(inB.rows[k])) {
+					return false
+				}
+			}
+			return true
+		})
 	}
 }
 
@@ -96,8 +145,15 @@ func Join[A, B any](a Reader[A], b Writer[B]) iter.Seq2[A, *B] {
 		b.lease.verify()
 		ta, tb := &a.store.table, &b.store.table
 		tb.markShared(&ta.rows)
-		as, bs := ta.values, tb.values
-		matches(&ta.rows, &tb.rows)(func(i, j int) bool { return yield(as[i], &bs[j]) })
+		blocks(&ta.rows, &tb.rows)(func(inA, inB side) bool {
+			as, bs := ta.values[inA.origin:], tb.values[inB.origin:]
+			for k, i := range inA.rows[:len(inB.rows)] {
+				if !yield(as[i], &bs[inB.rows[k]]) {
+					return false
+				}
+			}
+			return true
+		})
 	}
 }
 

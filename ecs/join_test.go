@@ -75,6 +75,21 @@ func compareJoins(t *testing.T, runs *Runs[red, green], r Reader[red], g Writer[
 		})
 		wantEqual(t, join, slices.Sorted(slices.Values(got[join])), want)
 	}
+	shorter := entitiesIn(g.Reader)
+	if r.Len() < g.Len() {
+		shorter = entitiesIn(r)
+	}
+	want := slices.DeleteFunc(shorter, func(e Entity) bool { return !r.Has(e) || !g.Has(e) })
+	for _, join := range []string{"Join", "JoinRows", "Runs"} {
+		wantEqual(t, "the order of "+join, got[join], want)
+	}
+}
+
+func entitiesIn[T any](view Reader[T]) (entities []Entity) {
+	for e := range view.All() {
+		entities = append(entities, e)
+	}
+	return entities
 }
 
 func TestBreakingOutOfAQueryAllowsRemoval(t *testing.T) {
