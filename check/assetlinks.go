@@ -8,44 +8,58 @@ import (
 	"github.com/byrokit/byrokit/nif/block"
 )
 
-// assetNames is what the shapes of a mesh name, as it spells it.
-type assetNames struct{ textures, materials, geometries []string }
+// assetNames is what a mesh names, as it spells it. The tree of fields has the same names, but takes a hundred times
+// as long to build.
+type assetNames struct {
+	textures, materials, geometries []string
+	graphs                          []string // of behaviour
+	optional                        []string // files that the game can do without
+}
 
-// namedByMesh returns the names in a mesh's shapes. A material file replaces its shader's own textures.
+// namedByMesh returns the names in a mesh. A material file replaces its shader's own textures.
 // A nil mesh names nothing.
 func namedByMesh(mesh *nif.File) *assetNames {
 	names := &assetNames{}
 	if mesh == nil {
 		return names
 	}
-	sets := map[block.Ref[block.BSShaderTextureSet]]bool{}
-	addSet := func(ref block.Ref[block.BSShaderTextureSet]) {
-		if set := nif.Get(mesh, ref); set != nil && !sets[ref] {
-			sets[ref] = true
-			names.addTextures(set.Textures...)
-		}
-	}
+	drawn := map[*block.BSShaderTextureSet]bool{}
 	for _, b := range mesh.Blocks {
 		switch b := b.(type) {
 		case *block.BSLightingShaderProperty:
 			if isMaterial(b.Name) {
-				names.addMaterial(b.Name)
+				addNames(&names.materials, b.Name)
 			} else {
-				addSet(b.TextureSet)
+				drawn[nif.Get(mesh, b.TextureSet)] = true
 			}
+			addNames(&names.optional, b.RootMaterial)
 		case *block.BSShaderPPLightingProperty:
-			addSet(b.TextureSet)
+			drawn[nif.Get(mesh, b.TextureSet)] = true
 		case *block.BSEffectShaderProperty:
 			if isMaterial(b.Name) {
-				names.addMaterial(b.Name)
+				addNames(&names.materials, b.Name)
 			} else {
-				names.addTextures(b.SourceTexture, b.GreyscaleTexture, b.EnvironmentTexture, b.NormalTexture,
+				addNames(&names.textures, b.SourceTexture, b.GreyscaleTexture, b.EnvironmentTexture, b.NormalTexture,
 					b.EnvironmentMaskTexture, b.ReflectanceTexture, b.LightingTexture, b.EmitGradientTexture)
 			}
 		case *block.BSGeometry:
 			names.addGeometries(b)
+		case *block.BSBehaviorGraphExtraData:
+			addNames(&names.graphs, b.File)
+		case *block.BSSubIndexTriShape:
+			if b.Shared != nil {
+				addNames(&names.optional, b.Shared.SSFFile)
+			}
 		default:
-			names.addTextures(onlyTexture(b))
+			addNames(&names.textures, onlyTexture(b))
+		}
+	}
+	for _, b := range mesh.Blocks {
+		set, isSet := b.(*block.BSShaderTextureSet)
+		if isSet && drawn[set] {
+			addNames(&names.textures, set.Textures...)
+		} else if isSet {
+			addNames(&names.optional, set.Textures...)
 		}
 	}
 	return names
@@ -56,21 +70,19 @@ func isMaterial(name string) bool {
 	return kind == format.Material || kind == format.StarfieldMaterial
 }
 
-// addMaterial keeps a copy, so that the name does not hold on to the rest of its mesh. So does addTextures.
-func (n *assetNames) addMaterial(name string) { n.materials = append(n.materials, strings.Clone(name)) }
-
-func (n *assetNames) addTextures(names ...string) {
+// addNames keeps copies, so that no name holds on to the rest of its mesh.
+func addNames(list *[]string, names ...string) {
 	for _, name := range names {
-		if name != "" {
-			n.textures = append(n.textures, strings.Clone(name))
+		if strings.TrimSpace(name) != "" {
+			*list = append(*list, strings.Clone(name))
 		}
 	}
 }
 
 func (n *assetNames) addGeometries(shape *block.BSGeometry) {
 	for _, lod := range shape.LODs {
-		if lod != nil && lod.Mesh == nil && strings.TrimSpace(lod.Path) != "" {
-			n.geometries = append(n.geometries, strings.Clone(lod.Path))
+		if lod != nil && lod.Mesh == nil {
+			addNames(&n.geometries, lod.Path)
 		}
 	}
 }

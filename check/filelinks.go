@@ -8,7 +8,6 @@ import (
 
 	"github.com/byrokit/byrokit/field"
 	"github.com/byrokit/byrokit/format"
-	"github.com/byrokit/byrokit/game"
 	"github.com/byrokit/byrokit/internal/source"
 	"github.com/byrokit/byrokit/internal/text"
 	"github.com/byrokit/byrokit/nif"
@@ -37,6 +36,7 @@ func (f *finder) withContent(path string, use func(data []byte)) {
 func namesFiles(kind format.Format) bool {
 	leaves := []format.Format{
 		format.Archive, format.Plugin, format.Texture, format.Geometry, format.Havok, format.Strings,
+		format.Tree, format.FaceGen,
 	}
 	return kind.Readable() && !slices.Contains(leaves, kind)
 }
@@ -44,27 +44,44 @@ func namesFiles(kind format.Format) bool {
 // settingsExtensions are those of the text files from which the plugins of script extenders load files by name.
 var settingsExtensions = strings.Fields(".ini .json .toml .xml .yaml .yml")
 
-// inFields returns what the fields of a file name, as far as it can be read.
-func (f *finder) inFields(path string) (named []link) {
-	if slices.Contains(settingsExtensions, text.Extension(path)) {
+// inFile returns what a file names, as far as it can be read.
+func (f *finder) inFile(path string) (named []link) {
+	kind := format.ByName(path)
+	switch {
+	case kind == format.Mesh:
+		f.withContent(path, func(data []byte) {
+			mesh, _ := nif.Parse(data) // checking the file reports any damage
+			named = f.inMesh(namedByMesh(mesh))
+		})
+	case namesFiles(kind):
+		f.withContent(path, func(data []byte) { named = f.inFields(path, data) })
+	case slices.Contains(settingsExtensions, text.Extension(path)):
 		// Without its zeros, a plain path in UTF-16 reads like any other.
 		f.withContent(path, func(data []byte) { named = f.mentioned(strings.ReplaceAll(string(data), "\x00", "")) })
 	}
-	if !namesFiles(format.ByName(path)) {
+	return named
+}
+
+func (f *finder) inMesh(names *assetNames) []link {
+	named := slices.Concat(
+		f.resolve(field.Material, names.materials...),
+		f.resolve(field.Texture, names.textures...),
+		f.resolve(field.Geometry, names.geometries...))
+	if !f.thorough {
 		return named
 	}
-	f.withContent(path, func(data []byte) {
-		file, err := format.NewFile(path, bytes.NewReader(data), int64(len(data)), format.Options{Game: f.game})
-		if err != nil {
-			return
-		}
-		_ = field.Walk(file.Fields(), func(_ field.Path, leaf field.Field) error {
-			named = append(named, f.inField(file.Format, leaf)...)
-			return nil
-		})
-		if file.Format == format.Mesh && f.game >= game.Fallout4 {
-			named = f.withoutReplaced(named, data)
-		}
+	return slices.Concat(named, f.resolve(field.Mesh, names.graphs...),
+		f.ifPresent(f.resolve(field.File, names.optional...)))
+}
+
+func (f *finder) inFields(path string, data []byte) (named []link) {
+	file, err := format.NewFile(path, bytes.NewReader(data), int64(len(data)), format.Options{Game: f.game})
+	if err != nil {
+		return nil
+	}
+	_ = field.Walk(file.Fields(), func(_ field.Path, leaf field.Field) error { // up to any damage
+		named = append(named, f.inField(file.Format, leaf)...)
+		return nil
 	})
 	return named
 }
@@ -85,39 +102,4 @@ func (f *finder) inField(kind format.Format, leaf field.Field) []link {
 		return append(f.ifPresent(f.resolve(field.Script, name)), f.mentioned(leaf.Text)...)
 	}
 	return nil
-}
-
-// withoutReplaced leaves out the absent textures of a mesh that the game never opens, since a material replaces them.
-func (f *finder) withoutReplaced(named []link, mesh []byte) []link {
-	drawn := map[string]bool{}
-	for _, l := range f.inShapes(shapeNamesOf(mesh)) {
-		drawn[text.Fold(l.path)] = true
-	}
-	return slices.DeleteFunc(named, func(l link) bool {
-		return format.ByName(l.path) == format.Texture && !drawn[text.Fold(l.path)] && !f.files.Has(l.path)
-	})
-}
-
-// inFile is [finder.inFields] for the many files of a whole install. Of a mesh it takes only what the shapes name,
-// which is many times faster.
-func (f *finder) inFile(path string) (named []link) {
-	switch format.ByName(path) {
-	case format.Mesh:
-		f.withContent(path, func(data []byte) { named = f.inShapes(shapeNamesOf(data)) })
-	case format.Material, format.StarfieldMaterial, format.Script:
-		named = f.inFields(path)
-	}
-	return named
-}
-
-func shapeNamesOf(data []byte) *assetNames {
-	mesh, _ := nif.Parse(data) // checking the file reports any damage
-	return namedByMesh(mesh)
-}
-
-func (f *finder) inShapes(names *assetNames) []link {
-	return slices.Concat(
-		f.resolve(field.Material, names.materials...),
-		f.resolve(field.Texture, names.textures...),
-		f.resolve(field.Geometry, names.geometries...))
 }

@@ -148,7 +148,7 @@ func TestCorpusOrders(t *testing.T) {
 			}
 			if differences := crosscheck.Compare(ours, theirs[0]); len(differences) > 0 ||
 				ours.File() != theirs[0].File() {
-				t.Errorf("%s: %s", ours.File(), differences)
+				t.Errorf("%s: %v", ours.File(), differences)
 			}
 		})
 	}

@@ -79,7 +79,7 @@ type links struct {
 	unread []Finding
 
 	mutex sync.Mutex
-	// inMeshes has a key for each mesh that a record names, and its value once the mesh has been parsed.
+	// inMeshes has a key for each mesh whose links are wanted, and its value once the mesh has been parsed.
 	inMeshes map[location]*assetNames
 }
 
@@ -152,8 +152,9 @@ func (l *links) sawMesh(f *sweep.File, mesh *nif.File) bool {
 
 // inSwept returns what a file names, and reads it only if the sweep has not parsed it.
 func (l *links) inSwept(file *linked) []link {
-	if names := l.inMeshes[file.location]; names != nil {
-		return l.inShapes(names)
+	names := l.inMeshes[file.location]
+	if names != nil {
+		return l.inMesh(names)
 	}
 	return l.inFile(file.Path)
 }

@@ -16,7 +16,6 @@ import (
 	"github.com/byrokit/byrokit/game"
 	"github.com/byrokit/byrokit/internal/sweep"
 	"github.com/byrokit/byrokit/internal/text"
-	"github.com/byrokit/byrokit/nif"
 )
 
 // The codes of warnings about a mod, besides [CodeMissingFile] and those of the packages that read its files.
@@ -54,7 +53,7 @@ type ModReport struct {
 	// Unused lists the mods' files that nothing uses.
 	Unused []string `json:"unused"`
 	// Without the game, NotInMod takes the place of Missing for files that the game may have, and MaybeUnused that of
-	// Unused for files that may replace the game's.
+	// Unused for files that may replace the game's. MaybeUnused also stands in if a plugin could not be read.
 	NotInMod    []MissingFile `json:"not_in_mod"`
 	MaybeUnused []string      `json:"maybe_unused"`
 }
@@ -69,8 +68,7 @@ func Mods(ctx context.Context, install *datadir.Install, paths []string, opts Op
 		return nil, fmt.Errorf("%w: no mod is named", datadir.ErrOptions)
 	}
 	c := newChecker(opts)
-	c.sawMesh = func(*sweep.File, *nif.File) bool { return true }
-	c.suits = suitsEdition
+	c.sawMesh, c.suits = m.needs.sawMesh, suitsEdition
 	var dirs []string
 	for _, mod := range m.report.Mods {
 		dirs = append(dirs, mod.Dir)
@@ -104,6 +102,7 @@ type modCheck struct {
 	own     map[string]bool   // the folded paths of the mods' files
 	shipped []datadir.ModFile // those files, each path once
 	plugins []string          // the names of their active plugins
+	read    map[string]bool   // the folded names of those whose records could be read
 	needs   *links            // what their records and files name
 	named   map[string][]link // what each of their files names, by folded path
 	scripts scriptLibrary
@@ -112,7 +111,8 @@ type modCheck struct {
 func newModCheck(install *datadir.Install, workers int) *modCheck {
 	m := &modCheck{
 		finder: newFinder(install, nil), install: install, workers: workers,
-		own: map[string]bool{}, named: map[string][]link{}, scripts: scriptLibrary{},
+		own: map[string]bool{}, read: map[string]bool{},
+		named: map[string][]link{}, scripts: scriptLibrary{},
 		report: &ModReport{
 			InstallReport: InstallReport{
 				Game: install.Game(), Data: install.Dir(), Assumed: install.Assumptions(), Missing: []MissingFile{},
@@ -128,10 +128,18 @@ func newModCheck(install *datadir.Install, workers int) *modCheck {
 			if !m.owns(file.Path) {
 				m.own[text.Fold(file.Path)] = true
 				m.shipped = append(m.shipped, file)
+				m.needs.inMeshes[locationOf(file)] = nil
 			}
 		}
 	}
 	return m
+}
+
+func locationOf(file datadir.ModFile) location {
+	if file.Archive {
+		return location{file.File, file.Path}
+	}
+	return location{onDisk: file.File}
 }
 
 func (m *modCheck) owns(path string) bool { return m.own[text.Fold(path)] }

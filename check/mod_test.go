@@ -233,7 +233,14 @@ func TestModNeverPassesWhatItDidNotRead(t *testing.T) {
 	}{
 		"empty":     {fixture.Files{}, []string{"not-judged holds no file"}},
 		"subfolder": {fixture.Files{"Optional/Mod.esp": sound}, []string{"not-judged lies in a subfolder"}},
-		"cut short": {fixture.Files{"Mod.esp": sound[:90]}, []string{"corrupt Mod.esp", "not-judged damaged"}},
+		"cut short": {
+			fixture.Files{"Mod.esp": sound[:90], "textures/cup.dds": texture},
+			[]string{"corrupt Mod.esp", "not-judged damaged", "not-judged without the records of Mod.esp"},
+		},
+		"no header": {
+			fixture.Files{"Mod.esp": sound[:9], "Mod.bsa": installtest.Files{"textures/a.dds": texture}.Archive(g)},
+			[]string{"corrupt Mod.esp"},
+		},
 		"absent master": {
 			fixture.Files{"Mod.esp": esmtest.Plugin{Masters: []string{"Gone.esm"}}.Bytes(
 				esmtest.Interiors(cell(own, nil, place(own+1, 0x800))))},

@@ -1,12 +1,11 @@
 package check
 
 import (
-	"encoding/binary"
 	"slices"
 
 	"github.com/byrokit/byrokit/esm"
 	"github.com/byrokit/byrokit/esm/schema"
-	"github.com/byrokit/byrokit/game"
+	"github.com/byrokit/byrokit/internal/modrules"
 	"github.com/byrokit/byrokit/internal/text"
 )
 
@@ -26,7 +25,8 @@ func (p *pluginCheck) checkVoices() {
 	const advice = "record the voice or ship a silent file, for the game hurries past a line without one"
 	p.report.Missing = append(p.report.Missing, p.unvoiced...)
 	if len(p.unvoiced) > maxExamples && len(p.voicesIn(p.plugin.Name)) == 0 {
-		p.warnf(voiceFolder(p.plugin.Name), CodeMissingFile, "missing, with the voice files of %s, such as %s; %s",
+		folder := modrules.Voices(p.plugin.Name).Path
+		p.warnf(folder, CodeMissingFile, "missing, with the voice files of %s, such as %s; %s",
 			text.Count(len(p.unvoiced), "line"), p.unvoiced[0].Path, advice)
 		return
 	}
@@ -41,25 +41,11 @@ type startingQuest struct {
 	stored esm.FormID // as the plugin has it
 }
 
-func startsWithGame(quest schema.Value) bool { return quest.Get("data.flags").Int()&1 != 0 }
-
-// gatherQuest notes a quest that belongs in the plugin's SEQ file, which only Skyrim has.
-func (p *pluginCheck) gatherQuest(quest esm.Form, stored esm.FormID, root schema.Value) {
-	if p.game != game.Skyrim && p.game != game.SkyrimSE || !startsWithGame(root) {
-		return
-	}
-	_, original := p.originalOf(quest)
-	if p.isBlind(p.order.Owner(quest.ID)) || startsWithGame(original) {
-		return
-	}
-	p.startingQuests = append(p.startingQuests, startingQuest{askerOf(quest, root), stored})
-}
-
-// checkSEQ reports a SEQ file that is absent, or lacks a quest. It is a list of FormIDs as the plugin stores them.
-// Only a quest with dialogue or scenes suffers from not being in it.
+// checkSEQ reports a SEQ file that is absent, or lacks a quest. Only a quest with dialogue or scenes suffers from
+// not being in it.
 func (p *pluginCheck) checkSEQ() {
 	const advice = `make it with xEdit's "Create SEQ File", or the quest's dialogue and scenes do not start`
-	path := "seq/" + stem(p.plugin.Name) + ".seq"
+	path := modrules.SEQPath(p.plugin.Name)
 	data, err := p.files.ReadFile(path)
 	quests := slices.DeleteFunc(slices.Clone(p.startingQuests), func(q startingQuest) bool { return !p.speaking[q.ID] })
 	if err != nil && len(quests) == 0 && len(p.startingQuests) > 0 {
@@ -72,12 +58,9 @@ func (p *pluginCheck) checkSEQ() {
 		p.reportMissing(missing, advice)
 		return
 	}
-	listed := map[esm.FormID]bool{}
-	for ; len(data) >= 4; data = data[4:] {
-		listed[esm.FormID(binary.LittleEndian.Uint32(data))] = true
-	}
+	listed := modrules.ParseSEQ(data)
 	for _, quest := range quests {
-		if !listed[quest.stored] {
+		if !slices.Contains(listed, quest.stored) {
 			p.warnf(path, CodeStaleSEQ, "it lacks %s, which starts with the game; %s", quest.Asker, advice)
 		}
 	}

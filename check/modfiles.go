@@ -17,7 +17,10 @@ const nameAnInstall = "name an install with --data or --mo2"
 
 // checkNeeds reports the files that the mods' records and files name, and that the install lacks.
 func (m *modCheck) checkNeeds(ctx context.Context) error {
-	read := func(_, job int) []link { return m.inFields(m.shipped[job].Path) }
+	read := func(_, job int) []link {
+		file := m.shipped[job]
+		return m.needs.inSwept(&linked{MissingFile: MissingFile{Path: file.Path}, location: locationOf(file)})
+	}
 	err := parallel.Ordered(ctx, m.workers, len(m.shipped), read, func(job int, named []link) error {
 		m.named[text.Fold(m.shipped[job].Path)] = named
 		return nil
@@ -92,7 +95,7 @@ func (m *modCheck) adviceOn(file *linked) string {
 	case parentScript:
 		return "it is the parent script: ship it, or require the mod that has it"
 	case faceFile, ownFaceFile:
-		return "export the actor's FaceGen files in the Creation Kit, or the face is dark"
+		return "export the actor's FaceGen files in the Creation Kit, or the face can look wrong"
 	}
 	return "ship it, require the mod that has it, or correct the path"
 }
@@ -125,8 +128,13 @@ func (m *modCheck) checkUses(ctx context.Context) error {
 			break
 		}
 	}
-	m.reportUnused(candidates)
-	m.reportUnloaded()
+	unread := m.unreadPlugins()
+	if m.install.HasGame() && len(unread) == 0 {
+		m.reportUnused(candidates)
+	} else {
+		m.reportMaybeUnused(candidates, unread)
+	}
+	m.reportUnloaded(len(unread) == 0)
 	return nil
 }
 
@@ -192,10 +200,6 @@ func (m *modCheck) replaces(name string) bool {
 func (m *modCheck) reportUnused(files []datadir.ModFile) {
 	r := m.report
 	for _, file := range files {
-		if !m.install.HasGame() {
-			r.MaybeUnused = append(r.MaybeUnused, file.Path)
-			continue
-		}
 		message := "nothing uses it, and it replaces no file; remove it, or correct the path that should lead to it"
 		if isMisplaced(file.Path) {
 			message = "it lies outside the folders in which the game looks; move it, or give --mod the folder that " +
@@ -208,14 +212,38 @@ func (m *modCheck) reportUnused(files []datadir.ModFile) {
 		r.Unused = append(r.Unused, file.Path)
 		m.found = append(m.found, finding)
 	}
-	if len(r.MaybeUnused) > 0 {
+}
+
+// unreadPlugins returns the mods' plugins that may use any file, since their records are not known.
+func (m *modCheck) unreadPlugins() (names []string) {
+	for _, file := range m.shipped {
+		isPlugin := format.ByName(file.Path) == format.Plugin && path.Dir(file.Path) == "." && !file.Archive
+		if isPlugin && !m.read[text.Fold(file.Path)] {
+			names = append(names, file.Path)
+		}
+	}
+	return names
+}
+
+func (m *modCheck) reportMaybeUnused(files []datadir.ModFile, unreadPlugins []string) {
+	r := m.report
+	for _, file := range files {
+		r.MaybeUnused = append(r.MaybeUnused, file.Path)
+	}
+	count := text.Count(len(files), "file")
+	switch {
+	case len(files) == 0:
+	case len(unreadPlugins) > 0:
+		m.cannotJudgef(m.place(), "the use of %s without the records of %s: %s",
+			count, some(unreadPlugins), some(r.MaybeUnused))
+	default:
 		m.cannotJudgef(m.place(), "%s that nothing in the mod uses, which may replace the game's: %s; %s",
-			text.Count(len(r.MaybeUnused), "file"), some(r.MaybeUnused), nameAnInstall)
+			count, some(r.MaybeUnused), nameAnInstall)
 	}
 }
 
 // reportUnloaded reports the mods' archives and plugins that the game would not load, and so were only read.
-func (m *modCheck) reportUnloaded() {
+func (m *modCheck) reportUnloaded(knowsPlugins bool) {
 	loaded := m.files.Archives()
 	for _, file := range m.shipped {
 		kind := format.ByName(file.Path)
@@ -224,7 +252,7 @@ func (m *modCheck) reportUnloaded() {
 		case file.Archive:
 		case kind == format.Plugin && path.Dir(file.Path) != ".":
 			m.cannotJudgef(file.File, "its records, for it lies in a subfolder; give that folder to --mod as well")
-		case kind == format.Archive && !slices.ContainsFunc(loaded, isThis):
+		case kind == format.Archive && knowsPlugins && !slices.ContainsFunc(loaded, isThis):
 			m.report.Unused = append(m.report.Unused, file.Path)
 			m.warnf(file.File, CodeUnusedFile, "no plugin or ini file loads this archive, so its files do not count; "+
 				"name it after the mod's plugin, and put it beside that")

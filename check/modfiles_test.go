@@ -172,8 +172,11 @@ func TestModFollowsMaterials(t *testing.T) {
 		"textures/glow.dds": texture, "textures/normal.dds": texture, "textures/spec.dds": texture,
 	}
 	mod := fixture.Files{
-		"Mod.esp":             plugin(g, top("STAT", static(own, "Wall", "wall.nif"))),
+		"Mod.esp": plugin(g,
+			top("STAT", static(own, "Wall", "wall.nif"), static(own+1, "Door", "door.nif"))),
 		"meshes/wall.nif":     installtest.Mesh(g, `Materials\Wall.BGSM`, `textures\stale.dds`),
+		"meshes/door.nif":     installtest.Mesh(g, `Materials\Wall.BGSM`, `textures\kept.dds`),
+		"textures/kept.dds":   texture,
 		"materials/wall.bgsm": bgsmtest.Lighting(2, "wall_d.dds"),
 	}
 	wantFindings(t, judge(t, g, data, mod).Findings,
@@ -264,7 +267,7 @@ func scripted(name string, properties ...[]byte) esmtest.Field {
 func TestModHoldsPropertiesAgainstScripts(t *testing.T) {
 	const object, whole, float, wholes = 1, 3, 4, 13
 	inEachGame(t, game.Skyrim, func(t *testing.T, g game.Game) {
-		lever := scripted("Lever", property("COUNT", whole, 1), property("Door", object, 0, 0xFFF),
+		lever := scripted("Lever", property("COUNT", whole, 1), property("Door", object, 0, 0xA77),
 			property("Steps", wholes, 1, 7), property("Gone", whole, 1), property("Delay", float, 1.0))
 		data := fixture.Files{
 			"Base.esm":         master(g),
@@ -284,6 +287,7 @@ func TestModHoldsPropertiesAgainstScripts(t *testing.T) {
 			"pex-unknown-property the property Gone, which neither Lever nor its parents have",
 			"pex-property-type Delay of Lever as float, but the script declares it as String",
 			"missing-file scripts/Absent.pex", "missing-file scripts/Orphan.pex; it is the parent script",
-			"not-judged the properties that it sets in Loop, Orphan", "unused-file spare.pex")
+			"not-judged the properties that it sets in Loop, Orphan", "unused-file spare.pex",
+			`esm-dangling-link links in "Door" to 000A77:Base.esm`)
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/byrokit/byrokit/diag"
+	"github.com/byrokit/byrokit/internal/modrules"
 	"github.com/byrokit/byrokit/internal/text"
 )
 
@@ -43,10 +44,5 @@ func (p *pluginCheck) lightVerdict() (diag.Code, string) {
 
 // lightRoom returns how many new records the plugin could hold if it were light.
 func (p *pluginCheck) lightRoom() int {
-	const firstID, endID = 0x800, 0x1000
-	rules := p.game.Plugins()
-	if rules.LowIDsSince != 0 && p.plugin.File.Header.Version >= rules.LowIDsSince && len(p.plugin.Masters) > 0 {
-		return endID - int(rules.FirstLowID)
-	}
-	return endID - firstID
+	return modrules.LightRange(p.game, &p.plugin.File.Header).Len()
 }

@@ -1,9 +1,11 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/esm"
@@ -17,6 +19,7 @@ func (p *pluginCheck) checkLinks(form esm.Form, root schema.Value) {
 		return
 	}
 	reported := map[esm.FormID]bool{}
+	properties := sync.OnceValue(func() map[int]string { return propertiesByOffset(root) })
 	for value := range root.Links() {
 		raw := esm.FormID(value.Int())
 		if raw == 0 || raw == noForm || reported[raw] {
@@ -26,9 +29,23 @@ func (p *pluginCheck) checkLinks(form esm.Form, root schema.Value) {
 		if code != "" {
 			reported[raw] = true
 			p.warnAt(form.Offset, code, "%s links in %q to %s; choose another record there, or clear the link",
-				nameOf(form), value.Name(), fault)
+				nameOf(form), cmp.Or(properties()[value.Offset()], value.Name()), fault)
 		}
 	}
+}
+
+// propertiesByOffset names the script property that holds each link, for that is how its author knows it.
+func propertiesByOffset(root schema.Value) map[int]string {
+	names := map[int]string{}
+	eachValue(root.Get("papyrus"), func(v schema.Value) {
+		if v.Name() != "property" {
+			return
+		}
+		for link := range v.Links() {
+			names[link.Offset()] = v.Get("name").Text()
+		}
+	})
+	return names
 }
 
 // faultOf describes what is wrong with the target of a link. The code is empty if nothing is known to be.

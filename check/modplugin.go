@@ -12,6 +12,7 @@ import (
 	"github.com/byrokit/byrokit/esm"
 	"github.com/byrokit/byrokit/esm/schema"
 	"github.com/byrokit/byrokit/game"
+	"github.com/byrokit/byrokit/internal/modrules"
 	"github.com/byrokit/byrokit/internal/text"
 )
 
@@ -63,6 +64,7 @@ func (p *pluginCheck) run(ctx context.Context) error {
 	p.checkDirt(ctx)
 	p.checkGroups()
 	p.checkRecords(ctx)
+	p.read[text.Fold(p.plugin.Name)] = p.game != game.Fallout76 // it has no layouts
 	p.checkVoices()
 	p.checkSEQ()
 	p.checkFormVersion()
@@ -85,13 +87,7 @@ func nameOf(form esm.Form) string {
 
 // isBlind reports whether nothing is known of a master's records: it is absent, damaged, or an empty placeholder.
 func (p *pluginCheck) isBlind(master *esm.Plugin) bool {
-	if master == nil || master == p.plugin {
-		return false
-	}
-	for range master.Forms() {
-		return false
-	}
-	return true
+	return master != nil && master != p.plugin && !modrules.HasRecords(master)
 }
 
 func (p *pluginCheck) checkDirt(ctx context.Context) {
@@ -187,8 +183,8 @@ func (p *pluginCheck) gather(form esm.Form, record esm.Record, root schema.Value
 		p.oldRecords++
 	}
 	switch {
-	case form.Type == "QUST":
-		p.gatherQuest(form, record.FormID, root)
+	case form.Type == "QUST" && modrules.BelongsInSEQ(p.order, form):
+		p.startingQuests = append(p.startingQuests, startingQuest{askerOf(form, root), record.FormID})
 	case form.Type == "DIAL", form.Type == "SCEN":
 		p.speaking[p.plugin.Resolve(esm.FormID(root.Get("quest").Int()))] = true
 	case form.Type == "INFO" && isNew:

@@ -9,6 +9,7 @@ import (
 	"github.com/byrokit/byrokit/esm"
 	"github.com/byrokit/byrokit/esm/schema"
 	"github.com/byrokit/byrokit/game"
+	"github.com/byrokit/byrokit/internal/modrules"
 	"github.com/byrokit/byrokit/internal/text"
 )
 
@@ -27,8 +28,6 @@ func voiceKey(name string) string {
 	return name
 }
 
-func voiceFolder(plugin string) string { return "sound/voice/" + plugin }
-
 // voicesIn returns the index of a plugin's voice folder.
 func (f *finder) voicesIn(plugin string) voiceIndex {
 	index, known := f.voices[text.Fold(plugin)]
@@ -36,7 +35,8 @@ func (f *finder) voicesIn(plugin string) voiceIndex {
 		return index
 	}
 	index = voiceIndex{}
-	_ = fs.WalkDir(f.files, voiceFolder(plugin), func(path string, entry fs.DirEntry, err error) error {
+	folder := modrules.Voices(plugin).Path
+	_ = fs.WalkDir(f.files, folder, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() { // a folder that is not there holds no voices
 			key := voiceKey(stem(entry.Name()))
 			index[key] = append(index[key], link{path: path})
@@ -104,5 +104,5 @@ func voicePattern(g game.Game, plugin, line string) string {
 	case g >= game.Fallout4:
 		pattern = "%s/*/%s.fuz"
 	}
-	return fmt.Sprintf(pattern, voiceFolder(plugin), line)
+	return fmt.Sprintf(pattern, modrules.Voices(plugin).Path, line)
 }

@@ -99,11 +99,16 @@ func (in *Install) Hides(path string) bool {
 	return false
 }
 
-// withNamedMods appends the folders that the caller named. One that is in the list already moves to its end.
+// withNamedMods appends the folders that the caller named. One that is in the list already moves to its end, and
+// can be given by its name.
 func withNamedMods(mods []Mod, dirs []string, rep *report) ([]Mod, error) {
 	for _, given := range dirs {
 		dir := filepath.Clean(casepath.Find(given))
-		if err := isFolder(dir); err != nil || given == "" {
+		active := slices.IndexFunc(mods, func(m Mod) bool { return text.Fold(m.Name) == text.Fold(given) })
+		if isFolder(dir) != nil && active >= 0 {
+			dir = mods[active].Dir
+		}
+		if isFolder(dir) != nil || given == "" {
 			return nil, optionErrorf("the mod %q is not a folder", given)
 		}
 		if inner := innerData(dir); inner != "" {

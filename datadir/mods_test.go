@@ -94,6 +94,8 @@ func TestModOrganizer(t *testing.T) {
 			wantEqual(t, "sources", suppliers(install, "s/x"), "[overwrite:x Top:x Low:x Low:Extra.bsa]")
 			wantEqual(t, "hidden", install.FS().Has("y.bak") || install.FS().Has("d.mohidden/z"), "false")
 			wantCodes(t, install.Warnings(), datadir.WarnModAbsent)
+			byName := open(t, datadir.Options{ModOrganizer: filepath.Join(dir, "drive_c", "MO"), Mods: []string{"low"}})
+			wantEqual(t, "by name", suppliers(byName, "s/x"), "[Low:x overwrite:x Top:x Low:Extra.bsa]")
 		})
 	}
 }

@@ -33,6 +33,7 @@ type Options struct {
 	KeepOrder bool
 	// Mods are folders to lay over the install, lowest priority first. Their plugins are active, and so load their
 	// archives. If no Data folder is found, the mods stand alone and absent masters get stand-ins.
+	// An active mod of ModOrganizer can be given by its name.
 	Mods []string
 	// ModOrganizer is the folder of a Mod Organizer 2 instance. It gives the game, its Data folder, mods, a plugin
 	// list and ini files, wherever the other options do not.

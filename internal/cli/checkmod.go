@@ -33,11 +33,11 @@ func (a *app) printModReport(report *check.ModReport, hasGame bool, flags checkF
 	}
 	a.printTotals(&report.Report, flags)
 	named, missing := text.Count(report.Links, "file"), len(report.Missing)
-	if hasGame {
+	if hasGame && len(report.MaybeUnused) == 0 {
 		a.linef("links: %s named, %d missing, %d unused", named, missing, len(report.Unused))
 		return
 	}
-	a.linef("links: %s named, %d missing; not judged without an install: %d not in the mod, %d perhaps unused",
+	a.linef("links: %s named, %d missing; not judged: %d not in the mod, %d perhaps unused",
 		named, missing, len(report.NotInMod), len(report.MaybeUnused))
 }
 
