@@ -175,18 +175,20 @@ func (t trail) count() int {
 	return bits
 }
 
-// length returns the number of items or bytes at a path that begins in the nearest map which has it, or 0.
+// length returns the number of items or bytes at a path, or 0 if there are none. The path begins in the nearest
+// layout that has it, so a component without keywords does not count those of its record.
 func (t trail) length(path string) int {
+	steps := field.ParsePath(path)
 	for _, around := range slices.Backward(t) {
-		if around.draft == nil || around.draft.Shape != Map {
+		if around.node.isList() || around.node.positions[steps[0]] == nil {
 			continue
 		}
 		found := around.draft.Get(path)
 		if found == nil {
-			continue
+			return 0
 		}
 		n := around.node
-		for _, name := range field.ParsePath(path) {
+		for _, name := range steps {
 			n = n.memberNamed(name)
 		}
 		return lengthOf(n, found)

@@ -71,7 +71,7 @@ var recordCalls = []struct {
 	{"census MISC.data.weight --as f32 Data", 2, []string{"only a subrecord"}},
 
 	{"check Data", 0, []string{"!warning:"}},
-	{"check Odd.esp", 0, []string{"offset 100: record MISC 00000800: subrecord DATA", "ZZZZ", "[esm-unexplained]"}},
+	{"check Odd.esp", 0, []string{"offset 114: record MISC 00000800: subrecord DATA", "ZZZZ", "[esm-unexplained]"}},
 	{"check Lying.esp", 1, []string{"MISC 00000800", "VMAD"}},
 	{"check Starfield.esm", 0, []string{"subrecord ZZZZ", "!GOGL"}},
 	{"check 76.esm", 0, []string{"Fallout 76's MISC; the rest is not decoded"}},
@@ -87,7 +87,7 @@ var recordCalls = []struct {
 	{"check told/Vague.esp", 0, []string{"!--game"}},
 	{"census MISC.script told", 0, []string{"000801:Vague.esp"}},
 
-	{"export Odd.esp -o Odd.esp --force", 2, []string{"another file"}},
+	{"export Odd.esp -o Odd.esp --force", 2, []string{"inputs are never changed"}},
 }
 
 func TestRecordsByTheirFields(t *testing.T) {
