@@ -119,7 +119,9 @@ type Tree struct {
 func (t *Tree) decode(x *reading) {
 	t.Icon, t.Harvest = x.plain(x.get("leaf_texture")), x.idAt("produce")
 	t.Parameters = x.appendFloats(nil, x.get("data"))
-	t.BoundRadius = x.get("model.bound_radius").Float()
+	for part := range x.decoded.Root().Parts() { // a MODB that stands apart from its MODL is a group of its own
+		t.BoundRadius = cmp.Or(t.BoundRadius, part.Get("bound_radius").Float())
+	}
 	if billboard := x.get("billboard"); x.has(billboard, "height") {
 		t.Billboard = new(pairOf(billboard))
 	}
