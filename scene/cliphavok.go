@@ -135,9 +135,18 @@ func (h havokClip) channel(track int, rest hkx.Transform) anim.TransformChannel 
 		rotations[frame] = anim.Key[mgl32.Quat]{Time: time, Value: t.Rotation}
 		scales[frame] = anim.Key[float32]{Time: time, Value: t.Scale}
 	}
-	return anim.TransformChannel{
-		Translation: through(translations), Rotation: through(rotations), Scale: through(scales),
+	channel := anim.TransformChannel{Translation: through(translations), Rotation: through(rotations)}
+	if slices.ContainsFunc(scales, isScaling) {
+		channel.Scale = through(scales)
 	}
+	return channel
+}
+
+// isScaling is false for a scale of 1, which a track has if it says nothing. That must not undo the scale that a
+// skeleton's mesh gives to a bone.
+func isScaling(key anim.Key[float32]) bool {
+	const exportersNoise = 1e-3
+	return mgl32.Abs(key.Value-1) > exportersNoise
 }
 
 // through returns straight lines through some keys, or just their value if they all have the same.

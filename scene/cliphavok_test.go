@@ -147,7 +147,8 @@ func TestAnActorPlaysItsHavokIdle(t *testing.T) {
 	}
 }
 
-// The two files of a skeleton come from different exporters, so their agreement checks how rotations are read.
+// The two files of a skeleton come from different exporters, so their agreement checks how rotations are read. Places
+// do not compare: the meshes scale some bones, such as the atronach's root by 1.3, and the Havok files scale none.
 func TestHavokSkeletonsStandLikeTheirMeshes(t *testing.T) {
 	const folder = "acepleiades+XP32-Maximum-Skeleton-Special-Extended"
 	for _, name := range []string{"human", "troll", "atronachfrost"} {
@@ -157,12 +158,22 @@ func TestHavokSkeletonsStandLikeTheirMeshes(t *testing.T) {
 		rig, places, alike := mesh.Rig(), mesh.Globals(), 0
 		for i, place := range havok.Globals() {
 			k, ok := rig.Find(anim.Node{Name: havok.Nodes[i].Name})
-			if ok && places[k].Translation.Sub(place.Translation).Len() < 0.5 {
+			if ok && mgl32.Abs(places[k].Rotation.Dot(place.Rotation)) > 0.99 {
 				alike++
 			}
 		}
-		if alike < len(havok.Nodes)*3/4 {
-			t.Errorf("%s: %d of %d bones stand alike", name, alike, len(havok.Nodes))
+		if alike < len(havok.Nodes)*95/100 {
+			t.Errorf("%s: %d of %d bones are turned alike", name, alike, len(havok.Nodes))
 		}
+	}
+}
+
+func TestAHavokClipThatScalesNothingLeavesTheMeshsScales(t *testing.T) {
+	data := havokSlide(1, hkxtest.Clip{Bones: []int16{2}})
+	clips := fixture.Must(ParseClips(data, ClipOptions{Skeleton: havokSkeleton()}))
+	model := fixture.Must(ModelFromHavok(havokSkeleton(), ModelOptions{}))
+	model.Nodes[2].Local.Scale = 1.3
+	if got := model.Posed(clips.Sequences[0], 0.05).Nodes[2].Local.Scale; got != 1.3 {
+		t.Errorf("the scale is %v", got)
 	}
 }
