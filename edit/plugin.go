@@ -255,7 +255,10 @@ func (s *subject) readable(plugin *esm.Plugin) error {
 	if plugin.Slot.Index == esm.NoSlot {
 		return fmt.Errorf("the load order has no slot left for %s", plugin.Name)
 	}
-	return plugin.Err()
+	if err := plugin.Err(); err != nil {
+		return fmt.Errorf("%s: %w", plugin.Name, err)
+	}
+	return nil
 }
 
 func (s *subject) pathOf(plugin *esm.Plugin) string { return s.report.Plugins[plugin.Index].Path }

@@ -1,22 +1,25 @@
 package edit
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
-	"github.com/byrokit/byrokit/codepage"
 	"github.com/byrokit/byrokit/diag"
-	"github.com/byrokit/byrokit/field"
 	"github.com/byrokit/byrokit/format"
 	"github.com/byrokit/byrokit/internal/parallel"
-	"github.com/byrokit/byrokit/internal/text"
+)
+
+// The codes of the warnings of [Replace].
+const (
+	WarnPathInText diag.Code = "replace-path-in-text" // a book or a script mentions a path, and is left as it is
+	WarnHidesCopy  diag.Code = "replace-hides-copy"   // a changed file has the name of another input, which stays
 )
 
 // ReplaceOptions says what [Replace] does.
@@ -28,8 +31,8 @@ type ReplaceOptions struct {
 	New string
 	// Paths names plugins, meshes, materials, archives, and folders of these.
 	Paths []string
-	// Output is the folder for the changed files. Each has the path that it has below the folder or in the archive
-	// that it comes from; a file that is named by itself keeps only its name.
+	// Output is the folder for the changed files. Each has the path that it has below the folder that it comes
+	// from, as if an archive were unpacked where it lies. A file that is named by itself keeps only its name.
 	Output string
 	// Format says how files are read.
 	Format format.Options
@@ -77,34 +80,67 @@ func Replace(ctx context.Context, options ReplaceOptions) (*Replacement, error) 
 		return nil, err
 	}
 	result := &Replacement{Changes: []PathChange{}, Plan: newPlan()}
-	loose := map[string]bool{}
 	for _, file := range found {
 		result.protect(file.Path)
-		loose[strings.ToLower(file.Name)] = true
 	}
-	var faults []error
-	for _, o := range outcomes {
-		result.Searched, result.PassedOver = result.Searched+o.searched, result.PassedOver+o.passedOver
-		faults = append(faults, o.faults...)
-		for _, file := range o.files {
-			if !file.archived || !loose[strings.ToLower(file.name)] { // a copy must not hide the loose file
-				faults = append(faults, result.take(file, options.Output))
-			}
-		}
-	}
-	err = errors.Join(faults...)
+	err = result.gather(outcomes, options.Output)
 	if err != nil {
 		return nil, err
 	}
 	return result, nil
 }
 
-func (r *Replacement) take(file changedFile, output string) error {
+// gather plans the files that change, and joins the faults of those that cannot.
+func (r *Replacement) gather(outcomes []outcome, output string) error {
+	copies := map[string][]*searchedFile{}
+	for _, o := range outcomes {
+		for _, file := range o.files {
+			name := strings.ToLower(file.name)
+			copies[name] = append(copies[name], file)
+		}
+	}
+	var faults []error
+	for _, o := range outcomes {
+		r.Searched, r.PassedOver = r.Searched+len(o.files), r.PassedOver+o.passedOver
+		faults = append(faults, o.faults...)
+		for _, file := range o.files {
+			faults = append(faults, r.take(file, copies[strings.ToLower(file.name)], output))
+		}
+	}
+	return errors.Join(faults...)
+}
+
+// take plans one file. copies holds all the files of its name, of which the output can have only one.
+func (r *Replacement) take(file *searchedFile, copies []*searchedFile, output string) error {
+	isLoose := func(other *searchedFile) bool { return !other.archived }
+	if slices.ContainsFunc(copies, isLoose) { // the games pass over a copy in an archive
+		copies = slices.DeleteFunc(slices.Clone(copies), func(other *searchedFile) bool { return other.archived })
+	}
+	if !slices.Contains(copies, file) {
+		return nil
+	}
+	r.Warnings = append(r.Warnings, file.warnings...)
+	if !file.changed() {
+		return nil
+	}
+	first := copies[slices.IndexFunc(copies, (*searchedFile).changed)]
+	if !bytes.Equal(first.data, file.data) {
+		return fmt.Errorf("%s and %s would both be written to %s; name only the one that the game loads",
+			first.source, file.source, file.name)
+	}
+	if first != file {
+		return nil
+	}
+	for _, other := range copies {
+		if !other.changed() {
+			r.Warnings = append(r.Warnings, diag.Warnf(WarnHidesCopy, diag.NoOffset,
+				"%s is made from %s, and will hide %s, which has no path to change", file.name, file.source, other.source))
+		}
+	}
 	for _, change := range file.changes {
 		change.File = file.name
 		r.Changes = append(r.Changes, change)
 	}
-	r.Warnings = append(r.Warnings, file.warnings...)
 	return r.add(filepath.Join(output, filepath.FromSlash(file.name)), file.data, file.verify)
 }
 
@@ -113,16 +149,20 @@ type outcome struct {
 	rule    pathRule
 	options format.Options
 
-	files                []changedFile
-	searched, passedOver int
-	faults               []error
+	files      []*searchedFile
+	passedOver int
+	faults     []error
 }
 
-type changedFile struct {
-	*rewrite
-	name     string
+// searchedFile is a plugin, a mesh or a material.
+type searchedFile struct {
+	rewrite
+	name     string // below the output
+	source   string // where it was read from, for messages
 	archived bool
 }
+
+func (f *searchedFile) changed() bool { return len(f.changes) > 0 }
 
 var searchedFormats = []format.Format{format.Plugin, format.Mesh, format.Material, format.StarfieldMaterial}
 
@@ -157,7 +197,7 @@ func (o *outcome) search(ctx context.Context, found format.Found) {
 			o.faults = append(o.faults, fmt.Errorf("%s: %w", file, err))
 			continue
 		}
-		o.searchFile(inner, entry.Path())
+		o.searchFile(inner, path.Join(path.Dir(found.Name), entry.Path()))
 	}
 }
 
@@ -166,114 +206,14 @@ func (o *outcome) searchFile(file *format.File, name string) {
 		o.passedOver++
 		return
 	}
-	o.searched++
 	change, err := rewritePaths(file, &pathEditor{rule: o.rule, page: o.options.CodePage})
 	if err != nil {
 		o.faults = append(o.faults, fmt.Errorf("%s: %w", file, err))
-	} else if change != nil {
-		o.files = append(o.files, changedFile{change, name, file.Entry != ""})
+		return
 	}
+	searched := &searchedFile{name: name, source: file.String(), archived: file.Entry != ""}
+	if change != nil {
+		searched.rewrite = *change
+	}
+	o.files = append(o.files, searched)
 }
-
-// topFolders holds the folder that the games put before a path of each kind, unless the path has it.
-var topFolders = map[field.Asset]string{
-	field.Mesh: "meshes", field.Texture: "textures", field.Material: "materials", field.Geometry: "geometries",
-	field.Sound: "sound", field.Music: "music", field.Tree: "trees",
-}
-
-// replaceRule replaces a part of each path.
-type replaceRule struct {
-	old *regexp.Regexp
-	new string // with forward slashes
-	// top is the top folder with which the old text begins, if any. below then matches the rest at the start of a path.
-	top   string
-	below *regexp.Regexp
-	// anywhere matches the old text without its top folder, and clue is the longest stretch of plain ASCII in that.
-	anywhere *regexp.Regexp
-	clue     string
-}
-
-var (
-	slashes    = regexp.MustCompile(`[/\\]+`)
-	plainASCII = regexp.MustCompile(`[ -.0-~]+`)
-)
-
-// pattern returns an expression for a text with forward slashes, in any case and with any slashes.
-func pattern(part string) string {
-	return "(?i)" + strings.ReplaceAll(regexp.QuoteMeta(part), "/", slashes.String())
-}
-
-func newReplaceRule(old, replacement string) (*replaceRule, error) {
-	switch {
-	case old == "":
-		return nil, errors.New("the text to replace is empty")
-	case strings.ContainsRune(old+replacement, 0) || !utf8.ValidString(old+replacement):
-		return nil, errors.New("a path must be text without a NUL character")
-	}
-	old = slashes.ReplaceAllString(old, "/")
-	r := &replaceRule{old: regexp.MustCompile(pattern(old)), new: slashes.ReplaceAllString(replacement, "/")}
-	rest := old
-	for _, top := range topFolders {
-		if below, found := cutTop(old, top); found {
-			r.top, rest = top, below
-			r.below = regexp.MustCompile("^" + pattern(rest))
-		}
-	}
-	r.anywhere = regexp.MustCompile(pattern(cmp.Or(rest, old)))
-	for _, stretch := range plainASCII.FindAllString(rest, -1) {
-		if len(stretch) > len(r.clue) {
-			r.clue = stretch
-		}
-	}
-	return r, nil
-}
-
-// cutTop returns what follows a top folder at the start of a path with forward slashes, or after Data/ there.
-func cutTop(path, top string) (string, bool) {
-	for _, start := range []string{top + "/", "data/" + top + "/"} {
-		if strings.HasPrefix(text.Fold(path), start) {
-			return path[len(start):], true
-		}
-	}
-	return "", false
-}
-
-func (r *replaceRule) apply(kind field.Asset, path string) (string, error) {
-	inStyle := func(part string) string {
-		if strings.Contains(path, "/") && !strings.Contains(path, `\`) {
-			return part
-		}
-		return strings.ReplaceAll(part, "/", `\`)
-	}
-	if r.old.MatchString(path) {
-		return r.old.ReplaceAllLiteralString(path, inStyle(r.new)), nil
-	}
-	if r.top == "" || topFolders[kind] != r.top {
-		return path, nil
-	}
-	start := pathFromTop(path, r.top)
-	matched := r.below.FindStringIndex(path[start:])
-	if matched == nil {
-		return path, nil
-	}
-	rest, stays := cutTop(r.new, r.top)
-	if !stays {
-		return "", fmt.Errorf("the path %q is read from the folder %s, and cannot lead out of it", path, r.top)
-	}
-	return path[:start] + inStyle(rest) + path[start+matched[1]:], nil
-}
-
-// pathFromTop returns where the part of a path below its top folder begins.
-func pathFromTop(path, top string) int {
-	rest := strings.TrimLeft(strings.ReplaceAll(path, `\`, "/"), "/ ")
-	if below, found := cutTop(rest, top); found {
-		rest = below
-	}
-	return len(path) - len(rest)
-}
-
-func (r *replaceRule) mayMatch(data []byte, _ codepage.CodePage) bool {
-	return mentions(data, r.clue, codepage.UTF8)
-}
-
-func (r *replaceRule) occursIn(undecoded string) bool { return r.anywhere.MatchString(undecoded) }

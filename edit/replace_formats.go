@@ -14,8 +14,6 @@ import (
 	"github.com/byrokit/byrokit/bgsm"
 	"github.com/byrokit/byrokit/codepage"
 	"github.com/byrokit/byrokit/diag"
-	"github.com/byrokit/byrokit/esm"
-	"github.com/byrokit/byrokit/esm/document"
 	"github.com/byrokit/byrokit/field"
 	"github.com/byrokit/byrokit/format"
 	"github.com/byrokit/byrokit/internal/text"
@@ -38,7 +36,7 @@ type pathRule interface {
 	occursIn(undecoded string) bool
 }
 
-// rewrite is a file with other paths.
+// rewrite is a file with other paths. One without changes has only warnings.
 type rewrite struct {
 	data     []byte
 	changes  []PathChange
@@ -46,7 +44,7 @@ type rewrite struct {
 	verify   func(data []byte) error
 }
 
-// rewritePaths returns nil if no path of the file changes.
+// rewritePaths returns nil if there is nothing to say of the file.
 func rewritePaths(file *format.File, e *pathEditor) (*rewrite, error) {
 	data, err := file.Bytes()
 	if err != nil {
@@ -76,7 +74,8 @@ type survey struct {
 	changes   []PathChange
 	leaves    []field.Field // one for each change
 	undecoded []located
-	meant     digest // of the tree once it is changed
+	mentions  []string // the fields that hold no path, but other text in which one that changes seems to stand
+	meant     digest   // of the tree once it is changed
 }
 
 type located struct {
@@ -111,6 +110,9 @@ func (e *pathEditor) survey(fields field.Seq) (*survey, error) {
 		kind := e.assetOf(path, f)
 		if kind == "" {
 			fault = cmp.Or(fault, e.checkUndecoded(s, path, f))
+			if isText && slices.ContainsFunc(pathLike.FindAllString(old, -1), e.rule.occursIn) {
+				s.mentions = append(s.mentions, shortPath(path))
+			}
 			return old, isText
 		}
 		changed, err := e.rule.apply(kind, old)
@@ -132,7 +134,7 @@ func shortPath(path field.Path) string {
 	return path.String()
 }
 
-// pathLike matches what looks like a path among bytes that are opaque by nature, and so may hold any few letters.
+// pathLike matches what looks like a path among other words, or among opaque bytes, which may hold any few letters.
 var pathLike = regexp.MustCompile(`[ -~]{3,}[/\\][ -~]{2,}\.[A-Za-z]{3}`)
 
 func (e *pathEditor) checkUndecoded(s *survey, path field.Path, f field.Field) error {
@@ -165,58 +167,6 @@ func (s *survey) result(data []byte, tree func([]byte) field.Seq) *rewrite {
 	meant := &survey{meant: s.meant} // holds on to nothing of the old file
 	verify := func(data []byte) error { return meant.confirm(tree(data)) }
 	return &rewrite{data: data, changes: s.changes, verify: verify}
-}
-
-func rewritePlugin(data []byte, options esm.DecodeOptions, rule pathRule) (*rewrite, error) {
-	plugin, err := parsePlugin(data, options)
-	if err != nil {
-		return nil, err
-	}
-	e := &pathEditor{rule: rule, page: plugin.Decoder().Context().NamePage}
-	result := &rewrite{verify: plugin.verify}
-	for record := range plugin.Records() {
-		changes, err := e.rewriteRecord(record)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", recordOf(record), err)
-		}
-		result.changes = append(result.changes, changes...)
-	}
-	if len(result.changes) == 0 {
-		return nil, nil
-	}
-	result.data, err = plugin.encode()
-	result.warnings = plugin.warnings
-	return result, err
-}
-
-func (e *pathEditor) rewriteRecord(record *document.Record) ([]PathChange, error) {
-	data, err := record.Data()
-	if err != nil || !e.rule.mayMatch(data, e.page) {
-		return nil, err
-	}
-	decoded, err := record.Decode()
-	if err != nil {
-		return nil, err
-	}
-	s, err := e.survey(decoded.Fields(0))
-	if err != nil || len(s.changes) == 0 {
-		return nil, err
-	}
-	named, texts := recordOf(record), map[int]string{}
-	for i, leaf := range s.leaves {
-		s.changes[i].Record, texts[int(leaf.Offset)] = &named, s.changes[i].New
-	}
-	data, err = decoded.WithTexts(texts)
-	if err == nil {
-		err = record.SetData(data)
-	}
-	if err == nil {
-		decoded, err = record.Decode()
-	}
-	if err != nil {
-		return nil, err
-	}
-	return s.changes, s.confirm(decoded.Fields(0))
 }
 
 func rewriteMesh(data []byte, e *pathEditor) (*rewrite, error) {
