@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/byrokit/byrokit/check"
+	"github.com/byrokit/byrokit/internal/parallel"
 	"github.com/byrokit/byrokit/internal/text"
 )
 
@@ -65,7 +66,7 @@ func (a *app) check(command *cobra.Command, args []string, flags checkFlags) err
 	if len(paths) == 0 {
 		return absent
 	}
-	defer collectEarly()()
+	defer collectEarly(parallel.Workers(flags.opts.Workers))()
 	var clearBar func()
 	flags.opts.Progress, clearBar = a.progress("checking")
 	report, err := check.Files(command.Context(), paths, flags.opts)

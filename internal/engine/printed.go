@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // Answer is what a program printed, as a JSON object with the keys that docs/oracle.md lists.
@@ -53,19 +54,29 @@ func at(a Answer, keys ...string) Answer {
 	return a
 }
 
-// pattern compiles the form of a line. A space stands for any run of spaces, <n> for a number, <i> for an integer
+// lineForm is the form of a printed line. It is compiled when it is first used, since compiling every form would
+// slow the start of every command.
+type lineForm func() *regexp.Regexp
+
+func (f lineForm) MatchString(line string) bool { return f().MatchString(line) }
+
+func (f lineForm) FindStringSubmatch(line string) []string { return f().FindStringSubmatch(line) }
+
+// pattern returns the form of a line. A space stands for any run of spaces, <n> for a number, <i> for an integer
 // and <id> for a FormID; each of those is a group.
-func pattern(form string) *regexp.Regexp {
-	return regexp.MustCompile(`^\s*` + strings.NewReplacer(
-		" ", `\s+`,
-		"<n>", `\s*(-?(?:(?:0|[1-9]\d*)(?:\.\d+)?(?:e-?\d+)?|inf|NaN))`,
-		"<i>", `\s*(0|-?[1-9]\d{0,17})`,
-		"<id>", `([0-9A-F]{1,8})`,
-	).Replace(form) + `\s*$`)
+func pattern(form string) lineForm {
+	return sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^\s*` + strings.NewReplacer(
+			" ", `\s+`,
+			"<n>", `\s*(-?(?:(?:0|[1-9]\d*)(?:\.\d+)?(?:e-?\d+)?|inf|NaN))`,
+			"<i>", `\s*(0|-?[1-9]\d{0,17})`,
+			"<id>", `([0-9A-F]{1,8})`,
+		).Replace(form) + `\s*$`)
+	})
 }
 
 // find returns the groups of the first line that has a form, or nil.
-func find(all []string, form *regexp.Regexp) []string {
+func find(all []string, form lineForm) []string {
 	for _, line := range all {
 		if groups := form.FindStringSubmatch(line); groups != nil {
 			return groups
