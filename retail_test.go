@@ -275,7 +275,8 @@ func treesWalk(trees int) gateTest {
 				continue
 			}
 			isClean, err := walkTree(entry)
-			if found++; err != nil {
+			found++
+			if err != nil {
 				failures = errors.Join(failures, fmt.Errorf("%s: %w", entry.Path(), err))
 			} else if isClean {
 				clean++
@@ -438,7 +439,8 @@ func agreesWithEngine(ctx context.Context, r retail) error {
 		return err
 	}
 	opts := check.Options{Game: r.game}
-	answers, err := crosscheck.AskEngine(ctx, programs, []string{r.dir}, crosscheck.EngineOptions{Options: opts, Sample: sample})
+	answers, err := crosscheck.AskEngine(ctx, programs, []string{r.dir},
+		crosscheck.EngineOptions{Options: opts, Sample: sample})
 	if err != nil {
 		return err
 	}

@@ -65,7 +65,8 @@ func standInSkyrim(fewer int, outfit uint32, model string) files {
 	}
 	var npcs []esmtest.Node
 	for i, name := range []string{"Saadia", "Brenuin", "Mikael", "Sinmir", "AmaundMotierreEnd", "Hulda"} {
-		npcs = append(npcs, named("NPC_", 0x900+uint32(i), name, installtest.Basics(0, 1, 0), sub("RNAM", 0x810), sub("DOFT", outfit)))
+		npcs = append(npcs, named("NPC_", 0x900+uint32(i), name, installtest.Basics(0, 1, 0), sub("RNAM", 0x810),
+			sub("DOFT", outfit)))
 	}
 	return files{
 		"Skyrim.esm": esmtest.Plugin{Flags: 1}.Bytes(
@@ -118,8 +119,10 @@ func TestGatesSkipWhatIsAbsentAndFailOnWhatIsWrong(t *testing.T) {
 
 func TestArchiveAndMasterGatesOnStandIns(t *testing.T) {
 	misc := archiveGates[2]
-	wantOutcome(t, misc, files{"OBLIVION - MISC.BSA": copies(115, ".xml", []byte("x")).Archive(game.Oblivion)}, nil, "pass")
-	wantOutcome(t, misc, files{misc.file: copies(114, ".xml", []byte("x")).Archive(game.Oblivion)}, nil, "fail: 114, want at least 115")
+	wantOutcome(t, misc, files{"OBLIVION - MISC.BSA": copies(115, ".xml", []byte("x")).Archive(game.Oblivion)}, nil,
+		"pass")
+	wantOutcome(t, misc, files{misc.file: copies(114, ".xml", []byte("x")).Archive(game.Oblivion)}, nil,
+		"fail: 114, want at least 115")
 	meshes := files{"a.ba2": copies(2, ".nif", quadMesh()).Archive(game.Fallout4)}
 	for want, test := range map[string]gateTest{
 		"pass":                ofVersion(1, archiveHolds(map[string]int{".nif": 2})),
@@ -161,10 +164,12 @@ func TestTreeGatesOnStandIns(t *testing.T) {
 func TestSkyrimGatesOnStandIns(t *testing.T) {
 	const roll = `clutter\ingredients\sweetroll01.nif`
 	sound, faulty := standInSkyrim(0, 0x840, roll), standInSkyrim(1, 0, "absent.nif")
-	faulty["Skyrim - Meshes0.bsa"] = files{"meshes/clutter/ingredients/sweetroll01.nif": installtest.Mesh(game.SkyrimSE, "")}.Archive(game.SkyrimSE)
+	meshes := files{"meshes/clutter/ingredients/sweetroll01.nif": installtest.Mesh(game.SkyrimSE, "")}
+	faulty["Skyrim - Meshes0.bsa"] = meshes.Archive(game.SkyrimSE)
 	for fault, g := range map[string]gate{
-		"980, want at least 981": cellGates[0], "695, want at least 696": cellGates[1], "Hulda wears nothing": banneredMareGates[0],
-		"lack their model": banneredMareGates[1], "no textured geometry": sweetrollGates[0],
+		"980, want at least 981": cellGates[0], "695, want at least 696": cellGates[1],
+		"Hulda wears nothing": banneredMareGates[0],
+		"lack their model":    banneredMareGates[1], "no textured geometry": sweetrollGates[0],
 	} {
 		wantOutcome(t, g, sound, nil, "pass")
 		wantOutcome(t, g, faulty, nil, "fail: "+fault)
@@ -172,13 +177,16 @@ func TestSkyrimGatesOnStandIns(t *testing.T) {
 	wantOutcome(t, cellGates[2], sound, nil, "fail: BleakFallsBarrow01")
 	wantOutcome(t, banneredMareGates[1], standInSkyrim(600, 0x840, roll), nil, "fail: entities in")
 	wantOutcome(t, banneredMareGates[1], files{"Skyrim.esm": sound["Skyrim.esm"]}, nil, "skip: Meshes0")
-	wantOutcome(t, gate{game.SkyrimSE, "Skyrim - Meshes0.bsa", "", meshExtracts(sweetroll, 5, 1)}, sound, nil, "fail: bytes, want 5")
+	wantOutcome(t, gate{game.SkyrimSE, "Skyrim - Meshes0.bsa", "", meshExtracts(sweetroll, 5, 1)}, sound, nil,
+		"fail: bytes, want 5")
 }
 
 func TestBaselineGateOnStandIns(t *testing.T) {
-	data := files{"Skyrim - Meshes0.bsa": files{"meshes/a.nif": niftest.New(game.SkyrimSE).Encode()}.Archive(game.SkyrimSE)}
+	data := files{"Skyrim - Meshes0.bsa": files{"meshes/a.nif": niftest.New(game.SkyrimSE).
+		Encode()}.Archive(game.SkyrimSE)}
 	checkout := func(table string, nodes int) string {
-		return written(t, files{baselineFolder + "/" + table: fmt.Appendf(nil, "# nif_stats per-block histogram\ttotal=1\nNiNode\t%d\t0\n", nodes)})
+		return written(t, files{baselineFolder + "/" + table: fmt.Appendf(nil,
+			"# nif_stats per-block histogram\ttotal=1\nNiNode\t%d\t0\n", nodes)})
 	}
 	for want, repo := range map[string]string{
 		"pass":                       checkout("skyrim_se.tsv", 1),

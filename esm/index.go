@@ -189,7 +189,8 @@ func (x *indexer) read(ctx context.Context, s *section) error {
 }
 
 func (in place) enter(g Group, p *Plugin) place {
-	switch in.group = g.Type; {
+	in.group = g.Type
+	switch {
 	case g.Type == GroupWorldChildren:
 		in.world = p.Resolve(FormID(g.Label))
 	case g.Type == GroupCellChildren, g.Type == GroupCellPersistent, g.Type == GroupCellTemporary,

@@ -24,6 +24,9 @@ func TestFieldsOfOurOwnFiles(t *testing.T) {
 }
 
 func TestFieldsOfTheCorpus(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it reads every field of the corpus, which takes many minutes under the race detector")
+	}
 	for _, dir := range []string{"corpus", "mods", "samples", "cases", "orders", "reports", "rejects"} {
 		t.Run(dir, func(t *testing.T) {
 			t.Parallel()

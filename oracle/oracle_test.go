@@ -73,7 +73,8 @@ func TestFactsAndComparisonsForward(t *testing.T) {
 		t.Errorf("got %+v", result)
 	}
 	same(t, fixture.Must(oracle.Crosscheck(t.Context(), data, theirs, oracle.CrosscheckOptions{})), fixture.Must(
-		crosscheck.Files(t.Context(), []string{data}, fixture.Must(facts.Read(strings.NewReader(line))), crosscheck.Options{})))
+		crosscheck.Files(t.Context(), []string{data}, fixture.Must(facts.Read(strings.NewReader(line))),
+			crosscheck.Options{})))
 }
 
 func TestTheEnginesAnswersForward(t *testing.T) {

@@ -47,7 +47,8 @@ func TestPluginsAndStringTables(t *testing.T) {
 		{"a.dlstrings", table[:20], "check", 1, []string{"string table", "unexpected EOF"}},
 	} {
 		out, status := runOnBytes(t, c.name, c.data, strings.Fields(c.args)...)
-		if status != c.status || strings.Contains(out, "\x1b") || strings.Contains(c.args, "--json") && !json.Valid([]byte(out)) {
+		if status != c.status || strings.Contains(out, "\x1b") || strings.Contains(c.args, "--json") &&
+			!json.Valid([]byte(out)) {
 			t.Errorf("%s %s: status %d:\n%s", c.args, c.name, status, out)
 		}
 		for _, want := range c.want {

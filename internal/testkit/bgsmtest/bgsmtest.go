@@ -47,7 +47,8 @@ func Lighting(v uint32, diffuse string) []byte {
 		flags{1}, floats{1, 1, 1, 1, 0.625, 5, -1, -1, -1}, when(v < 10, floats{-1}), floats{-1, -1},
 		when(v > 2, flags{1}), when(v >= 9, flags{0}, floats{0}), "template/wood.bgsm",
 		flags{0, 1}, floats{1, 0.5, 0, 3}, flags{0, 0}, when(v >= 12, floats{100}), when(v >= 13, flags{0}, floats{0, 0, 0}),
-		when(v < 8, flags{0}), flags{1, 0, 1, 0, 0, 1}, when(v < 7, flags{0, 0}), flags{0}, floats{0.5, 0.5, 0.5}, flags{0, 0, 0, 0},
+		when(v < 8, flags{0}), flags{1, 0, 1, 0, 0, 1}, when(v < 7, flags{0, 0}), flags{0}, floats{0.5, 0.5, 0.5},
+		flags{0, 0, 0, 0},
 		when(v < 3, floats{0, 0, 0, 0, 0}), floats{0.125}, when(v >= 1, flags{0}),
 		when(v >= 3, flags{1}, when(v == 3, uint32(0)), floats{0, 0, 45})))
 }
@@ -57,6 +58,7 @@ func Lighting(v uint32, diffuse string) []byte {
 func Effect(v uint32, base string) []byte {
 	return slices.Concat(common("BGEM", v), pack(base, "", "cube.dds", "normal.dds", "", when(v >= 11, "", "", ""),
 		when(v >= 21, "", "", flags{1}, floats{1, 1, 1, 0}, when(v >= 22, floats{1}), floats{0.25}),
-		when(v >= 10, flags{1}, floats{0.75}), flags{0, 1, 0, 0, 0, 1}, floats{0, 0.5, 1, 2, 1, 1, 0, 0, 1}, flags{0}, floats{50},
+		when(v >= 10, flags{1}, floats{0.75}), flags{0, 1, 0, 0, 0, 1}, floats{0, 0.5, 1, 2, 1, 1, 0, 0, 1}, flags{0},
+		floats{50},
 		when(v >= 11, floats{1, 1, 1}), when(v >= 15, floats{0, 0, 0}), when(v >= 16, flags{0}), when(v >= 20, flags{0})))
 }

@@ -39,7 +39,8 @@ func Files(ctx context.Context) (map[string][]byte, error) {
 	}
 	// The loose models have loose textures, so that they export without the archive.
 	for _, name := range []string{
-		"meshes/demo/crate.nif", "textures/demo/crate.dds", "textures/demo/flat_n.dds", "trees/oak.spt", "textures/trees/leaves/oak.dds",
+		"meshes/demo/crate.nif", "textures/demo/crate.dds", "textures/demo/flat_n.dds", "trees/oak.spt",
+		"textures/trees/leaves/oak.dds",
 	} {
 		data[name] = files[name]
 		delete(files, name)

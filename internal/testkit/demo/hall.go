@@ -16,7 +16,8 @@ type placement struct {
 
 // place turns the object clockwise by degrees.
 func place(base uint32, x, y, z, degrees int) placement {
-	return placement{base: base, position: [3]float32{float32(x), float32(y), float32(z)}, rotation: [3]float32{2: radians(degrees)}}
+	return placement{base: base, position: [3]float32{float32(x), float32(y), float32(z)},
+		rotation: [3]float32{2: radians(degrees)}}
 }
 
 func radians(degrees int) float32 { return float32(float64(degrees) * (math.Pi / 180)) }
@@ -67,7 +68,8 @@ func furniture() []placement {
 		place(idRug, 0, 0, 0, 0), place(idTable, 0, 0, 0, 0), place(idBench, 0, 80, 0, 0), place(idBench, -8, -112, 0, 3),
 		place(idHearth, 0, -384, 0, 180), place(idFirelight, 0, -290, 60, 0), place(idCandle, -60, -4, 58, 0),
 		place(idShelf, -512, 268, 0, 270), place(idShelf, -512, -268, 0, 270),
-		place(idBanner, -152, -384, 0, 180), place(idBanner, 152, -384, 0, 180), place(idBanner, -128, 384, 0, 0), place(idBanner, 128, 384, 0, 0),
+		place(idBanner, -152, -384, 0, 180), place(idBanner, 152, -384, 0, 180), place(idBanner, -128, 384, 0, 0),
+		place(idBanner, 128, 384, 0, 0),
 		place(idBrazier, -350, 190, 0, 0), place(idBrazier, 360, 60, 0, 0),
 		place(idCrate, 450, -320, 0, 4), place(idCrate, 378, -326, 0, -10), place(idCrate, 446, -250, 0, -6),
 		place(idCrate, 446, -300, 64, 25).scaled(0.75), tilted, disabled,

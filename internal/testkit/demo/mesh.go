@@ -70,7 +70,8 @@ func (s *shape) quad(corner, right, up vec) *shape {
 	for x := range 2 {
 		for y := range 2 {
 			u, v := float64(x), float64(y)
-			s.vertex(corner.Add(right.Mul(u)).Add(up.Mul(v)), right.Cross(up).Normalize(), right.Normalize(), u*width, (1-v)*height)
+			s.vertex(corner.Add(right.Mul(u)).Add(up.Mul(v)), right.Cross(up).Normalize(), right.Normalize(), u*width,
+				(1-v)*height)
 		}
 	}
 	s.join()
@@ -94,7 +95,8 @@ func (s *shape) lathe(base vec, sides int, profile ...float64) *shape {
 			sin, cos := math.Sincos(2 * math.Pi * float64(side) / float64(sides))
 			normal := vec{cos * rise, sin * rise, -outward}.Normalize()
 			for _, ring := range [][]float64{profile[:2], profile[2:4]} {
-				s.vertex(base.Add(vec{ring[0] * cos, ring[0] * sin, ring[1]}), normal, vec{-sin, cos, 0}, float64(side)/float64(sides), -ring[1]/s.repeat)
+				s.vertex(base.Add(vec{ring[0] * cos, ring[0] * sin, ring[1]}), normal, vec{-sin, cos, 0},
+					float64(side)/float64(sides), -ring[1]/s.repeat)
 			}
 			if side > 0 {
 				s.join()
@@ -134,10 +136,12 @@ func (s *shape) addTo(f *nif.File, name string) int {
 
 	const repeatBothWays = 3
 	shader := &block.BSLightingShaderProperty{
-		Emissive: s.glow, EmissiveMultiple: 1, Clamp: repeatBothWays, Alpha: 1, Glossiness: 20, Specular: block.Color3{1, 1, 1}, SpecularStrength: 1,
+		Emissive: s.glow, EmissiveMultiple: 1, Clamp: repeatBothWays, Alpha: 1, Glossiness: 20,
+		Specular: block.Color3{1, 1, 1}, SpecularStrength: 1,
 	}
 	shader.UVScale = block.Vec2{1, 1}
-	const depthTest, ownEmit, castShadows, receiveShadows, depthWrite, vertexColors = 1 << 31, 1 << 22, 1 << 9, 1 << 8, 1, 1 << 5
+	const depthTest, ownEmit, castShadows, receiveShadows = 1 << 31, 1 << 22, 1 << 9, 1 << 8
+	const depthWrite, vertexColors = 1, 1 << 5
 	shader.Flags1, shader.Flags2 = depthTest|ownEmit|castShadows|receiveShadows, depthWrite|vertexColors
 	if len(s.bones) > 0 {
 		const skinned = 1 << 1

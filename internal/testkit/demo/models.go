@@ -31,8 +31,10 @@ func models() map[string]model {
 		"banner":  hanging(),
 		"brazier": {plain(iron).lathe(vec{}, 10, 18, 0, 4, 10, 4, 56, 22, 70, 24, 78, 0, 72), fire(vec{0, 0, 72}, 1)},
 		"candle":  candle(),
-		"dish":    {plain(rgb{225, 228, 232}).lathe(vec{}, 10, 7, 0, 12, 3, 7, 1, 0, 1).in(gold).lathe(vec{20, 6, 0}, 6, 3, 0, 1, 4, 4, 8, 4, 13, 0, 9)},
-		"urn":     {plain(rgb{60, 140, 150}).lathe(vec{}, 12, 11, 0, 21, 22, 22, 36, 10, 52).in(gold).lathe(vec{}, 12, 10, 52, 14, 60, 0, 54)},
+		"dish": {plain(rgb{225, 228, 232}).lathe(vec{}, 10, 7, 0, 12, 3, 7, 1, 0, 1).in(gold).
+			lathe(vec{20, 6, 0}, 6, 3, 0, 1, 4, 4, 8, 4, 13, 0, 9)},
+		"urn": {plain(rgb{60, 140, 150}).lathe(vec{}, 12, 11, 0, 21, 22, 22, 36, 10, 52).in(gold).
+			lathe(vec{}, 12, 10, 52, 14, 60, 0, 54)},
 		"boulder": {newShape("rock", 200).lathe(vec{}, 7, 150, -80, 160, 30, 110, 120, 0, 150)},
 		"marker":  marker(),
 	} {
@@ -52,7 +54,8 @@ func (s *shape) panel(x, z, width, height, lift float64) *shape {
 func wall() model {
 	beams := wood().panel(0, 0, tile, 64, 1).in(timber).panel(0, 64, tile, 8, 2).panel(0, wallHeight-16, tile, 16, 2)
 	beams.panel(4-tile/2, 0, 8, wallHeight, 3).panel(tile/2-4, 0, 8, wallHeight, 3)
-	return model{newShape("wall", tile).panel(0, 0, tile, wallHeight, 0), beams, newShape("wall", tile).box(vec{0, 8, -16}, vec{tile + 32, 16, 16})}
+	footing := newShape("wall", tile).box(vec{0, 8, -16}, vec{tile + 32, 16, 16})
+	return model{newShape("wall", tile).panel(0, 0, tile, wallHeight, 0), beams, footing}
 }
 
 func window() model {
@@ -71,7 +74,8 @@ func hanging() model {
 }
 
 func pillar() model {
-	s := newShape("rock", 128).in(rgb{255, 245, 225}).box(vec{}, vec{52, 52, 16}).box(vec{0, 0, wallHeight - 12}, vec{48, 48, 12})
+	s := newShape("rock", 128).in(rgb{255, 245, 225}).box(vec{}, vec{52, 52, 16}).
+		box(vec{0, 0, wallHeight - 12}, vec{48, 48, 12})
 	return model{s.lathe(vec{}, 14, 24, 16, 23, 26, 18, 32, 15, wallHeight-32, 22, wallHeight-12)}
 }
 
@@ -79,22 +83,27 @@ func fire(base vec, size float64) *shape {
 	s := plain(rgb{255, 150, 40})
 	s.glow = block.Color3{1, 0.45, 0.08}
 	for _, tongue := range []vec{{0, 0, 40}, {9, 4, 26}, {-8, 5, 30}, {0, -9, 22}} {
-		s.lathe(base.Add(vec{tongue[0] * size, tongue[1] * size, 0}), 5, 6*size, 0, 9*size, tongue[2]*size/4, 0, tongue[2]*size)
+		s.lathe(base.Add(vec{tongue[0] * size, tongue[1] * size, 0}), 5, 6*size, 0, 9*size, tongue[2]*size/4, 0,
+			tongue[2]*size)
 	}
 	return s
 }
 
 func hearth() model {
-	stone := newShape("floor", 128).box(vec{0, -40, 0}, vec{200, 80, 8}).box(vec{0, -20, 112}, vec{130, 36, wallHeight - 112})
-	stone.box(vec{-72, -26, 8}, vec{32, 48, 92}).box(vec{72, -26, 8}, vec{32, 48, 92}).in(rgb{70, 60, 55}).panel(0, 8, 112, 92, 4)
-	logs := wood().in(timber).box(vec{0, -30, 100}, vec{196, 58, 12}).box(vec{0, -46, 8}, vec{76, 10, 9}).box(vec{0, -24, 8}, vec{64, 10, 9})
+	stone := newShape("floor", 128).box(vec{0, -40, 0}, vec{200, 80, 8}).
+		box(vec{0, -20, 112}, vec{130, 36, wallHeight - 112})
+	stone.box(vec{-72, -26, 8}, vec{32, 48, 92}).box(vec{72, -26, 8}, vec{32, 48, 92}).in(rgb{70, 60, 55}).
+		panel(0, 8, 112, 92, 4)
+	logs := wood().in(timber).box(vec{0, -30, 100}, vec{196, 58, 12}).box(vec{0, -46, 8}, vec{76, 10, 9}).
+		box(vec{0, -24, 8}, vec{64, 10, 9})
 	return model{stone, logs, fire(vec{0, -36, 12}, 1.6)}
 }
 
 func trestle(size vec) model {
 	const thickness = 6
 	under := size[2] - thickness
-	s := wood().box(vec{0, 0, under}, vec{size[0], size[1], thickness}).in(timber).box(vec{0, 0, under / 3}, vec{size[0] - 50, 6, 6})
+	s := wood().box(vec{0, 0, under}, vec{size[0], size[1], thickness}).in(timber).
+		box(vec{0, 0, under / 3}, vec{size[0] - 50, 6, 6})
 	for _, x := range []float64{30 - size[0]/2, size[0]/2 - 30} {
 		s.box(vec{x, 0, 0}, vec{10, size[1] * 0.9, 5}).box(vec{x, 0, 5}, vec{8, size[1] / 2, under - 5})
 	}
@@ -103,13 +112,15 @@ func trestle(size vec) model {
 
 func shelf() model {
 	frame, books := wood().box(vec{0, -6, 0}, vec{140, 4, 170}), plain(iron)
-	frame.box(vec{-72, -20, 0}, vec{6, 32, 170}).box(vec{72, -20, 0}, vec{6, 32, 170}).box(vec{0, -21, 170}, vec{158, 36, 6})
+	frame.box(vec{-72, -20, 0}, vec{6, 32, 170}).box(vec{72, -20, 0}, vec{6, 32, 170}).
+		box(vec{0, -21, 170}, vec{158, 36, 6})
 	bindings := []rgb{{150, 44, 44}, {50, 76, 130}, {62, 112, 70}, {200, 170, 110}, {110, 70, 44}}
 	for row := range 4 {
 		z := float64(6 + 41*row)
 		frame.box(vec{0, -21, z}, vec{138, 28, 4})
 		for i := range 8 + random(5, row) {
-			books.in(bindings[random(len(bindings), row, i)]).box(vec{float64((i*11 - 62) * (1 - row%2*2)), -22, z + 4}, vec{10, 22, float64(22 + random(11, i, row))})
+			books.in(bindings[random(len(bindings), row, i)]).
+				box(vec{float64((i*11 - 62) * (1 - row%2*2)), -22, z + 4}, vec{10, 22, float64(22 + random(11, i, row))})
 		}
 	}
 	return model{frame, books}
@@ -121,7 +132,8 @@ func barrel() model {
 }
 
 func candle() model {
-	stick := plain(gold).lathe(vec{}, 8, 7, 0, 2, 3, 2, 12, 5, 14, 0, 14).in(rgb{255, 250, 230}).lathe(vec{}, 6, 2, 14, 2, 28)
+	stick := plain(gold).lathe(vec{}, 8, 7, 0, 2, 3, 2, 12, 5, 14, 0, 14).in(rgb{255, 250, 230}).
+		lathe(vec{}, 6, 2, 14, 2, 28)
 	return model{stick, fire(vec{0, 0, 28}, 0.25)}
 }
 

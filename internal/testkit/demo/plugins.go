@@ -68,12 +68,17 @@ func light(id uint32, name string, radius int, color [4]byte, fields ...esmtest.
 }
 
 func header(flags uint32, about string, masters ...string) esmtest.Plugin {
-	return esmtest.Plugin{Flags: flags, Masters: masters, Fields: []esmtest.Field{text("CNAM", "byrokit"), text("SNAM", about)}}
+	return esmtest.Plugin{Flags: flags, Masters: masters,
+		Fields: []esmtest.Field{text("CNAM", "byrokit"), text("SNAM", about)}}
 }
 
 func basePlugin() []byte {
 	var statics []esmtest.Node
-	for i, name := range []string{"Floor", "Wall", "Window", "Pillar", "Hearth", "Table", "Bench", "Shelf", "Crate", "Barrel", "Rug", "Banner", "Dish", "Boulder"} {
+	names := []string{
+		"Floor", "Wall", "Window", "Pillar", "Hearth", "Table", "Bench", "Shelf", "Crate", "Barrel", "Rug", "Banner",
+		"Dish", "Boulder",
+	}
+	for i, name := range names {
 		statics = append(statics, static(idFloor+uint32(i), name))
 	}
 	statics = append(statics, static(idMarker, "Marker").With(markerFlag))
@@ -90,7 +95,8 @@ func basePlugin() []byte {
 // modPlugin renames the hall, overrides the crate, moves one reference, deletes one and adds one.
 func modPlugin() []byte {
 	return header(0, "Tidies the hall.", "Base.esm").Bytes(
-		esmtest.Top("STAT", record("STAT", idCrate, "DemoCrate", sub("OBND", [6]int16{-32, -32, 0, 32, 32, 64}), modelField("Crate"))),
+		esmtest.Top("STAT", record("STAT", idCrate, "DemoCrate", sub("OBND", [6]int16{-32, -32, 0, 32, 32, 64}),
+			modelField("Crate"))),
 		esmtest.Interiors(hall("Great Hall",
 			place(idBarrel, 396, 334, 0, 0).ref(idMoved),
 			esmtest.Record("REFR", idDeleted, sub("NAME", idCrate)).With(esmtest.Deleted),
@@ -101,5 +107,6 @@ func modPlugin() []byte {
 func lightPlugin() []byte {
 	return header(masterFlag|lightFlag, "Adds urns.", "Base.esm").Bytes(
 		esmtest.Top("STAT", static(idOwn, "Urn")),
-		esmtest.Interiors(hall("Hall", place(idOwn, -150, -335, 0, 0).ref(idOwn+1), place(idOwn, 150, -335, 0, 0).ref(idOwn+2))))
+		esmtest.Interiors(hall("Hall", place(idOwn, -150, -335, 0, 0).ref(idOwn+1),
+			place(idOwn, 150, -335, 0, 0).ref(idOwn+2))))
 }

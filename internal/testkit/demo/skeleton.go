@@ -17,7 +17,8 @@ type bone struct {
 }
 
 var skeleton = []bone{
-	{"Root", "", vec{}}, {"Pelvis", "Root", vec{0, 0, 70}}, {"Spine", "Pelvis", vec{0, 0, 74}}, {"Head", "Spine", vec{0, 0, 106}},
+	{"Root", "", vec{}}, {"Pelvis", "Root", vec{0, 0, 70}}, {"Spine", "Pelvis", vec{0, 0, 74}},
+	{"Head", "Spine", vec{0, 0, 106}},
 	{"L Arm", "Spine", vec{-18, 0, 98}}, {"L Forearm", "L Arm", vec{-18, 0, 78}},
 	{"R Arm", "Spine", vec{18, 0, 98}}, {"R Forearm", "R Arm", vec{18, 0, 78}},
 	{"L Thigh", "Pelvis", vec{-7, 0, 60}}, {"L Calf", "L Thigh", vec{-7, 0, 30}},
@@ -89,9 +90,11 @@ func (s *shape) weigh(height float64) {
 	s.vertices.BoneIndices = append(s.vertices.BoneIndices, [4]uint8{index(s.upper), index(s.lower)})
 }
 
-// addSkin moves a shape's geometry into its partitions. As in the game's armour, the bones lie side by side below the root.
+// addSkin moves a shape's geometry into its partitions. As in the game's armour, the bones lie side by side below the
+// root.
 func (s *shape) addSkin(f *nif.File, b *block.BSTriShape) {
-	skin, data := &block.BSDismemberSkinInstance{Parts: s.parts}, &block.NiSkinData{Transform: block.Identity(), NoWeights: true}
+	skin := &block.BSDismemberSkinInstance{Parts: s.parts}
+	data := &block.NiSkinData{Transform: block.Identity(), NoWeights: true}
 	skin.Root = block.To[block.NiAVObject](0)
 	var bones []uint16
 	for i, name := range s.bones {
@@ -135,7 +138,8 @@ func clipFile(name string, seconds float32, keys []block.TextKey, turns ...turn)
 		data := &block.NiTransformData{Rotations: block.KeyGroup[block.Quat]{Type: block.KeyLinear}}
 		for i, degrees := range t.degrees {
 			sin, cos := math.Sincos(degrees * math.Pi / 360)
-			key := block.Key[block.Quat]{Time: snap(float64(seconds) * float64(i) / float64(len(t.degrees)-1)), Value: block.Quat{W: snap(cos)}}
+			key := block.Key[block.Quat]{Time: snap(float64(seconds) * float64(i) / float64(len(t.degrees)-1)),
+				Value: block.Quat{W: snap(cos)}}
 			key.Value.V[t.axis] = snap(sin)
 			data.Rotations.Keys = append(data.Rotations.Keys, key)
 		}
@@ -143,7 +147,8 @@ func clipFile(name string, seconds float32, keys []block.TextKey, turns ...turn)
 		interpolator := &block.NiTransformInterpolator{
 			Value: block.Pose{Translation: unset, Rotation: block.Quat{W: block.NoValue, V: unset}, Scale: block.NoValue},
 		}
-		controlled := block.ControlledBlock{Names: block.ControlledNames[string]{Node: t.bone, ControllerType: "NiTransformController"}}
+		controlled := block.ControlledBlock{Names: block.ControlledNames[string]{Node: t.bone,
+			ControllerType: "NiTransformController"}}
 		controlled.Interpolator.Set(f.Add(interpolator))
 		interpolator.Data.Set(f.Add(data))
 		sequence.Controlled = append(sequence.Controlled, controlled)
@@ -160,7 +165,8 @@ func idleFile() ([]byte, error) {
 
 func waveFile() ([]byte, error) {
 	return clipFile("Wave", 2, []block.TextKey{{Time: 0.75, Text: "Hello"}},
-		turn{"R Arm", 1, []float64{-6, -110, -110, -110, -6}}, turn{"R Forearm", 1, []float64{0, -10, -40, -80, -30, -80, -40, -10, 0}},
+		turn{"R Arm", 1, []float64{-6, -110, -110, -110, -6}},
+		turn{"R Forearm", 1, []float64{0, -10, -40, -80, -30, -80, -40, -10, 0}},
 		turn{"Head", 1, []float64{0, -10, 0}})
 }
 

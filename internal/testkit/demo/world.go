@@ -18,7 +18,8 @@ func landscapeGroups() []esmtest.Node {
 	var sets, layers []esmtest.Node
 	for i, name := range []string{"Grass", "Dirt", "Rock"} {
 		id := []uint32{idGrass, idDirt, idRock}[i]
-		sets = append(sets, record("TXST", id+1, "Demo"+name+"Set", text("TX00", `demo\`+name+".dds"), text("TX01", `demo\flat_n.dds`)))
+		sets = append(sets, record("TXST", id+1, "Demo"+name+"Set", text("TX00", `demo\`+name+".dds"),
+			text("TX01", `demo\flat_n.dds`)))
 		layers = append(layers, record("LTEX", id, "Demo"+name, sub("TNAM", id+1)))
 	}
 	tree := func(id uint32, name string, radius, height int16) esmtest.Node {
@@ -56,9 +57,11 @@ func world() esmtest.Node {
 	var cells []esmtest.Node
 	for i := range 9 {
 		id, west, south := idWorld+uint32(i+1)*0x20, i%3*cellSteps, i/3*cellSteps
-		cells = append(cells, esmtest.Exterior(id, i%3-1, i/3-1, append(scatter(id+2, west, south), land(id+1, west, south))...))
+		cells = append(cells, esmtest.Exterior(id, i%3-1, i/3-1,
+			append(scatter(id+2, west, south), land(id+1, west, south))...))
 	}
-	return esmtest.World(idWorld, []esmtest.Field{text("EDID", "DemoWorld"), text("FULL", "The Hills"), sub("DNAM", 0.0, -4096.0)}, cells...)
+	return esmtest.World(idWorld, []esmtest.Field{text("EDID", "DemoWorld"), text("FULL", "The Hills"),
+		sub("DNAM", 0.0, -4096.0)}, cells...)
 }
 
 func scatter(id uint32, west, south int) []esmtest.Node {
@@ -82,7 +85,8 @@ func land(id uint32, west, south int) esmtest.Node {
 	for row := range normals {
 		for column := range normals[row] {
 			x, y := west+column, south+row
-			n := vec{float64(height(x-1, y) - height(x+1, y)), float64(height(x, y-1) - height(x, y+1)), 2 * stepSize / heightStep}
+			n := vec{float64(height(x-1, y) - height(x+1, y)), float64(height(x, y-1) - height(x, y+1)),
+				2 * stepSize / heightStep}
 			for axis, v := range n.Normalize() {
 				normals[row][column][axis] = int8(math.Round(v * 127))
 			}
@@ -90,7 +94,8 @@ func land(id uint32, west, south int) esmtest.Node {
 	}
 	const hasHeightsAndLayers = 0x5
 	fields := []esmtest.Field{
-		sub("DATA", hasHeightsAndLayers), sub("VNML", normals), esmtest.Heights(func(x, y int) int { return height(west+x, south+y) }),
+		sub("DATA", hasHeightsAndLayers), sub("VNML", normals),
+		esmtest.Heights(func(x, y int) int { return height(west+x, south+y) }),
 	}
 	for quadrant := range 4 {
 		fields = append(fields, layers(quadrant, west+quadrant%2*cellSteps/2, south+quadrant/2*cellSteps/2)...)
@@ -109,7 +114,8 @@ func layers(quadrant, west, south int) []esmtest.Field {
 			}
 		}
 		if points != nil {
-			fields = append(fields, sub("ATXT", []int{idDirt, idRock}[i], uint16(quadrant), int16(len(fields)/2)), sub("VTXT", points))
+			fields = append(fields, sub("ATXT", []int{idDirt, idRock}[i], uint16(quadrant), int16(len(fields)/2)),
+				sub("VTXT", points))
 		}
 	}
 	return fields

@@ -46,7 +46,8 @@ func Pack(values ...any) []byte {
 			out = append(out, v...)
 		default:
 			var err error
-			if out, err = binary.Append(out, le, v); err != nil {
+			out, err = binary.Append(out, le, v)
+			if err != nil {
 				panic(fmt.Sprintf("esmtest: cannot pack %T", v))
 			}
 		}

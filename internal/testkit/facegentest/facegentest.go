@@ -15,7 +15,8 @@ func File(magic string, counts []uint32, values ...any) []byte {
 			out, v = binary.LittleEndian.AppendUint32(out, uint32(len(s)+1)), append([]byte(s), 0)
 		}
 		var err error
-		if out, err = binary.Append(out, binary.LittleEndian, v); err != nil {
+		out, err = binary.Append(out, binary.LittleEndian, v)
+		if err != nil {
 			panic(err)
 		}
 	}
@@ -34,7 +35,8 @@ func TRI() []byte {
 // EGM returns modes for two vertices: a symmetric one moves the first by (1, 0, 0) and the second by (0, 0, -2), and an
 // asymmetric one moves the first by (0, 6, 0).
 func EGM() []byte {
-	return File("FREGM002", []uint32{2, 1, 1, 7}, float32(0.25), []int16{4, 0, 0, 0, 0, -8}, float32(2), []int16{0, 3, 0, 0, 0, 0})
+	return File("FREGM002", []uint32{2, 1, 1, 7}, float32(0.25), []int16{4, 0, 0, 0, 0, -8}, float32(2),
+		[]int16{0, 3, 0, 0, 0, 0})
 }
 
 // EGT returns one mode of two pixels side by side, which changes them by (20, -20, 0) and (100, 0, -200).

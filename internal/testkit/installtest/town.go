@@ -34,7 +34,8 @@ func Entry(level int, item uint32, count int) esmtest.Field {
 // Addon returns an ARMA whose meshes are called after it: NameM.nif and NameF.nif.
 func Addon(id uint32, name string, slots int, race uint32, more ...esmtest.Field) esmtest.Node {
 	return Named("ARMA", id, name, append([]esmtest.Field{
-		esmtest.Sub("BOD2", slots, 0), esmtest.Sub("RNAM", race), esmtest.Text("MOD2", name+"M.nif"), esmtest.Text("MOD3", name+"F.nif"),
+		esmtest.Sub("BOD2", slots, 0), esmtest.Sub("RNAM", race), esmtest.Text("MOD2", name+"M.nif"),
+		esmtest.Text("MOD3", name+"F.nif"),
 	}, more...)...)
 }
 
@@ -55,17 +56,20 @@ func Armor(id uint32, name string, slots int, addons ...uint32) esmtest.Node {
 func Town() Files {
 	sub, text, top, origin := esmtest.Sub, esmtest.Text, esmtest.Top, [3]float32{}
 	inn := func(name string, children ...esmtest.Node) esmtest.Node {
-		return esmtest.Interiors(esmtest.Cell(0x900, []esmtest.Field{text("EDID", "Inn"), text("FULL", name), sub("DATA", uint16(1))}, children...))
+		return esmtest.Interiors(esmtest.Cell(0x900,
+			[]esmtest.Field{text("EDID", "Inn"), text("FULL", name), sub("DATA", uint16(1))}, children...))
 	}
 	master := esmtest.Plugin{Flags: 1}.Bytes(
 		top("STAT", Named("STAT", 0x800, "Barrel", text("MODL", `Clutter\Barrel.nif`))),
 		top("RACE", Named("RACE", 0x810, "Nord", sub("WNAM", 0x820), sub("MNAM"), text("ANAM", "skeleton.nif"))),
-		top("ARMO", Armor(0x820, "Skin", Body|Hands, 0x830, 0x831), Armor(0x821, "Iron", Body, 0x832), Armor(0x822, "Steel", Body, 0x833)),
+		top("ARMO", Armor(0x820, "Skin", Body|Hands, 0x830, 0x831), Armor(0x821, "Iron", Body, 0x832),
+			Armor(0x822, "Steel", Body, 0x833)),
 		top("ARMA", Addon(0x830, "Torso", Body|Forearms, 0x810), Addon(0x831, "Hands", Hands, 0x810),
 			Addon(0x832, "IronAA", Body, 0x810), Addon(0x833, "SteelAA", Body, 0x810)),
 		top("LVLI", Named("LVLI", 0x840, "Cuirasses", sub("LVLF", uint8(1)), Entry(1, 0x821, 1), Entry(10, 0x822, 1))),
 		top("OTFT", Named("OTFT", 0x850, "GuardOutfit", sub("INAM", 0x840))),
-		top("NPC_", Named("NPC_", 0x860, "Guard", text("FULL", "Town Guard"), Basics(0, 5, 0), sub("RNAM", 0x810), sub("DOFT", 0x850))),
+		top("NPC_", Named("NPC_", 0x860, "Guard", text("FULL", "Town Guard"), Basics(0, 5, 0), sub("RNAM", 0x810),
+			sub("DOFT", 0x850))),
 		inn("The Inn",
 			esmtest.Ref(0x901, 0x800, [3]float32{1, 2, 3}, origin), esmtest.Ref(0x902, 0x800, origin, origin),
 			esmtest.Ref(0x903, 0x3B, origin, origin), esmtest.Ref(0x904, 0xABC, origin, origin)),
@@ -74,15 +78,18 @@ func Town() Files {
 			esmtest.Exterior(0xA02, 1, -1, esmtest.Ref(0xA11, 0x800, [3]float32{4200, -20, 0}, origin)))),
 	)
 	barrel := Mesh(game.SkyrimSE, "", `Data\Textures\clutter\barrel.dds`, `textures\clutter\barrel_n.dds`, " ")
-	packed := Files{"meshes/clutter/barrel.nif": barrel, "textures/clutter/barrel.dds": ddstest.BC1(image.NewNRGBA(image.Rect(0, 0, 4, 4)))}
+	packed := Files{"meshes/clutter/barrel.nif": barrel,
+		"textures/clutter/barrel.dds": ddstest.BC1(image.NewNRGBA(image.Rect(0, 0, 4, 4)))}
 	for _, name := range []string{"Torso", "Hands", "IronAA", "SteelAA"} {
 		packed["meshes/"+name+"M.nif"], packed["meshes/"+name+"F.nif"] = Mesh(game.SkyrimSE, ""), Mesh(game.SkyrimSE, "")
 	}
 	return Files{
 		"Skyrim.esm": master,
-		"Extra.esl":  esmtest.Plugin{Masters: []string{"Skyrim.esm"}}.Bytes(top("STAT", Named("STAT", 0x01000800, "Lamp", text("MODL", "lamp.nif")))),
+		"Extra.esl": esmtest.Plugin{Masters: []string{"Skyrim.esm"}}.Bytes(top("STAT",
+			Named("STAT", 0x01000800, "Lamp", text("MODL", "lamp.nif")))),
 		"Patch.esp": esmtest.Plugin{Masters: []string{"Skyrim.esm", "Extra.esl"}}.Bytes(
-			inn("The New Inn", esmtest.Record("REFR", 0x902).With(esmtest.Deleted), esmtest.Ref(0x02000800, 0x01000800, origin, origin))),
+			inn("The New Inn", esmtest.Record("REFR", 0x902).With(esmtest.Deleted),
+				esmtest.Ref(0x02000800, 0x01000800, origin, origin))),
 		"Patch.bsa":                 packed.Archive(game.SkyrimSE),
 		"Meshes/Clutter/Barrel.nif": barrel,
 		"Meshes/skeleton.nif":       Mesh(game.SkyrimSE, ""),

@@ -42,7 +42,8 @@ func (f File) Text(tag uint32, s string) File { return f.Words(tag, uint32(len(s
 
 // Curve adds an entry with a curve that falls in a straight line from high to low.
 func (f File) Curve(tag uint32, low, high float32) File {
-	return f.Text(tag, fmt.Sprintf("BezierSpline %g\t%g\t0\n{\n\n\t2\n\t0 1 0.707107 -0.707107 0.1\n\t1 0 0.707107 -0.707107 0.1\n\n}\n", low, high))
+	const points = "{\n\n\t2\n\t0 1 0.707107 -0.707107 0.1\n\t1 0 0.707107 -0.707107 0.1\n\n}\n"
+	return f.Text(tag, fmt.Sprintf("BezierSpline %g\t%g\t0\n%s", low, high, points))
 }
 
 // Quads adds an entry with n rectangles, each of which covers the whole atlas.
@@ -64,12 +65,17 @@ func Oak(leafTexture string) File {
 		for tag := uint32(6000); tag <= 6007; tag++ {
 			f = f.Curve(tag, 0, 1/float32(level+1))
 		}
-		f = f.Words(6008, 6, 6009, 4).Floats(6010, 0.25).Floats(6011, 1).Floats(6012, 12).Byte(6015, 0).Curve(6017, 0, 1).Words(1017)
+		f = f.Words(6008, 6, 6009, 4).Floats(6010, 0.25).Floats(6011, 1).Floats(6012, 12).Byte(6015, 0).
+			Curve(6017, 0, 1).Words(1017)
 	}
 	f = f.Words(1015, 1003, 1004).Floats(3007, 0.5).Byte(3009, 1).Words(1009, 1006, 1, 1007).Byte(4000, 0).
-		Floats(4001, 1, 1, 1).Text(4003, leafTexture).Floats(4005, 0.125, 0.125, 0).Floats(4006, 5, 5, 0).Words(1008, 1010, 1005, 1001)
-	f = f.Words(8000, 8002, 1).Floats(8003, 1, 1, 1, 0.5, 0.5, 0.5, 0, 0, 0, 0, 0, 0, 8).Words(8001, 11000, 11002, 1, 11001)
-	f = f.Words(10000).Quads(10002, 1).Quads(10003, 1).Quads(10004, 0).Words(10001, 12000).Floats(12003, 0, 0, 0, 2, 20).Words(12001)
-	f = f.Words(13000, 13002, 1).Curve(13005, 0, 1).Byte(13007, 0).Floats(13013, 0.25).Words(14007, 2, 14008, 1, 13008, 0, 13001)
+		Floats(4001, 1, 1, 1).Text(4003, leafTexture).Floats(4005, 0.125, 0.125, 0).Floats(4006, 5, 5, 0).
+		Words(1008, 1010, 1005, 1001)
+	f = f.Words(8000, 8002, 1).Floats(8003, 1, 1, 1, 0.5, 0.5, 0.5, 0, 0, 0, 0, 0, 0, 8).
+		Words(8001, 11000, 11002, 1, 11001)
+	f = f.Words(10000).Quads(10002, 1).Quads(10003, 1).Quads(10004, 0).Words(10001, 12000).
+		Floats(12003, 0, 0, 0, 2, 20).Words(12001)
+	f = f.Words(13000, 13002, 1).Curve(13005, 0, 1).Byte(13007, 0).Floats(13013, 0.25).
+		Words(14007, 2, 14008, 1, 13008, 0, 13001)
 	return f.Words(20000).Text(20002, "OakComposite").Byte(20003, 0).Words(20001)
 }
