@@ -148,15 +148,27 @@ func lossesOf(base, own, later *version) []loss {
 	if own.Deleted() {
 		return losses
 	}
+	return append(losses, lostFields(base, own, later)...)
+}
+
+// lostFields is [lossesOf] for the subrecords.
+func lostFields(base, own, later *version) (losses []loss) {
 	names := unlikeParts(own, later, nil)
 	if base != nil {
 		names = unlikeParts(base, own, names)
 	}
 	if len(names) == 0 {
+		return nil
+	}
+	changes := changesBetween(base, own, names)
+	if base != nil && len(unlikeParts(base, later, names)) == 0 { // it puts the base back, as most winners do
+		for _, made := range changes {
+			losses = append(losses, wholly(made))
+		}
 		return losses
 	}
 	undone := newUndoing(changesBetween(own, later, names))
-	for _, made := range changesBetween(base, own, names) {
+	for _, made := range changes {
 		losses = append(losses, undone.of(made)...)
 	}
 	return losses
@@ -279,7 +291,7 @@ func (u undoing) of(made *Change) []loss {
 		if !u.added[itemIdentity(made.Path, made.Old)] {
 			return nil
 		}
-		return []loss{{made.Path, made.Old}}
+		return []loss{wholly(made)}
 	}
 	var losses []loss
 	start, end := made.NewField.Offset, made.NewField.End()
@@ -315,8 +327,17 @@ func narrower(made, undo *Change) loss {
 		return loss{undo.Path, undo.Old}
 	case len(undo.Path) > len(made.Path):
 		return loss{path: undo.Path}
-	case made.Kind == Added:
+	}
+	return wholly(made)
+}
+
+// wholly returns the loss of all of a change.
+func wholly(made *Change) loss {
+	switch made.Kind {
+	case Added:
 		return loss{made.Path, made.New}
+	case Removed:
+		return loss{made.Path, made.Old}
 	}
 	return loss{path: made.Path}
 }

@@ -45,7 +45,10 @@ func (l loss) isItem() bool { return l.item != "" && position(l.path[len(l.path)
 func (j *lossJudge) values(lost loss, loser int) []PluginValue {
 	values, winner := make([]PluginValue, len(j.versions)), len(j.versions)-1
 	for i, v := range j.versions {
-		values[i] = PluginValue{Plugin: v.Plugin.Name, Value: j.valueIn(v, lost)}
+		values[i] = PluginValue{Plugin: v.Plugin.Name, Value: values[0].Value}
+		if i == 0 || !v.copies(j.versions[0], lost.path[0]) {
+			values[i].Value = j.valueIn(v, lost)
+		}
 	}
 	alike := values[winner].Value
 	if values[loser].Value != alike {
@@ -64,6 +67,12 @@ func (j *lossJudge) values(lost loss, loser int) []PluginValue {
 		}
 	}
 	return values
+}
+
+// copies reports whether the version surely has the same subrecord, or group of them, as another under a name.
+func (v *version) copies(other *version, name string) bool {
+	a, b := v.decoded.Root().Get(name), other.decoded.Root().Get(name)
+	return a.Exists() && b.Exists() && !v.Deleted() && !other.Deleted() && surelyAlike(v.Plugin, other.Plugin, a, b)
 }
 
 // runFrom shows a run of numbers or bytes from the one that holds an offset.

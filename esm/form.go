@@ -90,8 +90,9 @@ func (o *LoadOrder) Winner(id FormID) (Form, bool) {
 
 // Versions returns every version of a record in load order: the original first, and the winner last.
 func (o *LoadOrder) Versions(id FormID) []Form {
-	var forms []Form
-	for _, k := range withKey(o.byID, uint32(id)) {
+	keys := withKey(o.byID, uint32(id))
+	forms := slices.Grow([]Form(nil), len(keys))
+	for _, k := range keys {
 		forms = append(forms, o.formAt(k.position()))
 	}
 	return forms

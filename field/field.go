@@ -102,6 +102,11 @@ func (f Field) Content() Field {
 	if !f.Is(Wrapper) {
 		return f
 	}
+	return f.lastPart()
+}
+
+// lastPart is apart from [Field.Content] because its loop moves f to the heap, which most fields can be spared.
+func (f Field) lastPart() Field {
 	content := f
 	for part, err := range f.Parts {
 		if err != nil {
