@@ -129,7 +129,7 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Add(jsonWith("a")[2])
 	f.Fuzz(func(t *testing.T, data []byte) {
-		checkTree(t, data)
+		readers.Check(t, data)
 		m, err := bgsm.Parse(data)
 		fields, _ := bgsm.Fields(data)
 		if (err == nil) != (len(fields) > 0) || err == nil && (m.Lighting == nil) == (m.Effect == nil) {

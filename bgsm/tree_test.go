@@ -3,8 +3,6 @@ package bgsm_test
 import (
 	"bytes"
 	"encoding/binary"
-	"os"
-	"strings"
 	"testing"
 	"unicode/utf16"
 
@@ -35,8 +33,8 @@ func samples() [][]byte { return materialsWith("a.dds") }
 
 func TestTreesOfEveryVersion(t *testing.T) {
 	for v := range uint32(23) {
-		checkTree(t, bgsmtest.Lighting(v, "a.dds"))
-		checkTree(t, bgsmtest.Effect(v, "a.dds"))
+		readers.Check(t, bgsmtest.Lighting(v, "a.dds"))
+		readers.Check(t, bgsmtest.Effect(v, "a.dds"))
 	}
 }
 
@@ -74,33 +72,15 @@ func TestReplacedPathsAreEncoded(t *testing.T) {
 	}
 }
 
-// checkTree requires a tree that covers data if it parses, and that otherwise ends in the same error.
-func checkTree(t *testing.T, data []byte) {
-	t.Helper()
-	_, want := bgsm.Parse(data)
-	got := fieldtest.Verify(data, bgsm.Tree(data, codepage.Default), fieldtest.Options{})
-	if (got == nil) != (want == nil) || got != nil && !strings.HasSuffix(got.Error(), want.Error()) {
-		t.Errorf("%d bytes: the tree gives %v, and Parse %v", len(data), got, want)
-	}
+var readers = fieldtest.Format[*bgsm.Material]{
+	Parse: bgsm.Parse,
+	Tree:  func(data []byte) field.Seq { return bgsm.Tree(data, codepage.Default) },
 }
 
-func TestTreesOfEveryCut(t *testing.T) {
-	for _, whole := range samples() {
-		whole = append(whole, 0)
-		for n := range len(whole) + 1 {
-			checkTree(t, whole[:n])
-		}
-	}
-}
+func TestTreesOfEveryCut(t *testing.T) { readers.CheckCuts(t, samples()) }
 
 func TestTreesCoverTheCorpus(t *testing.T) {
-	for _, name := range corpus.Files(t, "corpus/materials", ".bgsm", ".bgem") {
-		data, err := os.ReadFile(name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		checkTree(t, data)
-	}
+	readers.CheckFiles(t, corpus.Files(t, "corpus/materials", ".bgsm", ".bgem"))
 }
 
 func TestTreeNamesValues(t *testing.T) {

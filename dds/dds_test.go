@@ -237,7 +237,7 @@ func FuzzParse(f *testing.F) {
 	f.Add(paletted(8))
 	f.Add(cubes(1, 6))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		checkTree(t, data)
+		readers.Check(t, data)
 		top, topErr := dds.Decode(bytes.NewReader(data))
 		texture, err := dds.Parse(data)
 		if err != nil || texture.Decodable() != nil {

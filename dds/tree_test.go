@@ -3,8 +3,6 @@ package dds_test
 import (
 	"image"
 	"image/color"
-	"os"
-	"strings"
 	"testing"
 
 	"github.com/byrokit/byrokit/dds"
@@ -69,33 +67,15 @@ func TestAnArraySizeThatCountsFaces(t *testing.T) {
 	}
 }
 
-// checkTree requires a tree that covers data if it parses, and that otherwise ends in the same error.
-func checkTree(t *testing.T, data []byte) {
-	t.Helper()
-	_, want := dds.Parse(data)
-	got := fieldtest.Verify(data, dds.Tree(data), fieldtest.Options{})
-	if (got == nil) != (want == nil) || got != nil && !strings.HasSuffix(got.Error(), want.Error()) {
-		t.Errorf("%d bytes: the tree gives %v, and Parse %v", len(data), got, want)
-	}
+var readers = fieldtest.Format[*dds.Texture]{
+	Parse: dds.Parse,
+	Tree:  dds.Tree,
 }
 
-func TestTreesOfEveryCut(t *testing.T) {
-	for _, whole := range samples() {
-		whole = append(whole, 0)
-		for n := range len(whole) + 1 {
-			checkTree(t, whole[:n])
-		}
-	}
-}
+func TestTreesOfEveryCut(t *testing.T) { readers.CheckCuts(t, samples()) }
 
 func TestTreesCoverTheCorpus(t *testing.T) {
-	for _, name := range corpus.Files(t, "mods", ".dds") {
-		data, err := os.ReadFile(name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		checkTree(t, data)
-	}
+	readers.CheckFiles(t, corpus.Files(t, "mods", ".dds"))
 }
 
 func TestTreeNamesValues(t *testing.T) {

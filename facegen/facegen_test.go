@@ -126,7 +126,7 @@ func FuzzParse(f *testing.F) {
 	f.Add(facegentest.EGM())
 	f.Add(facegentest.EGT())
 	f.Fuzz(func(t *testing.T, data []byte) {
-		checkTree(t, data)
+		readers.Check(t, data)
 		if _, err := use(data); err != nil && !errors.Is(err, errors.ErrUnsupported) &&
 			!errors.As(err, new(*diag.CorruptError)) {
 			t.Fatalf("an error of no known kind: %v", err)

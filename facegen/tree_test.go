@@ -1,8 +1,6 @@
 package facegen_test
 
 import (
-	"os"
-	"strings"
 	"testing"
 
 	"github.com/byrokit/byrokit/codepage"
@@ -15,33 +13,15 @@ import (
 
 func samples() [][]byte { return [][]byte{facegentest.TRI(), facegentest.EGM(), facegentest.EGT()} }
 
-// checkTree requires a tree that covers data if it parses, and that otherwise ends in the same error.
-func checkTree(t *testing.T, data []byte) {
-	t.Helper()
-	_, want := facegen.Parse(data)
-	got := fieldtest.Verify(data, facegen.Tree(data, codepage.Default), fieldtest.Options{})
-	if (got == nil) != (want == nil) || got != nil && !strings.HasSuffix(got.Error(), want.Error()) {
-		t.Errorf("%d bytes: the tree gives %v, and Parse %v", len(data), got, want)
-	}
+var readers = fieldtest.Format[*facegen.File]{
+	Parse: facegen.Parse,
+	Tree:  func(data []byte) field.Seq { return facegen.Tree(data, codepage.Default) },
 }
 
-func TestTreesOfEveryCut(t *testing.T) {
-	for _, whole := range samples() {
-		whole = append(whole, 0)
-		for n := range len(whole) + 1 {
-			checkTree(t, whole[:n])
-		}
-	}
-}
+func TestTreesOfEveryCut(t *testing.T) { readers.CheckCuts(t, samples()) }
 
 func TestTreesCoverTheCorpus(t *testing.T) {
-	for _, name := range corpus.Files(t, "corpus/facegen", ".tri", ".egm", ".egt") {
-		data, err := os.ReadFile(name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		checkTree(t, data)
-	}
+	readers.CheckFiles(t, corpus.Files(t, "corpus/facegen", ".tri", ".egm", ".egt"))
 }
 
 func TestTreeNamesValues(t *testing.T) {

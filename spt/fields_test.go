@@ -1,8 +1,6 @@
 package spt_test
 
 import (
-	"os"
-	"strings"
 	"testing"
 
 	"github.com/byrokit/byrokit/codepage"
@@ -17,33 +15,15 @@ func samples() [][]byte {
 	return [][]byte{spttest.New().Words(1002).Text(2000, "a").Quads(10002, 1).Curve(6000, 0, 1).Words(1003, 777, 1)}
 }
 
-// checkTree requires a tree that covers data if it parses, and that otherwise ends in the same error.
-func checkTree(t *testing.T, data []byte) {
-	t.Helper()
-	_, want := spt.Parse(data)
-	got := fieldtest.Verify(data, spt.FieldTree(data, codepage.Default), fieldtest.Options{})
-	if (got == nil) != (want == nil) || got != nil && !strings.HasSuffix(got.Error(), want.Error()) {
-		t.Errorf("%d bytes: the tree gives %v, and Parse %v", len(data), got, want)
-	}
+var readers = fieldtest.Format[*spt.Tree]{
+	Parse: spt.Parse,
+	Tree:  func(data []byte) field.Seq { return spt.FieldTree(data, codepage.Default) },
 }
 
-func TestTreesOfEveryCut(t *testing.T) {
-	for _, whole := range samples() {
-		whole = append(whole, 0)
-		for n := range len(whole) + 1 {
-			checkTree(t, whole[:n])
-		}
-	}
-}
+func TestTreesOfEveryCut(t *testing.T) { readers.CheckCuts(t, samples()) }
 
 func TestTreesCoverTheCorpus(t *testing.T) {
-	for _, name := range corpus.Files(t, "corpus", ".spt") {
-		data, err := os.ReadFile(name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		checkTree(t, data)
-	}
+	readers.CheckFiles(t, corpus.Files(t, "corpus", ".spt"))
 }
 
 func TestTreeNamesValues(t *testing.T) {

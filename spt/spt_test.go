@@ -196,7 +196,7 @@ func FuzzParse(f *testing.F) {
 	f.Add([]byte(spttest.Oak("leaf.dds")))
 	f.Add([]byte(spttest.New().Words(1002, 13005, 13006, 1, 777).Quads(10004, 1).Curve(6000, 0, 1).Words(1003)))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		checkTree(t, data)
+		readers.Check(t, data)
 		for _, d := range []spt.Dictionary{spt.Full, spt.Specified, spt.Published} {
 			tree, err := d.Parse(data)
 			spt.NewPlaceholder(tree, spt.Record{})
