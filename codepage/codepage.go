@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/unicode/norm"
 )
 
 // CodePage is a text encoding. The zero value is [Default].
@@ -148,8 +149,17 @@ func (c CodePage) pairs() *doubleByte {
 	return doubleBytePages[c]()
 }
 
-// Encode returns the string of bytes that stands for text. It fails on a character that the code page lacks.
+// Encode returns the string of bytes that stands for text. It fails on a character that the code page lacks. A letter
+// and a separate accent, as macOS stores them, become one character if the page has only that.
 func (c CodePage) Encode(text string) (string, error) {
+	encoded, err := c.encode(text)
+	if err != nil {
+		return c.encode(norm.NFC.String(text))
+	}
+	return encoded, nil
+}
+
+func (c CodePage) encode(text string) (string, error) {
 	if isASCII(text) {
 		return text, nil
 	}

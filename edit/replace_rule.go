@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/byrokit/byrokit/codepage"
 	"github.com/byrokit/byrokit/field"
 	"github.com/byrokit/byrokit/internal/text"
@@ -48,6 +50,7 @@ func newReplaceRule(old, replacement string) (*replaceRule, error) {
 	case strings.ContainsRune(old+replacement, 0) || !utf8.ValidString(old+replacement):
 		return nil, errors.New("a path must be text without a NUL character")
 	}
+	old, replacement = norm.NFC.String(old), norm.NFC.String(replacement) // macOS gives accents apart
 	old = slashes.ReplaceAllString(old, "/")
 	r := &replaceRule{old: regexp.MustCompile(pattern(old)), new: slashes.ReplaceAllString(replacement, "/")}
 	rest := old

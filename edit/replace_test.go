@@ -50,6 +50,7 @@ func TestReplaceTakesAnyCaseAndSlash(t *testing.T) {
 		{"textures/old/", "textures/new/", `Old\a.dds`, `new\a.dds`},
 		{"data/textures/old/a.dds", "textures/b.dds", `old\a.dds`, "b.dds"},
 		{"(x)+", "$1", `a(X)+.dds`, "a$1.dds"},
+		{"e\u0301", "u\u0308", "caf\xe9.dds", "caf\xfc.dds"},
 		{"É", "ü", "caf\xe9.dds", "caf\xfc.dds"},
 	} {
 		files := fixture.Files{"a.nif": meshWith(c.path), "other.nif": meshWith(`textures\bold.dds`)}

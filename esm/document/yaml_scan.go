@@ -41,6 +41,7 @@ const (
 // is handed to it in short runs, each as a document of its own.
 type scanner struct {
 	decoder *yaml.Decoder
+	whole   string
 	pieces  int // how many the text was cut into
 	read    int
 	aliased int
@@ -70,7 +71,8 @@ func newScanner(saved []byte) (*scanner, error) {
 		}
 		readers = append(readers, strings.NewReader(piece))
 	}
-	return &scanner{decoder: yaml.NewDecoder(io.MultiReader(readers...)), pieces: len(pieces)}, nil
+	decoder := yaml.NewDecoder(io.MultiReader(readers...))
+	return &scanner{decoder: decoder, whole: whole.String(), pieces: len(pieces)}, nil
 }
 
 // checkCharacters finds the line of what the library would refuse without saying where.
@@ -163,7 +165,14 @@ func (s *scanner) next() (*schema.Draft, error) {
 // line takes from one of the library's line numbers the lines that were put between the pieces.
 func (s *scanner) line(number int) int { return number - min(s.read, s.pieces-1) }
 
+// pastedSpace matches a no-break space where YAML needs a plain one. Text that is copied from a web page has them.
+var pastedSpace = regexp.MustCompile(`(?m)^[ -]*(\w+:)?\x{A0}`)
+
 func (s *scanner) syntaxError(err error) error {
+	if at := pastedSpace.FindStringIndex(s.whole); at != nil {
+		line := 1 + strings.Count(s.whole[:at[0]], "\n")
+		return fmt.Errorf("line %d: it is not valid YAML; type a plain space in place of the no-break space", line)
+	}
 	found := lineOfError.FindStringSubmatch(err.Error())
 	if found == nil {
 		return fmt.Errorf("it is not valid YAML: %s", strings.TrimPrefix(err.Error(), "yaml: "))

@@ -235,6 +235,11 @@ func TestTextAsEditorsSaveItReadsTheSame(t *testing.T) {
 
 const front = "byrokit_plugin: 1\ngame: sse\nname: Mod.esp\nrecords:\n"
 
+func TestASeparateAccentJoinsItsLetter(t *testing.T) {
+	const pan = front + "- {type: MISC, key: 000800:Mod.esp, fields: {name: %s}}\n"
+	wantBytes(t, built(t, fmt.Sprintf(pan, "Poe\u0302le")), must(built(t, fmt.Sprintf(pan, "Po\u00eale")).Bytes()))
+}
+
 func TestTypedRecordsGetTheirGroupsAndCounts(t *testing.T) {
 	plugin := built(t, front+`
 - {type: MISC, key: 000800:Mod.esp, fields: {keywords: [000900:Mod.esp, 000901:Mod.esp], editor_id: Pan}}
@@ -322,6 +327,7 @@ func TestMistakesGetTheLineTheFieldAndWhatIsAllowed(t *testing.T) {
 		{fields + "    name: !Pan a\n", "line 8: .*tag"},
 		{fields + "    name: a: b\n", "line 8: it is not valid YAML"},
 		{fields + "\tname: a\n", "line 8: .*indent with spaces"},
+		{fields + "    name:\u00a0a\n    model: {}\n", "line 8: .*no-break space"},
 		{misc + "  flags: deletd\n", `line 7: flags: .*allowed: .*did you mean "deleted"`},
 		{misc + "  name: Pan\n", `line 7: "name" is not a part of a record \(allowed: type, key`},
 		{misc + misc[len(front):], "line 8: key: the record in line 5 .* 000801:Mod.esp"},
