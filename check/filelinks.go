@@ -88,6 +88,8 @@ func (f *finder) inFields(path string, data []byte) (named []link) {
 
 func (f *finder) inField(kind format.Format, leaf field.Field) []link {
 	switch {
+	case leaf.Asset == field.Script && isEngineScript(leaf.Value()):
+		return f.ifPresent(f.resolve(leaf.Asset, leaf.Value()))
 	case leaf.Asset == field.Script:
 		named := f.resolve(leaf.Asset, leaf.Value())
 		for i := range named {

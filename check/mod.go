@@ -149,6 +149,11 @@ func (m *modCheck) judges(name string) bool {
 	return slices.ContainsFunc(m.report.Mods, func(mod datadir.Mod) bool { return mod.Name == name })
 }
 
+// judgesFolder is [modCheck.judges] for a mod's folder.
+func (m *modCheck) judgesFolder(dir string) bool {
+	return slices.ContainsFunc(m.report.Mods, func(mod datadir.Mod) bool { return mod.Dir == dir })
+}
+
 // place returns the file to name in a finding that is about the mods as a whole.
 func (m *modCheck) place() string { return m.report.Mods[len(m.report.Mods)-1].Dir }
 

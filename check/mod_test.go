@@ -215,12 +215,14 @@ func TestModWithoutAnInstallSaysWhatItCannotJudge(t *testing.T) {
 }
 
 func TestModDoesNotGuessAtStarfieldsIDs(t *testing.T) {
-	// If Base.esm is small, the plugin's own IDs begin with 00, and the link is into Base.esm.
+	// If the master is small, as some of the game's own are, the plugin's IDs begin with 00 and the link is into it.
 	g := game.Starfield
-	report := judge(t, g, nil, fixture.Files{"Mod.esp": plugin(g, top("FLST",
-		named("FLST", 0x800, "List", sub("LNAM", uint32(0xFE000801)))))})
-	wantFindings(t, report.Findings, "not-judged 1 override", "not-judged cannot be read without Base.esm")
-	wantFindings(t, report.Notes)
+	list := top("FLST", named("FLST", 0x800, "List", sub("LNAM", uint32(0xFE000801))))
+	for _, name := range []string{"Base.esm", "SFBGS007.esm"} {
+		report := judge(t, g, nil, fixture.Files{"Mod.esp": esmtest.Plugin{Game: g, Masters: []string{name}}.Bytes(list)})
+		wantFindings(t, report.Findings, "not-judged 1 override", "not-judged cannot be read without "+name)
+		wantFindings(t, report.Notes)
+	}
 }
 
 func TestModNeverPassesWhatItDidNotRead(t *testing.T) {
@@ -231,8 +233,11 @@ func TestModNeverPassesWhatItDidNotRead(t *testing.T) {
 		mod  fixture.Files
 		want []string
 	}{
-		"empty":     {fixture.Files{}, []string{"not-judged holds no file"}},
-		"subfolder": {fixture.Files{"Optional/Mod.esp": sound}, []string{"not-judged lies in a subfolder"}},
+		"empty": {fixture.Files{}, []string{"not-judged holds no file"}},
+		"subfolder": {
+			fixture.Files{"Optional/Mod.esp": sound, "textures/cup.dds": texture},
+			[]string{"not-judged lies in a subfolder", "not-judged without the records of Optional/Mod.esp"},
+		},
 		"cut short": {
 			fixture.Files{"Mod.esp": sound[:90], "textures/cup.dds": texture},
 			[]string{"corrupt Mod.esp", "not-judged damaged", "not-judged without the records of Mod.esp"},
@@ -252,6 +257,19 @@ func TestModNeverPassesWhatItDidNotRead(t *testing.T) {
 	data["Mod.esp"] = sound
 	wantFindings(t, judge(t, g, data, fixture.Files{"Mod.esp": sound}).Notes,
 		"not-judged a plugin of this name too", "esm-could-be-light Mod.esp")
+}
+
+func TestAnOptionalPluginIsJudgedOnceItsFolderIsAModToo(t *testing.T) {
+	g := game.SkyrimSE
+	dir := fixture.Files{
+		"Optional/Mod.esp": plugin(g, top("STAT", static(own, "Cup", "cup.nif"))),
+		"meshes/cup.nif":   textured(g, `textures\cup.dds`), "textures/cup.dds": texture, "textures/spare.dds": texture,
+	}.Folder(t)
+	install := fixture.OpenInstall(t, datadir.Options{
+		Game: g, Data: fixture.Files{"Base.esm": master(g)}.Folder(t), Mods: []string{dir, filepath.Join(dir, "Optional")},
+	})
+	report := fixture.Must(check.Mods(t.Context(), install, nil, check.Options{}))
+	wantFindings(t, report.Findings, "unused-file spare.dds")
 }
 
 func TestModsNeedsAModAndEndsWithItsContext(t *testing.T) {

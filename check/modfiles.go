@@ -214,11 +214,12 @@ func (m *modCheck) reportUnused(files []datadir.ModFile) {
 	}
 }
 
-// unreadPlugins returns the mods' plugins that may use any file, since their records are not known.
+// unreadPlugins returns the mods' plugins that may use any file, since their records are not known. One in a
+// subfolder, as an installer's option is, is known only if that folder is a mod too.
 func (m *modCheck) unreadPlugins() (names []string) {
 	for _, file := range m.shipped {
-		isPlugin := format.ByName(file.Path) == format.Plugin && path.Dir(file.Path) == "." && !file.Archive
-		if isPlugin && !m.read[text.Fold(file.Path)] {
+		isPlugin := format.ByName(file.Path) == format.Plugin && !file.Archive
+		if isPlugin && !m.read[text.Fold(path.Base(file.Path))] {
 			names = append(names, file.Path)
 		}
 	}
@@ -250,7 +251,7 @@ func (m *modCheck) reportUnloaded(knowsPlugins bool) {
 		isThis := func(archive datadir.Archive) bool { return text.Fold(archive.Name) == text.Fold(file.Path) }
 		switch {
 		case file.Archive:
-		case kind == format.Plugin && path.Dir(file.Path) != ".":
+		case kind == format.Plugin && path.Dir(file.Path) != "." && !m.judgesFolder(filepath.Dir(file.File)):
 			m.cannotJudgef(file.File, "its records, for it lies in a subfolder; give that folder to --mod as well")
 		case kind == format.Archive && knowsPlugins && !slices.ContainsFunc(loaded, isThis):
 			m.report.Unused = append(m.report.Unused, file.Path)

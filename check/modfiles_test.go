@@ -291,3 +291,13 @@ func TestModHoldsPropertiesAgainstScripts(t *testing.T) {
 			`esm-dangling-link links in "Door" to 000A77:Base.esm`)
 	})
 }
+
+func TestAScriptThatExtendsTheEnginesIsJudgedWithoutTheGame(t *testing.T) {
+	const whole = 3
+	g := game.SkyrimSE
+	report := judge(t, g, nil, fixture.Files{
+		"Mod.esp":           plugin(g, top("ACTI", named("ACTI", own, "A", scripted("Lever", property("Gone", whole, 1))))),
+		"scripts/lever.pex": script(g, "Lever", "ObjectReference"),
+	})
+	wantFindings(t, report.Findings, "pex-unknown-property the property Gone")
+}

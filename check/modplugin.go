@@ -42,7 +42,7 @@ func newPluginCheck(m *modCheck, info datadir.PluginInfo) *pluginCheck {
 		blindLinks: map[*esm.Plugin]int{}, noLayout: map[string]bool{}, speaking: map[esm.FormID]bool{},
 	}
 	for _, master := range p.plugin.Masters {
-		if m.game == game.Starfield && master.StandIn() && !m.install.Official(master.Name) {
+		if m.game == game.Starfield && master.StandIn() && !strings.EqualFold(master.Name, m.game.MainMaster()) {
 			p.unscaled = append(p.unscaled, master.Name)
 		}
 	}

@@ -30,6 +30,14 @@ func (m *modCheck) script(path string) *declarations {
 	return m.scripts[key]
 }
 
+// engineScripts are the scripts that stand for the games' own types of object, and that mods' scripts extend. Every
+// copy of a game has those of its types, and they have no property for a plugin to set.
+var engineScripts = strings.Fields(`activator activemagiceffect actor alias armor book container door form furniture
+	globalvariable location locationalias miscobject objectreference package perk potion quest refcollectionalias
+	referencealias scene scriptobject spell terminal terminalmenu topic topicinfo weapon`)
+
+func isEngineScript(name string) bool { return slices.Contains(engineScripts, text.Fold(name)) }
+
 func declarationsOf(data []byte) *declarations {
 	file, err := pex.Parse(data)
 	if err != nil {
@@ -48,12 +56,12 @@ func declarationsOf(data []byte) *declarations {
 }
 
 // declaredType returns the type of a property in a script or its parents, or "" if they have none of that name.
-// The answer is not known if one of them is absent before the property is found.
+// The answer is not known if one of them, other than the engine's, is absent before the property is found.
 func (m *modCheck) declaredType(script, property string) (declared pex.Type, known bool) {
 	for range maxScriptParents {
 		d := m.script(pex.Path(script))
 		if d == nil {
-			return "", false
+			return "", isEngineScript(script)
 		}
 		declared = d.properties[text.Fold(property)]
 		if declared != "" || d.parent == "" {
