@@ -134,6 +134,7 @@ var _ = define("INFO", "dialogue response", skyrims, func() members {
 			sub("SCDA", unused(rest).named("compiled")),
 			sub("SCTX", unused(rest).named("source")),
 			sub("QNAM", link("quest", "")),
+			repeat("references", sub("SCRO", unused(rest).named("reference"))),
 			marker("NEXT", "next"),
 		).startsAnywhere()),
 		sub("RNAM", prose("prompt", Strings)),

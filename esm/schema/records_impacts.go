@@ -56,15 +56,14 @@ var _ = define("FSTP", "footstep", skyrims|fo4, func() members {
 	}
 })
 
-// DATA holds as many footsteps for each gait as XCNT says.
+// DATA holds as many footsteps for each gait as XCNT says, but in the opposite order.
 var _ = define("FSTS", "footstep set", skyrims|fo4, func() members {
-	const gaits = "walking running sprinting sneaking swimming"
 	count := func(gait string) *node { return u32(gait).counts("footsteps." + gait) }
 	steps := func(gait string) *node { return list(gait, link("footstep", "FSTP")).countedBy("counts." + gait) }
 	return members{
 		editorID(),
-		subOf("XCNT", "counts", eachOf(gaits, count)),
-		subOf("DATA", "footsteps", eachOf(gaits, steps)),
+		subOf("XCNT", "counts", eachOf("walking running sprinting sneaking swimming", count)),
+		subOf("DATA", "footsteps", eachOf("swimming sneaking sprinting running walking", steps)),
 	}
 })
 

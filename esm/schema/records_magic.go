@@ -36,7 +36,7 @@ func oldMagicEffectData() *node {
 		oneOf(
 			link("associated", "WEAP ARMO CREA LVLC NPC_").when(has("flags", usesWeapon|usesArmor|usesCreature)),
 			actorValueID("associated").when(has("flags", usesActorValue)),
-			unused(4).named("associated"),
+			link("associated", ""),
 		).in(oblivion),
 		associatedItem(map[string]string{"script": "SCPT", "bound-item": "WEAP ARMO", "summon": "CREA NPC_"}).
 			in(fallouts),
@@ -63,9 +63,10 @@ func oldMagicEffectData() *node {
 	)
 }
 
-// associatedItem is a link for the archetypes that have types here. The archetype comes later in the struct.
+// associatedItem is a link whose types follow the archetype, which comes later in the struct. An archetype that
+// needs no item can still hold the link of an earlier one.
 func associatedItem(types map[string]string) *node {
-	alternatives := cases{"": unused(4).named("associated")}
+	alternatives := cases{"": link("associated", "")}
 	for archetype, targets := range types {
 		alternatives[archetype] = link("associated", targets)
 	}

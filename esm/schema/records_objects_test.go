@@ -148,6 +148,25 @@ var objectCases = []objectCase{
 		links: []int64{0x803},
 	},
 	{
+		name: "a magic effect keeps the link of an earlier archetype",
+		game: game.SkyrimSE, header: Header{Type: "MGEF", Version: 44},
+		subrecords: [][]byte{framedAs("DATA", 0, 0, 0x801, zeros(140))},
+		want:       map[string]int64{"data.archetype": 0},
+		links:      []int64{0x801},
+	},
+	{
+		name: "a response keeps the references of a script that Skyrim no longer runs",
+		game: game.Skyrim, header: Header{Type: "INFO", Version: 43},
+		subrecords: [][]byte{framedAs("SCHR", zeros(20)), framedAs("QNAM", 0x801), framedAs("SCRO", 0x802)},
+		links:      []int64{0x801},
+	},
+	{
+		name: "the rotation of a projectile in New Vegas can end after its first angle",
+		game: game.FalloutNV, header: Header{Type: "PROJ", Version: 15},
+		subrecords: [][]byte{framedAs("DATA", zeros(64), 0x801, 0)},
+		links:      []int64{0x801},
+	},
+	{
 		name: "the hashes of a model are read by their size",
 		game: game.SkyrimSE, header: Header{Type: "MISC", Version: 44},
 		subrecords: [][]byte{framedAs("MODL", "a.nif\x00"), framedAs("MODT", 0x7654321, "dds\x00", 77)},

@@ -103,7 +103,7 @@ func projectileFlight(signature string) *node {
 		soundForm("disable_sound"),
 		link("default_weapon", "WEAP"),
 		mayEnd(),
-		inline(vector("rotation"), f32("bounciness")).in(fnv),
+		inline(tuple("rotation", f32("x"), mayEnd(), f32("y"), f32("z")), f32("bounciness")).in(fnv),
 		inline(
 			floats("cone_spread collision_radius lifetime relaunch_interval"),
 			link("decal", "TXST"),
