@@ -258,4 +258,5 @@ func TestRetailCells(t *testing.T)        { runGates(t, cellGates) }
 func TestRetailBanneredMare(t *testing.T) { runGates(t, banneredMareGates) }
 func TestRetailSweetroll(t *testing.T)    { runGates(t, sweetrollGates) }
 func TestRetailBaselines(t *testing.T)    { runGates(t, baselineGates, "BYROREDUX_REPO") }
-func TestRetailLiveEngine(t *testing.T)   { runGates(t, liveGates(), "BYROREDUX_BIN") }
+func TestRetailLiveEngine(t *testing.T)   { runGates(t, liveGates(agreesWithEngine), "BYROREDUX_BIN") }
+func TestRetailLiveReader(t *testing.T)   { runGates(t, liveGates(agreesWithReader)) }

@@ -100,10 +100,10 @@ var baselineGates = []gate{
 	{game.Starfield, "Starfield - Meshes01.ba2", "", matchesBaseline("starfield.tsv")},
 }
 
-func liveGates() (gates []gate) {
+func liveGates(test gateTest) (gates []gate) {
 	for _, g := range game.All() {
 		if len(g.DataVariables()) > 0 {
-			gates = append(gates, gate{g, g.MainMaster(), "", agreesWithEngine})
+			gates = append(gates, gate{g, g.MainMaster(), "", test})
 		}
 	}
 	return gates
@@ -433,18 +433,36 @@ func matchesBaseline(table string) gateTest {
 }
 
 func agreesWithEngine(ctx context.Context, r retail) error {
-	const sample = 25
 	programs, err := folderNamedBy(r.getenv, "BYROREDUX_BIN")
 	if err != nil {
 		return err
 	}
-	opts := check.Options{Game: r.game}
-	answers, err := crosscheck.AskEngine(ctx, programs, []string{r.dir},
-		crosscheck.EngineOptions{Options: opts, Sample: sample})
+	return agreesWhenAsked(ctx, crosscheck.AskEngine, programs, r.dir, check.Options{Game: r.game})
+}
+
+// agreesWithReader also asks about the install's load order, and about the ECS.
+func agreesWithReader(ctx context.Context, r retail) error {
+	program := r.getenv("BYROREDUX_READER")
+	if program == "" {
+		return skipped("BYROREDUX_READER is not set")
+	}
+	install, err := datadir.Open(datadir.Options{Data: r.dir, Game: r.game})
 	if err != nil {
 		return err
 	}
-	return unexplained(crosscheck.Files(ctx, []string{r.dir}, answers.Facts, crosscheck.Options{Options: opts}))
+	defer install.Close()
+	return agreesWhenAsked(ctx, crosscheck.AskReader, program, r.dir, check.Options{Game: r.game, Install: install})
+}
+
+type asker func(context.Context, string, []string, crosscheck.EngineOptions) (*crosscheck.EngineAnswers, error)
+
+func agreesWhenAsked(ctx context.Context, ask asker, program, dir string, opts check.Options) error {
+	const sample = 25
+	answers, err := ask(ctx, program, []string{dir}, crosscheck.EngineOptions{Options: opts, Sample: sample})
+	if err != nil {
+		return err
+	}
+	return unexplained(crosscheck.Files(ctx, []string{dir}, answers.Facts, crosscheck.Options{Options: opts}))
 }
 
 func unexplained(result *crosscheck.Comparison, err error) error {

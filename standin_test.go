@@ -106,7 +106,7 @@ func wantOutcome(t *testing.T, g gate, data files, env map[string]string, want s
 func TestGatesSkipWhatIsAbsentAndFailOnWhatIsWrong(t *testing.T) {
 	nowhere := filepath.Join(t.TempDir(), "nowhere")
 	published := slices.Concat(archiveGates, masterGates, treeGates, cellGates, banneredMareGates, sweetrollGates)
-	for _, g := range slices.Concat(published, baselineGates, liveGates()) {
+	for _, g := range slices.Concat(published, baselineGates, liveGates(agreesWithEngine)) {
 		variable := g.game.DataVariables()[0]
 		wantOutcome(t, g, nil, map[string]string{variable: ""}, "skip: "+variable)
 		wantOutcome(t, g, nil, map[string]string{variable: nowhere}, "fail: not a folder")
@@ -212,7 +212,7 @@ func TestLiveGateOnStandIns(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(programs, name), program, 0o755); err != nil {
 		t.Fatal(err)
 	}
-	g := liveGates()[0]
+	g := liveGates(agreesWithEngine)[0]
 	holding := func(mesh string) files {
 		return files{g.file: esmtest.Plugin{Game: g.game}.Bytes(), "a.bsa": files{mesh: quadMesh()}.Archive(g.game)}
 	}
@@ -220,4 +220,23 @@ func TestLiveGateOnStandIns(t *testing.T) {
 	wantOutcome(t, g, holding("meshes/b.nif"), map[string]string{"BYROREDUX_BIN": programs}, "fail: unexplained")
 	wantOutcome(t, g, holding("meshes/a.nif"), map[string]string{"BYROREDUX_BIN": t.TempDir()}, "fail")
 	wantOutcome(t, g, holding("meshes/a.nif"), nil, "skip: BYROREDUX_BIN")
+}
+
+func TestReaderGateOnStandIns(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the stand-in is a shell script")
+	}
+	g := liveGates(agreesWithReader)[0]
+	data := files{g.file: esmtest.Plugin{Game: g.game, Flags: 1}.Bytes()}
+	for want, slot := range map[string]string{"pass": "00", `fail: ours "00", theirs "01"`: "01"} {
+		program := filepath.Join(t.TempDir(), "reader")
+		script := fmt.Appendf(nil, `#!/bin/sh
+test "$2" != --game || echo '{"file":"order","plugins":{"%s":{"slot":"%s"}}}'
+`, g.file, slot)
+		if err := os.WriteFile(program, script, 0o755); err != nil {
+			t.Fatal(err)
+		}
+		wantOutcome(t, g, data, map[string]string{"BYROREDUX_READER": program}, want)
+	}
+	wantOutcome(t, g, data, nil, "skip: BYROREDUX_READER")
 }

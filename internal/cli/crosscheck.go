@@ -117,6 +117,8 @@ func (flags *crosscheckFlags) settle(paths []string) error {
 		return usagef("--record, --sample and --timeout go with --engine or --reader")
 	case flags.sample < 0:
 		return usagef("--sample takes a positive number")
+	case flags.sample > 0 && len(paths) == 0 && !flags.install.chosen():
+		return usagef("--sample chooses among files, and none is given; every ECS trace is always asked")
 	case flags.force && flags.record == "":
 		return usagef("--force goes with --record")
 	case flags.baseline != "" && len(paths) > 1:

@@ -26,10 +26,12 @@ type EntryFacts struct {
 	Size   *int64 `json:"size,omitempty"`
 	SHA256 string `json:"sha256,omitempty"`
 
-	Width  *int   `json:"width,omitempty"`
-	Height *int   `json:"height,omitempty"`
-	Mips   *int   `json:"mips,omitempty"`
-	Pixels string `json:"pixels_sha256,omitempty"`
+	Width   *int           `json:"width,omitempty"`
+	Height  *int           `json:"height,omitempty"`
+	Mips    *int           `json:"mips,omitempty"`
+	Pixels  string         `json:"pixels_sha256,omitempty"`
+	Format  bsa.DXGIFormat `json:"dxgi_format,omitempty"`
+	Cubemap *bool          `json:"cubemap,omitempty"`
 }
 
 // Archive describes an archive and each of its entries.
@@ -95,7 +97,7 @@ func describeEntry(entry bsa.Entry) (EntryFacts, error) {
 	if !isTexture {
 		return Content(content)
 	}
-	return Pixels(content, texture.HeaderSize, texture.Width, texture.Height, texture.Mips)
+	return Pixels(content, texture)
 }
 
 // Content describes an entry by its size and hash.
@@ -106,10 +108,12 @@ func Content(content io.Reader) (EntryFacts, error) {
 }
 
 // Pixels describes a texture without its header, which each reader rebuilds in its own way.
-func Pixels(dds io.Reader, headerSize, width, height, mips int) (EntryFacts, error) {
-	if _, err := io.CopyN(io.Discard, dds, int64(headerSize)); err != nil {
+func Pixels(dds io.Reader, t bsa.Texture) (EntryFacts, error) {
+	if _, err := io.CopyN(io.Discard, dds, int64(t.HeaderSize)); err != nil {
 		return EntryFacts{}, err
 	}
 	pixels, err := Content(dds)
-	return EntryFacts{Width: &width, Height: &height, Mips: &mips, Pixels: pixels.SHA256}, err
+	return EntryFacts{
+		Width: &t.Width, Height: &t.Height, Mips: &t.Mips, Pixels: pixels.SHA256, Format: t.Format, Cubemap: &t.Cubemap,
+	}, err
 }

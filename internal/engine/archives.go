@@ -12,11 +12,14 @@ import (
 	"github.com/byrokit/byrokit/internal/safefile"
 )
 
-// Name returns the engine's spelling of a name from a file: read as UTF-8, with U+FFFD for what is not, in lower case.
-func Name(raw string) string {
+// Text returns the engine's spelling of a text from a file: read as UTF-8, with U+FFFD for what is not.
+func Text(raw string) string {
 	decoded, _ := unicode.UTF8.NewDecoder().String(raw) // it replaces rather than fails
-	return strings.ToLower(decoded)
+	return decoded
 }
+
+// Name returns the engine's spelling of an entry's name, which is its [Text] in lower case.
+func Name(raw string) string { return strings.ToLower(Text(raw)) }
 
 // List runs bsa_list, which names the .nif entries of a BSA.
 func (e *Engine) List(ctx context.Context, file string) ([]string, error) {

@@ -10,7 +10,7 @@ import (
 	"sync"
 )
 
-// Answer is what a program printed, as a JSON object with the keys that docs/oracle.md lists.
+// Answer is what a program printed, as a JSON object with the keys that docs/facts.md lists.
 type Answer = map[string]any
 
 // AsPrinted is the key of the numbers that are as exact as their digits say, and no more.

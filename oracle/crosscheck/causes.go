@@ -9,7 +9,7 @@ import (
 )
 
 // Cause names a reason for a difference, such as "lossy-names". It is one of the ByroRedux engine's known
-// mistakes, which docs/oracle.md lists, or the word that a list of known differences gives.
+// mistakes, which docs/faults.md lists, or the word that a list of known differences gives.
 type Cause string
 
 const (
@@ -51,8 +51,8 @@ const (
 var explanations = map[Cause]string{
 	causePartitionIndices: "The engine maps a Skyrim SE partition's triangles through its vertex map, which " +
 		"scrambles some and drops others; they already index the whole shape.",
-	causeLossyNames: "The engine reads entry names as UTF-8, so names that differ only in bytes above 127 " +
-		"collapse into one; names are bytes in a Windows code page.",
+	causeLossyNames: "The engine reads names as UTF-8, so it loses bytes above 127, and entries that differ only " +
+		"in those collapse into one; names are bytes in a Windows code page.",
 	causeDeletedReference: "The engine keeps a reference in the master's cell when a plugin deletes it or moves it " +
 		"to another; the last version wins, even a deletion.",
 	causeStarfieldScales: "The engine gives Starfield's small and medium masters full slots and takes flag 0x200 " +

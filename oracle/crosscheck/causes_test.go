@@ -43,6 +43,13 @@ func TestLossyNames(t *testing.T) {
 	wantCause(t, dir, check.Options{}, `{"file":"a.bsa","entry_count":%s}`, "2", "1", "lossy-names")
 }
 
+func TestLossyTextureNamesOfATree(t *testing.T) {
+	dir := fixture.Files{"a.spt": spttest.New().Text(2000, "\xe4.dds")}.Folder(t)
+	wantCause(t, dir, check.Options{}, `{"file":"a.spt","bark_textures":["%s.dds"]}`, "ï¿½", "a", "lossy-names")
+	wantCause(t, dir, check.Options{}, `{"file":"a.spt","payloads":{"20":"%s2e646473"}}`, "07000000efbfbd",
+		"0500000061", "lossy-names")
+}
+
 func TestSizeBit31(t *testing.T) {
 	packed := fixture.Files{"a/b.txt": []byte("\x02abcde")}.Archive(t,
 		bsa.PackOptions{Game: game.Skyrim, Uncompressed: true})
@@ -50,6 +57,12 @@ func TestSizeBit31(t *testing.T) {
 	packed[archive.Entry(0).RecordOffset()+11] |= 0x80
 	wantCause(t, fixture.Files{"a.bsa": packed}.Folder(t), check.Options{},
 		`{"file":"a.bsa","entries":{"a/b.txt":{"size":%s}}}`, "3", "4", "size-bit-31")
+
+	packed[archive.Entry(0).Offset()] = 200 // as the length of a name, more than the entry holds
+	refused := factsFrom(`{"file":"a.bsa","entries":{"a/b.txt":{"error":"too short"}}}`)
+	dir := fixture.Files{"a.bsa": packed}.Folder(t)
+	wantDifferences(t, fixture.Must(crosscheck.Files(t.Context(), []string{dir}, refused, crosscheck.Options{})),
+		"a.bsa /entries/a/b.txt/error [size-bit-31]")
 }
 
 func TestMorrowindArchive(t *testing.T) {

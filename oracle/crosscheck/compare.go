@@ -66,16 +66,16 @@ func compare(file string, ours, theirs object) comparer {
 	c := comparer{file: file, tally: map[topic]int{}}
 	c.reader, _ = theirs[readerKey].(string)
 	top := place{}.within(ours, "")
-	refuses := func(o object) bool { return o["error"] != nil && o["error"] != "" }
+	refuses := func(o object) bool { return o[errorKey] != nil && o[errorKey] != "" }
 	switch {
 	case refuses(ours) && refuses(theirs):
 		c.fields++
 	case refuses(ours) || refuses(theirs):
-		c.value(top, []string{"error"}, ours["error"], theirs["error"])
+		c.value(top, []string{errorKey}, ours[errorKey], theirs[errorKey])
 	default:
 		for _, key := range slices.Sorted(maps.Keys(theirs)) {
 			// A line that holds no more than its file and format says nothing, and counts for nothing.
-			isLabel := key == "file" || key == "error" || key == readerKey
+			isLabel := key == "file" || key == errorKey || key == readerKey
 			if !isLabel && (key != "format" || !agree(ours[key], theirs[key])) {
 				c.value(top.within(ours, key), []string{key}, ours[key], theirs[key])
 			}
@@ -83,6 +83,9 @@ func compare(file string, ours, theirs object) comparer {
 	}
 	return c
 }
+
+// errorKey holds why a reader refused a file, or one entry of an archive.
+const errorKey = "error"
 
 // readerKey names the other reader and its version, for the report.
 const readerKey = "reader"

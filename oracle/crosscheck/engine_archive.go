@@ -122,7 +122,11 @@ func describeTextureFile(dds *os.File) (describe.EntryFacts, error) {
 	if err != nil {
 		return describe.EntryFacts{}, fmt.Errorf("wrote something else: %w", err)
 	}
-	return describe.Pixels(dds, h.Size, h.Width, h.Height, h.Mips)
+	texture := bsa.Texture{HeaderSize: h.Size, Width: h.Width, Height: h.Height, Mips: h.Mips, Cubemap: h.Cube}
+	if h.Extended() { // the older header cannot tell every format from its sRGB twin
+		texture.Format = bsa.DXGIFormat(h.Format)
+	}
+	return describe.Pixels(dds, texture)
 }
 
 // archiveAsAsked reads only those entries, and makes only those counts, that theirs holds.
@@ -138,6 +142,7 @@ func archiveAsAsked(ctx context.Context, f *sweep.File, theirs object, q *quirks
 	for key, entry := range asked {
 		asked[key] = seen.instead(entry)
 	}
+	maps.Copy(asked, askedByLossyKey(archive, theirs, q))
 	entries, err := describe.Entries(ctx, f.File, asked)
 	if err != nil {
 		return nil, err
@@ -170,7 +175,23 @@ func archiveAsAsked(ctx context.Context, f *sweep.File, theirs object, q *quirks
 	return ours, nil
 }
 
-// predictRefusal covers the archives that none of the engine's programs opens.
+// askedByLossyKey returns the entries that theirs holds under the engine's misspelling of their names.
+func askedByLossyKey(archive *bsa.Archive, theirs object, q *quirks) map[string]bsa.Entry {
+	if q == nil {
+		return nil
+	}
+	asked := map[string]bsa.Entry{}
+	for entry := range archive.Entries() {
+		key := describe.EntryKey(engine.Name(entry.RawName()))
+		isMisspelt := key != describe.EntryKey(entry.RawName())
+		if isMisspelt && lookup(theirs, entriesKey, key) != nil && q.makes(causeLossyNames) {
+			asked[key] = entry
+		}
+	}
+	return asked
+}
+
+// predictRefusal covers the archives that the engine does not open.
 func predictRefusal(h bsa.Header, theirs object, q *quirks) {
 	var words string
 	switch {
@@ -181,6 +202,7 @@ func predictRefusal(h bsa.Header, theirs object, q *quirks) {
 	default:
 		return
 	}
+	q.refuse(words, errorKey)
 	q.refuse(words, failureKeys(engine.NIFStats, meshesKey)...)
 	q.refuse(words, failureKeys(engine.NIFStats, driftKey)...)
 	q.refuse(words, failureKeys(engine.BSAList)...)
@@ -261,6 +283,7 @@ func misreadBit31(
 	}
 	if err != nil || entry.Compressed() {
 		q.refuse("`Err` value", failureKeys(engine.BSAExtract, entriesKey, key)...)
+		q.refuse("", entriesKey, key, errorKey) // its words depend on the bytes that it meets
 	} else if line, err := describe.Content(stored); err == nil {
 		entries[key] = line
 	}

@@ -124,6 +124,7 @@ func pluginAsAsked(ctx context.Context, f *sweep.File, theirs object, q *quirks)
 		}
 		if coverage.Errors > 0 {
 			q.refuseAll("corrupt deflate stream", theirs)
+			q.refuse("decompress", errorKey)
 		}
 	}
 	if theirs[interiorsKey] != nil {

@@ -2,10 +2,12 @@ package crosscheck
 
 import (
 	"context"
+	"encoding/binary"
 	"encoding/json"
 	"os"
 	"path/filepath"
 	"strconv"
+	"unicode/utf8"
 
 	"github.com/byrokit/byrokit/internal/describe"
 	"github.com/byrokit/byrokit/internal/engine"
@@ -80,5 +82,28 @@ func treeAsAsked(f *sweep.File, theirs object, q *quirks) (object, error) {
 		}
 	}
 	markKey(ours, "stop_offset", tree.Stop.Offset)
+	addTextures(ours, "bark_textures", tree, spt.TagBarkTexture, q)
+	addTextures(ours, "leaf_textures", tree, spt.TagLeafTexture, q)
 	return ours, nil
+}
+
+// addTextures lists a tag's texts under key. The mistakes of q change them, and their payloads with them.
+func addTextures(ours object, key string, tree *spt.Tree, tag spt.Tag, q *quirks) {
+	names := []any{}
+	for _, entry := range tree.Entries {
+		if entry.Tag != tag {
+			continue
+		}
+		if len(names) == 0 {
+			markKey(ours, key, entry.Offset)
+		}
+		name := entry.Text()
+		if !utf8.ValidString(name) && q.makes(causeLossyNames) {
+			name = engine.Text(name)
+			stored := append(binary.LittleEndian.AppendUint32(nil, uint32(len(name))), name...)
+			keysAt(ours, "payloads")[string(integer(entry.Offset))] = describe.Payload(stored)
+		}
+		names = append(names, describe.Text(name))
+	}
+	ours[key] = names
 }

@@ -76,9 +76,8 @@ func stripes(size, seed int) []byte {
 	return data
 }
 
-func stripedTexture(width, height, mips int) []byte {
-	h := ddsheader.Header{Width: width, Height: height, Mips: mips, Format: ddsheader.BC1}
-	return append(h.Append(nil), stripes(int(h.DataSize()), width)...)
+func stripedTexture(h ddsheader.Header) []byte {
+	return append(h.Append(nil), stripes(int(h.DataSize()), h.Width)...)
 }
 
 // archiveSpecimen is an archive as it is packed, and an edit to its bytes.
@@ -99,7 +98,12 @@ func archiveSpecimens(ctx context.Context) (fileSet, error) {
 	mixed := fileSet{
 		"data/long.bin": stripes(150_000, 1), "data/short.bin": stripes(300, 2), "sound/fx/stored.wav": stripes(90, 3),
 	}
-	textures := fileSet{"textures/wide.dds": stripedTexture(1024, 512, 11), "textures/tall.dds": stripedTexture(8, 32, 1)}
+	textures := fileSet{
+		"textures/wide.dds": stripedTexture(ddsheader.Header{Width: 1024, Height: 512, Mips: 11, Format: ddsheader.BC1}),
+		"textures/tall.dds": stripedTexture(ddsheader.Header{Width: 8, Height: 32, Mips: 1, Format: ddsheader.BC7}),
+		"textures/cube.dds": stripedTexture(
+			ddsheader.Header{Width: 16, Height: 16, Mips: 2, Faces: 6, Cube: true, Format: ddsheader.BC3}),
+	}
 	one := fileSet{"a/b.txt": []byte("\x02abcde")}
 	made := fileSet{"faults/morrowind-archive.bsa": morrowindArchive()}
 	for name, specimen := range map[string]archiveSpecimen{

@@ -74,12 +74,15 @@ func linksPlugin() []byte {
 		only("LVLI", own+1, "Loot", levelled(gem), levelled(coin)),
 		only("OTFT", own+2, "Finery", sub("INAM", own+1)),
 		only("NPC_", own+3, "Miner", sub("ACBS", 0, 0, int16(12), make([]byte, 10), int16(-35), int16(0)),
-			sub("CNTO", gem, 1), sub("DOFT", own+2)),
+			sub("SNAM", own+4, 0), sub("INAM", own+1), sub("TPLT", own+5), sub("RNAM", own+6), sub("CNTO", gem, 1),
+			sub("PKID", own+7), sub("CNAM", own+8), sub("DOFT", own+2)),
 		esmtest.Interiors(esmtest.Interior(own+16, "Quarry",
 			esmtest.Ref(own+17, slate, [3]float32{101.5, -202, 303}, [3]float32{0.5, 0, 0}, sub("XSCL", 1.75)),
 			esmtest.Ref(own+18, marl, [3]float32{-44, 55.25, 66}, [3]float32{0, -0.75, 0}, sub("XESP", own+17, 0)),
 			esmtest.Ref(own+19, flint, [3]float32{7, 800, -90}, [3]float32{0, 0, 2.25}, sub("XLKR", 0, own+18)),
 			esmtest.Ref(own+20, chalk, [3]float32{1, 2, 3}, [3]float32{}, sub("XSCL", 0.5), sub("XOWN", own+3)),
+			esmtest.Ref(own+22, slate, [3]float32{-9, 8, -7}, [3]float32{}, sub("XTEL", own+17, make([]byte, 28)),
+				sub("XLOC", 25, coin, 0, 0, 0), sub("XLRT", own+9)),
 			esmtest.Actor(own+21, own+3, [3]float32{12, -34, 56}, [3]float32{0, 0, 1}))),
 	)
 }
