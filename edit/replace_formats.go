@@ -67,6 +67,8 @@ type pathEditor struct {
 	page codepage.CodePage
 	// kindOf, if it is not nil, knows paths that the tree does not mark.
 	kindOf func(field.Path, field.Field) field.Asset
+	// unread, if it is set, names a top-level field that no game reads, so that nothing in it has to change.
+	unread string
 }
 
 // survey is what a pathEditor has found in one tree.
@@ -140,6 +142,7 @@ var pathLike = regexp.MustCompile(`[ -~]{3,}[/\\][ -~]{2,}\.[A-Za-z]{3}`)
 func (e *pathEditor) checkUndecoded(s *survey, path field.Path, f field.Field) error {
 	var suspects [][]byte
 	switch {
+	case e.unread != "" && path[0] == e.unread:
 	case f.Is(field.Undecoded):
 		s.undecoded = append(s.undecoded, located{path.String(), f.Data})
 		suspects = [][]byte{f.Data}
@@ -190,9 +193,10 @@ func rewriteMesh(data []byte, e *pathEditor) (*rewrite, error) {
 		})
 	}
 	isOdd := func(span nif.Span) bool { return span.Status != nif.Clean }
-	if err != nil || !changed && len(mesh.Trailing) == 0 && !slices.ContainsFunc(mesh.Spans, isOdd) {
+	if err != nil || !changed && !slices.ContainsFunc(mesh.Spans, isOdd) {
 		return nil, err
 	}
+	e.unread = "trailing" // a tool that saves over a longer mesh can leave its end after the footer
 	tree := func(data []byte) field.Seq { return nif.Tree(data, e.page) }
 	s, err := e.survey(tree(data))
 	if err == nil {

@@ -94,6 +94,12 @@ func TestReplaceReachesPathsThatBeginInOtherFolders(t *testing.T) {
 	wantReplaced(t, game.Oblivion, filesWith("old"), "textures/old/", "textures/new/", nil)
 }
 
+func TestReplaceKeepsWhatFollowsTheFooterOfAMesh(t *testing.T) {
+	const leftOver = `textures\old\b.dds`
+	wantReplaced(t, game.SkyrimSE, fixture.Files{"a.nif": append(meshWith("old.dds"), leftOver...)}, "old", "new",
+		fixture.Files{"a.nif": append(meshWith("new.dds"), leftOver...)})
+}
+
 func TestReplaceWritesTheCopyThatTheGameLoads(t *testing.T) {
 	archive := func(texture string) []byte {
 		return installtest.Files{"meshes/a.nif": meshWith(texture)}.Archive(game.SkyrimSE)
@@ -130,7 +136,7 @@ func TestReplaceRefusesWhatItCannotKeep(t *testing.T) {
 		{"Mod.esp", plugin(et.Text("ZZZZ", `OLD\a.nif`)), "meshes/new/", edit.ErrUndecodedPath, "STAT Rock 000800:Mod.esp"},
 		{"Mod.esp", plugin(et.Text("MODL", `old\a.nif`)), "sound/", nil, "cannot lead out"},
 		{"Mod.esp", plugin(et.Text("MODL", `old\a.nif`)), "meshes/древний/", nil, "1252"},
-		{"a.nif", append(slices.Clone(mesh), `meshes\old\b.nif`...), "meshes/new/", edit.ErrUndecodedPath, "trailing"},
+		{"a.nif", bytes.Replace(mesh, []byte("TextureSet"), []byte("UnknownSet"), 1), "meshes/new/", edit.ErrUndecodedPath, "blocks[1]"},
 		{"a.nif", mesh[:len(mesh)-20], "meshes/new/", nil, "a.nif"},
 		{"A.bsa", []byte("BSA\x00damaged"), "meshes/new/", nil, "A.bsa"},
 	} {
