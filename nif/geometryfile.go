@@ -124,6 +124,16 @@ func (s Shape) GeometryPath() string {
 	return path
 }
 
+// StatedSize returns how many vertices and triangles a Starfield shape says that its most detailed geometry has.
+// It returns zeros for any other shape.
+func (s Shape) StatedSize() (vertices, triangles int) {
+	lod := mostDetailed(s.Object)
+	if lod == nil {
+		return 0, 0
+	}
+	return int(lod.NumVertices), int(lod.NumIndices / 3)
+}
+
 // GeometryFrom is like [Shape.Geometry] for a shape whose vertices lie in the file that [Shape.GeometryPath] names.
 // The skin takes its bones from the shape, and its weights from the file.
 func (s Shape) GeometryFrom(file *GeometryFile) *Geometry {

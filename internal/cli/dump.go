@@ -41,6 +41,11 @@ var summaries = map[format.Format]summary{
 	format.Material: (*app).dumpMaterial,
 	format.Havok:    (*app).dumpHavok,
 	format.FaceGen:  (*app).dumpFaceGen,
+	format.Script:   (*app).dumpScript,
+	format.Geometry: (*app).dumpGeometry,
+
+	format.StarfieldMaterial: (*app).dumpStarfieldMaterial,
+	format.HavokTagfile:      (*app).dumpHavokTagfile,
 }
 
 func dumpCommand(a *app) *cobra.Command {
@@ -152,7 +157,7 @@ func (a *app) dumpFile(ctx context.Context, args []string, flags dumpFlags) erro
 	// The JSON of a block without --fields is the object of its values.
 	showsTree := flags.fields || flags.at != nil || flags.record != "" || flags.block != nil && !a.json
 	switch {
-	case !f.Format.Readable():
+	case !f.Format.Readable() && (summarize == nil || showsTree || flags.frame != nil):
 		err = diag.Unsupportedf("%s", f.Format.Title())
 	case flags.block != nil && f.Format != format.Mesh:
 		return usagef("--block is for meshes, and %s is not one", f)

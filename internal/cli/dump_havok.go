@@ -86,6 +86,11 @@ func (a *app) dumpHavok(_ context.Context, in *input, flags dumpFlags) error {
 	return a.print(view, func() { a.printHavok(view) })
 }
 
+// dumpHavokTagfile only names the kind of container, whose content is not read.
+func (a *app) dumpHavokTagfile(_ context.Context, in *input, _ dumpFlags) error {
+	return a.print(headOf(in), func() { a.linef("%s: %s; it is passed over", in, in.format.Title()) })
+}
+
 func viewPlace(t hkx.Transform) placeView {
 	return placeView{t.Translation, t.Rotation.V.Vec4(t.Rotation.W), t.Scale}
 }

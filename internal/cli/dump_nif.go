@@ -47,6 +47,7 @@ type shapeView struct {
 	Triangles int               `json:"triangles"`
 	Bones     int               `json:"bones"`
 	Flags     []string          `json:"flags"`
+	Geometry  string            `json:"geometry,omitempty"` // Starfield's .mesh file
 	Material  string            `json:"material,omitempty"`
 	Textures  map[string]string `json:"textures"`
 
@@ -151,6 +152,10 @@ func viewShape(shape nif.Shape, page codepage.CodePage) *shapeView {
 		Vertices: len(g.Positions), Triangles: len(g.Triangles), Flags: shape.Flags.Names(),
 		Material: page.Decode(shape.MaterialFile()), Textures: map[string]string{},
 	}
+	view.Geometry = page.Decode(shape.GeometryPath())
+	if view.Geometry != "" {
+		view.Vertices, view.Triangles = shape.StatedSize()
+	}
 	if g.Skin != nil {
 		view.Bones = len(g.Skin.Bones)
 	}
@@ -231,6 +236,9 @@ func (b *blockView) line() string {
 	}
 	if s := b.Shape; s != nil {
 		facts := []string{fmt.Sprint(s.Vertices, " vertices"), text.Count(s.Triangles, "triangle")}
+		if s.Geometry != "" {
+			facts = append(facts, "in "+clip(s.Geometry))
+		}
 		if s.Bones > 0 {
 			facts = append(facts, text.Count(s.Bones, "bone"))
 		}
