@@ -101,8 +101,8 @@ var explanations = map[Cause]string{
 		"them, and each has an XLRM.",
 	causeContainerData: "The engine reads a container's DATA as a weight and then flags; the byte of flags comes " +
 		"first.",
-	causeShortSubrecords: "The engine drops a levelled entry, a faction or a linked reference that is shorter than in" +
-		" Skyrim; other games store them without padding or keyword.",
+	causeShortSubrecords: "The engine drops a levelled entry, a faction, a linked reference or an NPC's ACBS that " +
+		"is shorter than in Skyrim; other games store them with fewer fields.",
 	causeStarfieldAxes: "The engine takes Starfield's vertices for Y up and does not turn them, although it turns " +
 		"their nodes; they are Z up, as in every game.",
 	causeFirstNode: "The engine takes the first node of a mesh for its only root, and loses what lies outside " +

@@ -177,3 +177,18 @@ func TestTwoCausesInOneTotal(t *testing.T) {
 		name+" /meshes/unknown/bhkRigidBody [fo4-rigid-body]",
 		name+" /meshes/unknown_blocks [fo4-rigid-body missing-block-type]")
 }
+
+func TestTheLevelOfAnNPC(t *testing.T) {
+	const line = `{"file":"a.esm","forms":{"00000800":{"health_offset":0,"level":%s}}}`
+	withConfig := func(g game.Game, config ...any) string {
+		npc := esmtest.Record("NPC_", 0x800, esmtest.Sub("ACBS", config...))
+		return fixture.Files{"a.esm": esmtest.Plugin{Game: g}.Bytes(esmtest.Top("NPC_", npc))}.Folder(t)
+	}
+	starfield := withConfig(game.Starfield, 0, int16(0), int16(30), make([]byte, 8))
+	wantCause(t, starfield, check.Options{Game: game.Starfield}, line, "1", "2", "short-subrecords")
+
+	// In Oblivion a level can be an offset from the player's.
+	oblivion := withConfig(game.Oblivion, 0, make([]byte, 6), int16(-2), make([]byte, 4))
+	theirs := factsFrom(fmt.Sprintf(line, "-2"))
+	wantDifferences(t, fixture.Must(crosscheck.Files(t.Context(), []string{oblivion}, theirs, crosscheck.Options{})))
+}

@@ -1,6 +1,7 @@
 package crosscheck
 
 import (
+	"cmp"
 	"encoding/binary"
 	"encoding/hex"
 	"math"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/byrokit/byrokit/esm"
 	"github.com/byrokit/byrokit/esm/schema"
+	"github.com/byrokit/byrokit/game"
 	"github.com/byrokit/byrokit/internal/describe"
 	"github.com/byrokit/byrokit/internal/engine"
 )
@@ -46,11 +48,7 @@ func (r *formReader) describe(record esm.Record, theirs object) object {
 	case record.Type.IsReference():
 		r.describePlacement(ours, record)
 	case record.Type == "NPC_":
-		level := root.Get("config.level").Int()
-		ours["level"], ours["health_offset"] = integer(level), integer(root.Get("config.health_offset").Int())
-		if level < 1 && theirs["health_offset"] != nil {
-			ours["level"] = integer(1) // the least that probe_combat_fixture prints
-		}
+		ours["level"], ours["health_offset"] = r.levelAndHealth(record)
 	case record.Type == "CONT":
 		ours["weight"] = measured(r.containerWeight(root.Get("data")))
 	case record.Type == "STAT":
@@ -63,6 +61,22 @@ func (r *formReader) describe(record esm.Record, theirs object) object {
 		ours["gives_all"] = flags&useAll != 0 || flags&eachItem != 0 && r.q.makes(causeLevelledFlags)
 	}
 	return ours
+}
+
+// engineLeastConfig gives the size below which the engine passes over an NPC's ACBS, where that is not Skyrim's.
+var engineLeastConfig = map[game.Game]int{game.Oblivion: 16, game.Fallout4: 20}
+
+func (r *formReader) levelAndHealth(npc esm.Record) (level, healthOffset any) {
+	const skyrimConfig, defaultLevel = 24, 1
+	stored, hasConfig := npc.Subrecord("ACBS")
+	if !hasConfig {
+		return notInFile{}, notInFile{}
+	}
+	if len(stored.Data) < cmp.Or(engineLeastConfig[r.decoder.Game()], skyrimConfig) && r.q.makes(causeShortSubrecords) {
+		return integer(defaultLevel), integer(0)
+	}
+	config := r.decoded.Root().Get("config")
+	return integer(config.Get("level").Int()), integer(config.Get("health_offset").Int())
 }
 
 func (r *formReader) containerWeight(data schema.Value) float32 {
