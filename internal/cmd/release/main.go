@@ -1,5 +1,5 @@
-// Release builds the programs for Linux, Windows and macOS, and packs each set with the licence and the manual.
-// Run it from the repository's root:
+// Release builds the programs for Linux, Windows and macOS, and packs each set with the licence, the manual and
+// the test data on which the manual's examples run. Run it from the repository's root:
 //
 //	go run ./internal/cmd/release VERSION [FOLDER]
 package main
@@ -92,7 +92,13 @@ func copyManual(dir string) error {
 			return err
 		}
 	}
-	return os.CopyFS(filepath.Join(dir, "docs"), os.DirFS("docs"))
+	for _, folder := range []string{"docs", "testdata"} {
+		err := os.CopyFS(filepath.Join(dir, folder), os.DirFS(folder))
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func zipped(files fs.FS) ([]byte, error) {
