@@ -42,7 +42,7 @@ func (m *modCheck) checkNeeds(ctx context.Context) error {
 			m.needs.add(m.named[key], Asker{Through: []string{file.Path}}, true)
 		}
 	}
-	m.report.Links = len(m.needs.all)
+	m.report.Links = len(m.needs.all) + len(m.report.Missing) // so far the absent voices and SEQ files
 	m.found = append(m.found, m.needs.unread...)
 	m.sortAbsent()
 	return nil

@@ -204,11 +204,11 @@ func (p *pluginCheck) reportBlind() {
 	}
 	if links > 0 {
 		p.cannotJudgef(p.info.Path, "%s into %s, whose records are not at hand; %s",
-			text.Count(links, "link"), some(distinct(masters)), nameAnInstall)
+			text.Count(links, "link"), some(distinct(masters)), p.adviceOnMasters())
 	}
 	if len(p.unscaled) > 0 {
 		p.cannotJudgef(p.info.Path, "its links or whether it could be light, for its IDs cannot be read without %s; %s",
-			some(p.unscaled), nameAnInstall)
+			some(p.unscaled), p.adviceOnMasters())
 	}
 	if len(p.blindProperties) > 0 {
 		p.cannotJudgef(p.info.Path, "the properties that it sets in %s, for a script or a parent of it is absent "+
@@ -218,6 +218,13 @@ func (p *pluginCheck) reportBlind() {
 		p.report.notef(p.info.Path, CodeNotJudged, "could not judge the links and files of records whose layout is "+
 			"unknown: %s", some(slices.Sorted(maps.Keys(p.noLayout))))
 	}
+}
+
+func (p *pluginCheck) adviceOnMasters() string {
+	if p.install.HasGame() {
+		return "put the master into the install"
+	}
+	return nameAnInstall
 }
 
 func distinct(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
