@@ -185,12 +185,12 @@ var _ = define("OTFT", "outfit", since(skyrim), func() members {
 	}
 })
 
-var _ = define("EQUP", "equip type", skyrims|fo4, func() members {
+var _ = define("EQUP", "equip type", since(skyrim), func() members {
 	return members{
 		editorID(),
 		sub("PNAM", list("parents", link("parent", "EQUP"))),
 		sub("DATA", u32("flags").flags("use-all-parents parents-optional item-slot")),
-		sub("ANAM", link("condition_value", "AVIF")).in(fo4),
+		sub("ANAM", link("condition_value", "AVIF")).in(since(fo4)),
 	}
 })
 

@@ -18,9 +18,7 @@ var _ = define("COBJ", "recipe", since(skyrim), func() members {
 		conditions(),
 		inline(
 			componentAmounts("FVPA", "ingredients"),
-			sub("RQPK",
-				list("required_perks", tuple("perk", link("perk", "PERK"), u32("rank"), unused(4))).keyedBy("perk"),
-			),
+			requiredPerks(),
 		).in(starfield),
 		sub("CNAM", link("result", "")),
 		sub("BNAM", link("workbench", "KYWD")).in(before(starfield)),
@@ -50,6 +48,30 @@ var _ = define("COBJ", "recipe", since(skyrim), func() members {
 	}
 })
 
+func requiredPerks() *node {
+	perk := tuple("perk", link("perk", "PERK"), u32("rank"), valueCurve())
+	return sub("RQPK", list("required_perks", perk).keyedBy("perk"))
+}
+
+var _ = define("RSPJ", "research project", starfield, func() members {
+	return members{
+		editorID(),
+		components(),
+		displayName(),
+		description(),
+		sub("BNAM", link("workbench", "KYWD")),
+		conditions(),
+		componentAmounts("FVPA", "ingredients"),
+		requiredPerks(),
+		sub("CNAM", link("result", "")),
+		sub("NNAM", u16("result_count")),
+		sub("SNAM", f32("menu_order")),
+		sub("TNAM", u8("tier")),
+		sub("KNAM", link("category", "KYWD")),
+		repeat("earlier_projects", sub("RNAM", link("project", "RSPJ"))).keyedBy(""),
+	}
+})
+
 func componentAmounts(signature, name string) *node {
 	return sub(signature, list(name, tuple("amount",
 		link("item", ""),
@@ -63,7 +85,7 @@ func scrapComponents() *node {
 	return inline(
 		componentAmounts("CVPA", "scrap"),
 		sub("CDIX", list("scrap_display_order", u8("index"))),
-	).in(fo4)
+	)
 }
 
 var _ = define("CMPO", "crafting component", fo4, func() members {
@@ -106,21 +128,24 @@ var _ = define("IMOD", "weapon mod", fnv, func() members {
 	return members{itemOpening(), description(), itemHandling(), valueAndWeight()}
 })
 
-var _ = define("OMOD", "object modification", fo4, func() members {
+var _ = define("OMOD", "object modification", since(fo4), func() members {
 	propertyOf := func(recordType, names string) *node {
 		return u16("property").enum(names).when(beginsWith("target", recordType))
 	}
 	return members{
 		headerFlags("4=legendary 7=collection"),
 		editorID(),
+		components(),
 		displayName(),
 		description(),
 		model(),
+		sub("XFLG", unknown(rest).named("extra_flags")).in(starfield),
 		subOf("DATA", "data",
 			u32("include_count").counts("includes"),
 			u32("property_count").counts("properties"),
 			unknown(2),
-			chars("target", 4),
+			chars("target", 4).in(fo4),
+			sizedText("target").in(starfield),
 			u8("max_rank"),
 			u8("tier_offset"),
 			link("attach_point", "KYWD"),
@@ -135,21 +160,45 @@ var _ = define("OMOD", "object modification", fo4, func() members {
 					u16("property"),
 				),
 				unused(2),
-			)),
+			)).in(fo4),
+			modProperties(modProperty("")).in(starfield),
 		),
 		sub("MNAM", list("target_keywords", link("keyword", "KYWD")).keyedBy("")),
 		sub("FNAM", list("filter_keywords", link("keyword", "KYWD")).keyedBy("")),
 		sub("LNAM", link("loose_mod", "")),
 		sub("NAM1", u8("priority")),
 		sub("FLTR", text("filter")),
+		sub("NAM2", link("morph", "MRPH")).in(starfield),
+		sub("NAM3", link("first_person_morph", "MRPH")).in(starfield),
+	}
+})
+
+// A legendary item gets one modification for each star. A filter names one of a star's by its position.
+var _ = define("LGDI", "legendary item", starfield, func() members {
+	mod := tuple("mod", u32("star"), link("mod", "OMOD"))
+	filter := tuple("filter", u32("star"), u32("mod_index"), link("keyword", "KYWD"))
+	return members{
+		objectOpening(),
+		model(),
+		displayName(),
+		marker("DATA", "data"),
+		sub("ANAM", link("base_items", "LVLI")),
+		sub("ENAM", link("template", "LGDI")),
+		sub("MNAM", link("related_item", "LGDI")),
+		sub("BNAM", list("mods", mod)),
+		sub("GNAM", list("more_mods", mod)),
+		sub("CNAM", list("required_keywords", filter)),
+		sub("HNAM", list("more_keywords", filter)),
+		sub("DNAM", list("forbidden_keywords", filter)),
 	}
 })
 
 // An object's name gets one word from each set: that of the first rule which it meets.
-var _ = define("INNR", "naming rules", fo4, func() members {
+var _ = define("INNR", "naming rules", since(fo4), func() members {
 	return members{
 		editorID(),
-		sub("UNAM", u32("target").enum("none 29=armor 42=furniture weapon 45=actor")),
+		sub("UNAM", u32("target").enum("none 29=armor 42=furniture weapon 45=actor")).in(fo4),
+		sub("UNAM", u32("target")).in(starfield),
 		repeat("rule_sets", group("rule_set",
 			sub("VNAM", u32("count").counts("rules")),
 			repeat("rules", group("rule",
@@ -157,7 +206,8 @@ var _ = define("INNR", "naming rules", fo4, func() members {
 				keywords(),
 				subOf("XNAM", "test",
 					f32("value"),
-					u8("property").enum(armorPropertyNames),
+					u8("property").enum(armorPropertyNames).in(fo4),
+					u8("property").in(starfield),
 					u8("comparison").enum("at-least greater at-most less equal"),
 					mayEnd(),
 					unused(2),

@@ -255,10 +255,12 @@ func spokenLines() *node {
 	))
 }
 
-var _ = define("VTYP", "voice type", fallouts|skyrims|fo4, func() members {
+var _ = define("VTYP", "voice type", since(fo3), func() members {
 	return members{
 		editorID(),
 		sub("DNAM", u8("flags").flags("allow-default-dialogue female")),
+		sub("ANAM", link("face_archetype", "KYWD")).in(starfield),
+		sub("PNAM", u8("pronoun").enum("unspecified he she they")).in(starfield),
 	}
 })
 

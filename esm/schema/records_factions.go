@@ -107,7 +107,7 @@ var _ = define("REPU", "reputation", fnv, func() members {
 	}
 })
 
-var _ = define("RELA", "relationship", skyrims|fo4, func() members {
+var _ = define("RELA", "relationship", since(skyrim), func() members {
 	return members{
 		headerFlags("6=secret"),
 		editorID(),
@@ -122,7 +122,7 @@ var _ = define("RELA", "relationship", skyrims|fo4, func() members {
 	}
 })
 
-var _ = define("ASTP", "association type", skyrims|fo4, func() members {
+var _ = define("ASTP", "association type", since(skyrim), func() members {
 	return members{
 		editorID(),
 		sub("MPRT", text("male_parent_title")),

@@ -20,24 +20,10 @@ var _ = define("ACTI", "activator", all, func() members {
 		sub("INAM", soundForm("radio_template")).in(fnv),
 		sub("RNAM", link("radio_station", "TACT")).in(fallouts),
 		sub("WNAM", link("water", "WATR")).in(fallouts | skyrims | fo4),
-		inline(
-			sub("WMAT", text("water_material").asset(field.Material)),
-			sub("ALSH", wwiseSound("looping_sound")),
-			sub("ACSH", wwiseSound("activation_sound")),
-			sub("WTFM", link("water", "WATR")),
-		).in(starfield),
+		starfieldActivator(),
 		sub("XATO", text("activate_text")).in(fnv),
 		activation(),
-		sub("JNAM", u16("activation_angle").unit("degrees")).in(starfield),
-		marker("INAM", "inverts_facing").in(starfield),
-		subOf("RADR", "radio",
-			link("output_model", "SOPM").in(fo4),
-			f32("frequency"),
-			f32("volume"),
-			u8("starts_on").yesNo(),
-			mayEnd(),
-			u8("no_static").yesNo(),
-		).in(since(fo4)),
+		radioReceiver(),
 		conditionsWithCount().in(since(fo4)),
 		navmeshGeometry().in(since(fo4)),
 	}
@@ -62,10 +48,33 @@ func activation() *node {
 		sub("FNAM", u16("flags").flags(`no-displacement ignored-by-sandbox water not-planar radio
 			allows-displacement global-probe`)),
 		sub("KNAM", link("interaction_keyword", "KYWD")),
+		sub("JNAM", u16("activation_angle").unit("degrees")).in(starfield),
+		marker("INAM", "inverts_facing").in(starfield),
 	).in(since(skyrim))
 }
 
-var _ = define("TACT", "talking activator", fallouts|skyrims|fo4, func() members {
+// starfieldActivator is the sounds and water that Starfield's activators hand down as well.
+func starfieldActivator() *node {
+	return inline(
+		sub("WMAT", text("water_material").asset(field.Material)),
+		sub("ALSH", wwiseSound("looping_sound")),
+		sub("ACSH", wwiseSound("activation_sound")),
+		sub("WTFM", link("water", "WATR")),
+	).in(starfield)
+}
+
+func radioReceiver() *node {
+	return subOf("RADR", "radio",
+		link("output_model", "SOPM").in(fo4),
+		f32("frequency"),
+		f32("volume"),
+		u8("starts_on").yesNo(),
+		mayEnd(),
+		u8("no_static").yesNo(),
+	).in(since(fo4))
+}
+
+var _ = define("TACT", "talking activator", since(fo3), func() members {
 	return members{
 		headerFlags(`9=on-local-map quest-item 13=no-voice-filter 16=random-animation-start radio-station
 			28=not-on-pip-boy 30=continuous`).in(fallouts),
@@ -73,7 +82,8 @@ var _ = define("TACT", "talking activator", fallouts|skyrims|fo4, func() members
 		fixtureOpening(),
 		fixtureProperties(),
 		sub("PNAM", color("marker_color")).in(since(skyrim)),
-		sub("SNAM", soundForm("looping_sound")),
+		sub("SNAM", soundForm("looping_sound")).in(before(starfield)),
+		starfieldActivator(),
 		activation(),
 		sub("VNAM", link("voice", "VTYP")),
 		sub("INAM", soundForm("radio_template")).in(fnv),
@@ -105,29 +115,54 @@ var _ = define("CONT", "container", all, func() members {
 	}
 })
 
-var _ = define("DOOR", "door", before(starfield), func() members {
+var _ = define("DOOR", "door", all, func() members {
 	return members{
 		sceneryFlags(""),
 		fixtureOpening(),
-		fixtureProperties().in(fo4),
-		sub("SNAM", soundForm("open_sound")),
-		sub("ANAM", soundForm("close_sound")),
-		sub("BNAM", soundForm("looping_sound")),
+		fixtureProperties().in(since(fo4)),
+		inline(
+			sub("SNAM", soundForm("open_sound")),
+			sub("ANAM", soundForm("close_sound")),
+			sub("BNAM", soundForm("looping_sound")),
+		).in(before(starfield)),
+		inline(
+			sub("DOSH", wwiseSound("open_sound")),
+			sub("DCSH", wwiseSound("close_sound")),
+			sub("DLSH", wwiseSound("looping_sound")),
+		).in(starfield),
 		sub("FNAM", u8("flags").flags(`oblivion-gate automatic hidden minimal-use sliding shut-in-combat-search
 			no-destination-text`)),
-		sub("ONAM", prose("open_text", Strings)).in(fo4),
-		sub("CNAM", prose("close_text", Strings)).in(fo4),
+		sub("ONAM", prose("open_text", Strings)).in(since(fo4)),
+		sub("CNAM", prose("close_text", Strings)).in(since(fo4)),
 		repeat("random_destinations", sub("TNAM", link("destination", "CELL WRLD"))).keyedBy(""),
+		inline(
+			loudnessIn("DEVT"),
+			sub("ANAM", u32("facing_axis").enum("x y by-bounds")),
+			navmeshGeometry(),
+		).in(starfield),
 	}
 })
 
-var _ = define("FLOR", "flora", oblivion|skyrims|fo4, func() members {
+var _ = define("FLOR", "flora", oblivion|since(skyrim), func() members {
 	return members{
 		fixtureOpening(),
 		fixtureProperties(),
 		sub("PNAM", color("marker_color")).in(since(skyrim)),
+		starfieldActivator(),
 		activation(),
 		harvest(),
+		inline(
+			modSlots(),
+			objectTemplate(),
+			sub("ANAM", link("harvest_action", "KYWD")),
+			sub("BNAM", f32("damage_to_harvest")),
+			sub("FMAH", f32("max_yield")),
+			sub("FMIH", f32("min_yield")),
+			sub("FMAG", link("max_yield_global", "GLOB")),
+			sub("FMIG", link("min_yield_global", "GLOB")),
+			sub("FLXP", link("explosion", "EXPL")),
+			sub("FHLS", wwiseSound("harvesting_sound")),
+		).in(starfield),
 	}
 })
 
@@ -135,25 +170,48 @@ var _ = define("FLOR", "flora", oblivion|skyrims|fo4, func() members {
 func harvest() *node {
 	return inline(
 		sub("PFIG", link("produce", "")),
-		sub("SNAM", soundForm("harvest_sound")).in(since(skyrim)),
+		sub("SNAM", soundForm("harvest_sound")).in(skyrims|fo4),
+		sub("PFHS", wwiseSound("harvest_sound")).in(starfield),
 		subOf("PFPC", "chances", byteValues("spring summer autumn winter")),
 	)
 }
 
 const furnitureSides = "front behind right left above"
 
-var _ = define("FURN", "furniture", before(starfield), func() members {
+var _ = define("FURN", "furniture", all, func() members {
 	return members{
 		headerFlags("10=quest-item 16=random-animation-start 29=child-can-use").in(before(skyrim)),
 		headerFlags(furnitureHeaderFlags + " 25=obstacle").in(skyrims),
-		headerFlags(furnitureHeaderFlags + " 2=has-container 25=power-armor").in(fo4),
+		headerFlags(furnitureHeaderFlags + " 2=has-container 25=power-armor").in(since(fo4)),
 		fixtureOpening(),
+		furnitureParts(),
+	}
+})
+
+// Starfield's terminal is a piece of furniture that opens a menu.
+var _ = define("TERM", "terminal", starfield, func() members {
+	return members{
+		objectOpeningWith(numberedFragments()),
+		sub("DNAM", link("menu", "TMLM")),
+		sub("NAM1", u8("theme")),
+		displayName(),
+		model(),
+		destruction(),
+		furnitureParts(),
+	}
+})
+
+func furnitureParts() *node {
+	return inline(
 		fixtureProperties(),
 		sub("PNAM", color("marker_color")).in(since(skyrim)),
 		sub("WNAM", link("water", "WATR")).in(fo4),
+		starfieldActivator(),
 		activation(),
-		inline(conditionsWithCount(), inventory()).in(fo4),
+		radioReceiver().in(starfield),
+		inline(conditionsWithCount(), inventory()).in(since(fo4)),
 		activeMarkers(),
+		sub("GNAM", u16("seated_activation_angle").unit("degrees")).in(starfield),
 		subOf("WBDT", "workbench",
 			u8("kind").enum(`none create-object weapons enchanting enchanting-experiment alchemy alchemy-experiment
 				armor power-armor robots`),
@@ -163,7 +221,9 @@ var _ = define("FURN", "furniture", before(starfield), func() members {
 				enchanting`),
 		).in(since(skyrim)),
 		inline(
-			sub("NAM1", link("associated_form", "SPEL ARMO WEAP PERK HAZD")),
+			sub("NAM1", link("associated_form", "SPEL ARMO WEAP PERK HAZD")).in(before(starfield)),
+			sub("NAM1", link("associated_form", "")).in(starfield),
+			sub("FTMP", link("template", "FURN")).in(starfield),
 			repeat("markers", group("marker",
 				sub("ENAM", i32("index")),
 				subOf("NAM0", "disabled", unused(2), u16("sides").flags(furnitureSides)),
@@ -175,9 +235,14 @@ var _ = define("FURN", "furniture", before(starfield), func() members {
 			)),
 			sub("XMRK", meshPath("marker_model")),
 		).in(since(skyrim)),
-		inline(interactionPoints(), modSlots(), objectTemplate(), navmeshGeometry()).in(fo4),
-	}
-})
+		interactionPoints().in(since(fo4)),
+		inline(
+			sub("NNAM", list("marker_models", tuple("marker", text("name"), meshPath("path")))),
+			repeat("instance_data", sub("STRV", text("name"))),
+		).in(starfield),
+		inline(modSlots(), objectTemplate(), navmeshGeometry()).in(since(fo4)),
+	)
+}
 
 const furnitureHeaderFlags = `7=perch 15=has-distant-lod random-animation-start 23=marker 28=must-exit-to-talk
 	child-can-use`

@@ -50,29 +50,28 @@ var _ = define("BOOK", "book", all, func() members {
 	}
 })
 
-const componentItemFlags = "11=value-from-components 13=pack-in-only"
+var (
+	_ = define("MISC", "miscellaneous item", all, looseItemMembers)
+	_ = define("KEYM", "key", all, looseItemMembers)
+)
 
-var _ = define("MISC", "miscellaneous item", before(starfield), func() members {
+func looseItemMembers() members {
 	return members{
-		itemHeaderFlags(componentItemFlags),
+		itemHeaderFlags("11=value-from-components 13=pack-in-only"),
 		itemOpening(),
-		itemHandling(),
-		sub("FIMD", link("featured_message", "MESG")).in(fo4),
+		destruction(),
+		sub("CUSH", wwiseSound("crafting_sound")).in(starfield),
+		handlingSounds(),
+		keywords(),
+		sub("FIMD", link("featured_message", "MESG")).in(since(fo4)),
+		scrapComponents().in(starfield),
 		valueAndWeight(),
 		sub("RNAM", soundForm("loop_sound")).in(fnv),
-		scrapComponents(),
+		scrapComponents().in(fo4),
+		sub("FLAG", u32("flags").flags("quest-item-in-recipes shared-key")).in(starfield),
+		sub("NNAM", prose("short_name", Strings)).in(starfield),
 	}
-})
-
-var _ = define("KEYM", "key", before(starfield), func() members {
-	return members{
-		itemHeaderFlags(componentItemFlags),
-		itemOpening(),
-		itemHandling(),
-		valueAndWeight(),
-		sub("RNAM", soundForm("loop_sound")).in(fnv),
-	}
-})
+}
 
 const soulSizes = "none petty lesser common greater grand"
 

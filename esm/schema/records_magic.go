@@ -303,11 +303,11 @@ var _ = define("SCRL", "scroll", skyrims, func() members {
 	}
 })
 
-var _ = define("ENCH", "enchantment", before(fo76), func() members {
+var _ = define("ENCH", "enchantment", all, func() members {
 	return members{
-		editorID(),
+		editorID().in(before(skyrim)),
+		objectOpening().in(since(skyrim)),
 		extenderHeader(),
-		bounds().in(since(skyrim)),
 		displayName(),
 		subOf("ENIT", "data",
 			u32("type").enum("scroll staff weapon apparel"),
@@ -322,7 +322,7 @@ var _ = define("ENCH", "enchantment", before(fo76), func() members {
 			castingType(),
 			i32("charge"),
 			magicDelivery(),
-			u32("type").enum("6=enchantment 12=staff"),
+			magicNumber("type", "6=enchantment 12=staff"),
 			f32("charge_time").unit("seconds"),
 			link("base", "ENCH"),
 			mayEnd(),
@@ -351,8 +351,7 @@ var _ = define("ALCH", "potion or food", all, func() members {
 		sub("CUSD", link("crafting_sound", "SNDR")).in(fo4),
 		sub("CUSH", wwiseSound("crafting_sound")).in(starfield),
 		description().in(since(fo4)),
-		componentAmounts("CVPA", "scrap").in(starfield),
-		sub("CDIX", list("scrap_display_order", u8("index"))).in(starfield),
+		scrapComponents().in(starfield),
 		sub("DATA", f32("weight")),
 		subOf("ENIT", "data",
 			i32("value"),

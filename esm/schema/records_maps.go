@@ -129,11 +129,13 @@ func locationCells(signature, name string) *node {
 // gridPlace is an exterior cell's place in one word, which has y in its lower half.
 func gridPlace(name string) *node { return tuple(name, i16("y"), i16("x")) }
 
-var _ = define("LCRT", "location reference type", skyrims|fo4, func() members {
+var _ = define("LCRT", "location reference type", since(skyrim), func() members {
 	return members{
 		editorID(),
+		components(),
 		editorColor(),
-		sub("TNAM", keywordKind()).in(fo4),
+		sub("TNAM", keywordKind()).in(since(fo4)),
+		sub("FNAM", u32("flags")).in(starfield),
 	}
 })
 

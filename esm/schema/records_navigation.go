@@ -153,7 +153,7 @@ var _ = define("NAVI", "navmesh index", fallouts, func() members {
 	}
 })
 
-var _ = define("NAVI", "navmesh index", skyrims|fo4, func() members {
+var _ = define("NAVI", "navmesh index", since(skyrim), func() members {
 	return members{
 		editorID(),
 		sub("NVER", u32("version")),
@@ -165,6 +165,7 @@ var _ = define("NAVI", "navmesh index", skyrims|fo4, func() members {
 			navmeshLinks("neighbors"),
 			navmeshLinks("preferred_neighbors"),
 			list("doors", tuple("door", u32("class_hash"), placedForm("reference"))).prefixed(4),
+			list("traversals", navmeshTraversal()).prefixed(4).in(starfield),
 			u8("has_island").yesNo(),
 			tuple("island",
 				vector("min"),
@@ -173,6 +174,7 @@ var _ = define("NAVI", "navmesh index", skyrims|fo4, func() members {
 				list("vertices", vector("vertex")).prefixed(4),
 			).when(atLeast("has_island", 1)),
 			navmeshParent(),
+			inline(mayEnd(), unknown(1), list("traversal_types", u32("type")).prefixed(4)).in(starfield),
 		)).keyedBy("navmesh"),
 		subOf("NVPP", "roads",
 			list("paths", navmeshLinks("path")).prefixed(4),
@@ -181,6 +183,21 @@ var _ = define("NAVI", "navmesh index", skyrims|fo4, func() members {
 		sub("NVSI", list("deleted_navmeshes", link("navmesh", "NAVM")).keyedBy("")),
 	}
 })
+
+// navmeshTraversal is a jump or a climb from one navmesh to another.
+func navmeshTraversal() *node {
+	return tuple("traversal",
+		u32("type"),
+		link("place", ""),
+		link("form", ""),
+		vector("from"),
+		vector("to"),
+		vector("direction"),
+		u32("flags"),
+		link("from_navmesh", "NAVM"),
+		link("to_navmesh", "NAVM"),
+	)
+}
 
 func navmeshLinks(name string) *node { return list(name, link("navmesh", "NAVM")).prefixed(4) }
 

@@ -9,10 +9,13 @@ import (
 // This file holds the pieces that items, actors and other placeable objects share.
 
 // objectOpening is how the record of a placeable object begins.
-func objectOpening() *node {
+func objectOpening() *node { return objectOpeningWith(papyrus()) }
+
+// objectOpeningWith is an opening with another kind of VMAD.
+func objectOpeningWith(scripts *node) *node {
 	return inline(
 		editorID(),
-		papyrus(),
+		scripts,
 		bounds(),
 		sub("PTRN", link("preview_transform", "TRNS")).in(fo4),
 		sub("STCP", link("animation_sounds", "STAG")).in(fo4),

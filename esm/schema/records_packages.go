@@ -82,7 +82,7 @@ func falloutPackageData() *node {
 const packageInterruptions = `hellos random-conversations observe-combat greet-corpses react-to-player
 	friendly-fire-comments aggro-radius idle-chatter `
 
-var _ = define("PACK", "AI package", skyrims|fo4, func() members {
+var _ = define("PACK", "AI package", since(skyrim), func() members {
 	return members{
 		editorID(),
 		eventFragments(),
@@ -100,6 +100,7 @@ var _ = define("PACK", "AI package", skyrims|fo4, func() members {
 		idleAnimations(),
 		sub("CNAM", link("combat_style", "CSTY")),
 		sub("QNAM", link("quest", "QUST")),
+		sub("FLAV", link("flavor", "KYWD")).in(starfield),
 		subOf("PKCU", "template", u32("input_count").counts("inputs"), link("package", "PACK"), u32("revision")),
 		repeat("inputs", packageInput()),
 		packageInputNames("input_ids"),
@@ -137,6 +138,7 @@ func packageInput() *node {
 		packageTopics(),
 		sub("PLDT", packageLocation("location")),
 		sub("PTDA", packageTarget("target")),
+		inline(conditionsWithCount(), sub("STSC", link("scene", "SCEN"))).in(starfield),
 		sub("TPIC", link("old_topic", "DIAL")).in(skyrims),
 		sub("TPIC", unknown(rest)).in(fo4),
 	)
@@ -154,6 +156,7 @@ func packageInputNames(name string) *node {
 func packageProcedure() *node {
 	return group("procedure",
 		sub("ANAM", text("kind")),
+		sub("NNAM", text("notes")).in(starfield),
 		conditionsWithCount(),
 		subOf("PRCB", "branch", u32("children"), u32("flags").flags("repeat-when-complete")),
 		sub("PNAM", text("type")),
@@ -235,13 +238,14 @@ func packageLocation(name string) *node {
 
 func packageTarget(name string) *node {
 	return tuple(name,
-		i32("type").enum("reference object object-type linked-reference alias interrupt-data self keyword"),
+		i32("type").enum("reference object object-type linked-reference alias interrupt-data self keyword collection"),
 		pick(typeName, cases{
 			"reference":        link("reference", placedTypes),
 			"object":           link("object", ""),
 			"object-type":      packageObjectType(),
 			"linked-reference": link("keyword", "").in(since(skyrim)),
-			"keyword":          link("keyword", "KYWD").in(fo4),
+			"keyword":          link("keyword", "KYWD").in(since(fo4)),
+			"collection":       i32("alias").in(starfield),
 			"alias":            i32("alias"),
 			"interrupt-data":   u32("index"),
 			"":                 unused(4),

@@ -2,7 +2,7 @@ package schema
 
 // This file holds what weapons fire, how they aim, and the harm that follows.
 
-var _ = define("AMMO", "ammunition", before(starfield), func() members {
+var _ = define("AMMO", "ammunition", all, func() members {
 	flags := u8("flags").flags("ignore-resistance non-playable")
 	return members{
 		itemHeaderFlags(""),
@@ -28,7 +28,7 @@ var _ = define("AMMO", "ammunition", before(starfield), func() members {
 			mayEnd(),
 			f32("weight"),
 		).in(skyrims),
-		subOf("DATA", "data", i32("value"), mayEnd(), f32("weight")).in(fo4),
+		subOf("DATA", "data", i32("value"), mayEnd(), f32("weight")).in(since(fo4)),
 		subOf("DAT2", "firing",
 			u32("projectiles"),
 			link("projectile", "PROJ"),
@@ -44,12 +44,12 @@ var _ = define("AMMO", "ammunition", before(starfield), func() members {
 			f32("damage"),
 			mayEnd(),
 			u32("health"),
-		).in(fo4),
-		sub("ONAM", prose("short_name", Strings)).in(fallouts | fo4),
+		).in(since(fo4)),
+		sub("ONAM", prose("short_name", Strings)).in(fallouts | since(fo4)),
 		sub("ONAM", text("short_name")).in(skyrims),
 		sub("QNAM", prose("abbreviation", Strings)).in(fnv),
 		repeat("effects", sub("RCIL", link("effect", "AMEF"))).in(fnv),
-		modelWith("casing_model", "NAM1", "", "NAM2", "", "", "").in(fo4),
+		modelWith("casing_model", "NAM1", "", "NAM2", "", "", "").in(since(fo4)),
 	}
 })
 
@@ -215,9 +215,10 @@ var _ = define("ZOOM", "zoom", fo4, func() members {
 	}
 })
 
-var _ = define("DMGT", "damage type", fo4, func() members {
+var _ = define("DMGT", "damage type", since(fo4), func() members {
 	return members{
 		editorID(),
+		displayName().in(starfield),
 		sub("DNAM", list("resistances", tuple("resistance",
 			u32("actor_value").when(not(fromVersion(78))),
 			inline(link("actor_value", "AVIF"), link("spell", "SPEL")).when(fromVersion(78)),

@@ -264,11 +264,11 @@ func aliasGifts() *node {
 	)
 }
 
-var _ = define("SMBN", "story manager branch", skyrims|fo4, func() members {
+var _ = define("SMBN", "story manager branch", since(skyrim), func() members {
 	return members{storyNode()}
 })
 
-var _ = define("SMEN", "story manager event", skyrims|fo4, func() members {
+var _ = define("SMEN", "story manager event", since(skyrim), func() members {
 	return members{
 		storyNode(),
 		sub("ENAM", storyEvent("event")),

@@ -20,14 +20,14 @@ var _ = define("REFR", "placed object", all, func() members {
 var (
 	_ = define("ACHR", "placed character", all, placedActor("NPC_ LVLN"))
 	_ = define("ACRE", "placed creature", before(skyrim), placedActor("CREA LVLC"))
-	_ = define("PGRE", "placed grenade", since(fo3)&^starfield, placedProjectile)
-	_ = define("PMIS", "placed missile", since(fo3)&^starfield, placedProjectile)
-	_ = define("PBEA", "placed beam", since(fo3)&^starfield, placedProjectile)
-	_ = define("PARW", "placed arrow", skyrims|fo4, placedProjectile)
-	_ = define("PBAR", "placed barrier", skyrims|fo4, placedProjectile)
-	_ = define("PCON", "placed cone", skyrims|fo4, placedProjectile)
-	_ = define("PFLA", "placed flame", skyrims|fo4, placedProjectile)
-	_ = define("PHZD", "placed hazard", skyrims|fo4, placedProjectile)
+	_ = define("PGRE", "placed grenade", since(fo3), placedProjectile)
+	_ = define("PMIS", "placed missile", since(fo3), placedProjectile)
+	_ = define("PBEA", "placed beam", since(fo3), placedProjectile)
+	_ = define("PARW", "placed arrow", since(skyrim), placedProjectile)
+	_ = define("PBAR", "placed barrier", since(skyrim), placedProjectile)
+	_ = define("PCON", "placed cone", since(skyrim), placedProjectile)
+	_ = define("PFLA", "placed flame", since(skyrim), placedProjectile)
+	_ = define("PHZD", "placed hazard", since(skyrim), placedProjectile)
 )
 
 func placedActor(baseTypes string) func() members {

@@ -109,8 +109,45 @@ func interactionPoints() *node {
 		f32("heading").unit("radians"),
 		link("keyword", "KYWD"),
 		inline(u8("entries").flags("front behind right left other"), unused(3)).when(fromVersion(125)),
+		inline(mayEnd(), u8("exits").flags("front behind right left other"), unused(3)).in(starfield),
 	)))
 }
+
+var _ = define("TMLM", "terminal menu", starfield, func() members {
+	return members{
+		editorID(),
+		numberedFragments(),
+		components(),
+		displayName(),
+		sub("TMVT", u32("kind").enum("folder document")),
+		sub("DNAM", u8("flags").flags("can-be-desktop long-buttons")),
+		sub("SNAM", u32("style").enum("windows kiosk")),
+		sub("INAM", prose("heading", Strings)),
+		sub("BSIZ", u32("body_count").counts("body")),
+		repeat("body", group("item",
+			sub("BTXT", prose("text", Strings)),
+			conditions(),
+			sub("TPLT", u8("is_template").yesNo()),
+		)),
+		sub("ISIZ", u32("menu_count").counts("menu")),
+		repeat("menu", group("item",
+			sub("ITXT", prose("text", Strings)),
+			sub("ISTX", prose("short_text", Strings)),
+			subOf("ISET", "data",
+				u16("type").enum("show-text submenu return-to-top go-back redraw show-book"),
+				unused(2),
+				u8("flags").flags("template starts-open replaces-text new-window"),
+				unused(3),
+			),
+			sub("ITID", u16("id")),
+			doorLock(),
+			sub("UNAM", prose("shown_text", Strings)),
+			sub("TNAM", link("submenu", "TMLM")),
+			sub("BNAM", link("book", "BOOK")),
+			conditions(),
+		)),
+	}
+})
 
 var _ = define("NOTE", "note", fallouts|fo4, func() members {
 	return members{

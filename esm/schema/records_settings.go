@@ -14,7 +14,7 @@ var _ = define("GLOB", "global variable", all, func() members {
 
 var (
 	_ = define("KYWD", "keyword", since(skyrim), keywordMembers)
-	_ = define("AACT", "action", skyrims|fo4, keywordMembers)
+	_ = define("AACT", "action", since(skyrim), keywordMembers)
 )
 
 func keywordMembers() members {
@@ -122,7 +122,7 @@ var _ = define("COLL", "collision layer", skyrims|fo4, func() members {
 })
 
 // Default objects are the forms that the game's own code asks for.
-var _ = define("DOBJ", "default objects", fallouts|skyrims|fo4, func() members {
+var _ = define("DOBJ", "default objects", since(fo3), func() members {
 	return members{
 		editorID(),
 		subOf("DATA", "objects",
@@ -153,16 +153,24 @@ var _ = define("AORU", "attraction rule", fo4, func() members {
 	}
 })
 
-var _ = define("LAYR", "editor layer", fo4, func() members {
-	return members{editorID(), sub("PNAM", link("parent", "LAYR"))}
-})
-
-var _ = define("RFGP", "reference group", fo4, func() members {
+var _ = define("LAYR", "editor layer", since(fo4), func() members {
 	return members{
 		editorID(),
+		components(),
+		sub("PNAM", link("parent", "LAYR")),
+		sub("XCLP", color("color")).in(starfield),
+		sub("LODB", u32("distant_detail").enum("default merged none")).in(starfield),
+	}
+})
+
+var _ = define("RFGP", "reference group", since(fo4), func() members {
+	return members{
+		editorID(),
+		components(),
 		sub("NNAM", text("name")),
 		sub("RNAM", placedForm("reference")),
 		sub("PNAM", link("pack_in", "PKIN")),
+		inline(sub("LNAM", link("related_form", "")), sub("MNAM", unknown(12))).in(starfield),
 	}
 })
 
