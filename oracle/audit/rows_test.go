@@ -104,10 +104,10 @@ func faultyMeshes() fixture.Files {
 		}),
 		"meshes/shiny.nif": fixture.Shaded(func(b niftest.Builder, p *shader, set *textures) {
 			p.Type, set.Textures = block.ShaderEnvironmentMap, []string{"a.dds", "", "glow.dds"}
-			p.Set(b.Header.Version, block.FlagGlowMap, true)
+			fixture.Must(0, p.Set(b.Header.Version, block.FlagGlowMap, true))
 		}),
 		"meshes/pbr.nif": withQuad(game.Fallout76, func(b niftest.Builder, _ int, quad *block.BSTriShape) {
-			shaderOf(b, quad).Set(b.Header.Version, block.FlagPBR, true)
+			fixture.Must(0, shaderOf(b, quad).Set(b.Header.Version, block.FlagPBR, true))
 		}),
 		"meshes/wild.nif": withQuad(game.SkyrimSE, func(_ niftest.Builder, _ int, quad *block.BSTriShape) {
 			quad.Vertices.Positions[0][0] = float32(math.NaN())

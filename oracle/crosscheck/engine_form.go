@@ -146,7 +146,7 @@ func (r *formReader) links(record esm.Record, asked object) object {
 	for s := range record.Subrecords() {
 		signature := string(s.Type)
 		var inside []schema.Value
-		for len(all) > 0 && int(all[0].Offset()) < s.Offset+subrecordFrame+len(s.Data) {
+		for len(all) > 0 && all[0].Offset() < s.Offset+subrecordFrame+len(s.Data) {
 			inside, all = append(inside, all[0]), all[1:]
 		}
 		list, isAsked := ours[signature].([]any)
