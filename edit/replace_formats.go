@@ -247,6 +247,9 @@ func rewriteStarfieldMaterial(data []byte, e *pathEditor) (*rewrite, error) {
 		if inherits && text.Extension(f.Text) == ".mat" {
 			return field.Material
 		}
+		if path[0] == "summary" && path[len(path)-1] == "file" && f.Type == field.Text { // the editor's own list
+			return field.Texture
+		}
 		return ""
 	}
 	s, err := e.survey(mat.Tree(data))

@@ -71,12 +71,13 @@ func TestReplaceChangesOnlyPathsInEachFormat(t *testing.T) {
 			"materials/a.bgsm": bgsmtest.Lighting(2, folder+"/a.dds"),
 			"materials/a.bgem": bgsmtest.Effect(2, folder+"/a.dds"),
 			"materials/a.mat":  mattest.Layers([]string{"textures/" + folder + "/a.dds"}),
+			"materials/b.mat":  []byte(`{"Objects": [], "Summary": {"Name": "old", "Albedo": {"File": "` + folder + `/a.dds"}}}`),
 		}
 	}
 	files := filesWith("old")
 	files["readme.txt"] = []byte("old")
 	report := wantReplaced(t, game.SkyrimSE, files, "OLD", "renamed", filesWith("renamed"))
-	if report.Searched != 6 || report.PassedOver != 1 || len(report.Changes) != 7 || len(report.Warnings) != 1 {
+	if report.Searched != 7 || report.PassedOver != 1 || len(report.Changes) != 8 || len(report.Warnings) != 1 {
 		t.Errorf("got %+v", report)
 	}
 	wantWarning(t, report.Warnings, edit.WarnPathInText, "BOOK old 000800:Mod.esp: text")
