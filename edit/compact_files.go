@@ -172,7 +172,7 @@ func (c *compactor) writeSEQ(m *member) error {
 	for i, quest := range quests {
 		quests[i], _ = c.newID(m, quest) // it fails only in Starfield
 	}
-	if slices.Equal(quests, listed) && !(isSubject && exists) {
+	if slices.Equal(quests, listed) && (!isSubject || !exists) {
 		return nil
 	}
 	return c.result.add(c.outputPath(name), modrules.EncodeSEQ(quests), func(data []byte) error {

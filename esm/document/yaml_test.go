@@ -316,7 +316,7 @@ func TestMistakesGetTheLineTheFieldAndWhatIsAllowed(t *testing.T) {
 		{"byrokit_plugin: 2\n", `line 1: version "2"`},
 		{"byrokit_plugin: 1\nname: A.esp\n", "game: it is missing"},
 		{"byrokit_plugin: 1\ngame: doom\nname: A.esp\n", "line 2: game: .*oblivion"},
-		{fields + "    nmae: Pan\n", `line 8: .*no field "nmae" \(allowed: editor_id.*in record MISC 000800`},
+		{fields + "    label: Pan\n", `line 8: .*no field "label" \(allowed: editor_id.*in record MISC 000800`},
 		{fields + "    data:\n      weight: 2,5\n", `line 9: data.weight: "2,5" is not a 32-bit number`},
 		{fields + "    data: {value: 99999999999}\n", `line 8: data.value: .* from -?\d+ to \d+`},
 		{fields + "    name: a\n    name: b\n", `line 9: .*"name" is given twice`},
