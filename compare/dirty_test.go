@@ -14,6 +14,7 @@ import (
 	"github.com/byrokit/byrokit/game"
 	"github.com/byrokit/byrokit/internal/testkit/corpus"
 	"github.com/byrokit/byrokit/internal/testkit/esmtest"
+	"github.com/byrokit/byrokit/internal/testkit/fixture"
 )
 
 func wantForms(t *testing.T, what string, forms []esm.Form, want ...string) {
@@ -85,11 +86,7 @@ func dirtOfFolder(t *testing.T, dir string, c dirtyCase) *compare.Dirt {
 	if err != nil {
 		t.Fatal(err)
 	}
-	install, err := datadir.Open(datadir.Options{Data: dir, Game: g, PluginList: filepath.Join(dir, "plugins.txt")})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { install.Close() })
+	install := fixture.OpenInstall(t, datadir.Options{Data: dir, Game: g, PluginList: filepath.Join(dir, "plugins.txt")})
 	order, err := install.Order(t.Context())
 	if err != nil {
 		t.Fatal(err)

@@ -132,8 +132,8 @@ func isStep(step string, at int, part field.Field) bool {
 
 func firstPart(f field.Field, matches func(at int, part field.Field) bool) (field.Field, bool) {
 	at := 0
-	for part := range content(f) {
-		if matches(at, part) {
+	for part, err := range content(f) {
+		if err == nil && matches(at, part) {
 			return part, true
 		}
 		at++

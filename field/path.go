@@ -11,7 +11,7 @@ import (
 // ErrNotFound is matched by the error for a path or an offset that no field has.
 var ErrNotFound = errors.New("no such field")
 
-// SkipParts, returned by the function that [Walk] calls, leaves out what lies below that field.
+// SkipParts is returned by the function that [Walk] calls, to leave out what lies below that field.
 var SkipParts = errors.New("skip the parts of this field") //nolint:staticcheck // named like fs.SkipDir
 
 // Path leads from the root of a tree to a field. A step is a field's name, or "[3]" for an item of a list.

@@ -109,7 +109,10 @@ func (a *arranger) upTo(end int64) (fields []field.Field) {
 func cut(f field.Field, end int64) field.Field {
 	var parts []field.Field
 	f.Size = 0
-	for part := range f.Parts {
+	for part, err := range f.Parts {
+		if err != nil {
+			break
+		}
 		if part.End() > end && part.Offset < end && !part.IsLeaf() {
 			part = cut(part, end)
 		}
