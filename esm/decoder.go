@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/byrokit/byrokit/codepage"
+	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/esm/schema"
 	"github.com/byrokit/byrokit/game"
 )
@@ -27,7 +28,8 @@ type DecodeOptions struct {
 	Language Language
 	// CodePage overrides that encoding.
 	CodePage codepage.CodePage
-	// MasterScales gives the scales of Starfield's masters by name. It outranks Folder.
+	// MasterScales gives the scales of Starfield's masters by name. It outranks Folder. A master that is in
+	// neither has the scale that its extension implies; if the map is nil, [Decoder.Warnings] says so.
 	MasterScales map[string]game.Scale
 }
 
@@ -57,7 +59,7 @@ func NewDecoder(h *Header, options DecodeOptions) (*Decoder, error) {
 		name := p.editorIDPage().Decode(raw)
 		master := &Plugin{Name: name, order: order}
 		if g.Plugins().MastersByScale {
-			master.Scale = masterScale(g, name, options)
+			order.findScale(master, p, options)
 		}
 		p.addMaster(master)
 	}
@@ -160,17 +162,29 @@ func markBeside(options DecodeOptions) codepage.CodePage {
 	return page
 }
 
-// masterScale reads a master's scale from its header. One that is not at hand has the scale that its name implies.
-func masterScale(g game.Game, name string, options DecodeOptions) game.Scale {
-	scale, given := options.MasterScales[name]
+// findScale reads the scale of a plugin's master from its header. One that is not at hand has the scale that its
+// name implies.
+func (o *LoadOrder) findScale(master, of *Plugin, options DecodeOptions) {
+	scale, given := options.MasterScales[master.Name]
 	if given {
-		return scale
+		master.Scale = scale
+		return
 	}
-	h, err := headerBeside(options.Folder, name)
-	if err != nil {
-		h = &Header{}
+	h, err := headerBeside(options.Folder, master.Name)
+	if err == nil {
+		master.Scale = h.Kind(o.game, master.Name).Scale
+		return
 	}
-	return h.Kind(g, name).Scale
+	master.Scale = new(Header).Kind(o.game, master.Name).Scale
+	certain := master.Scale != game.Full || strings.EqualFold(master.Name, o.game.MainMaster())
+	if !certain && options.MasterScales == nil {
+		o.warnOfScale(master, of)
+	}
+}
+
+func (o *LoadOrder) warnOfScale(master, of *Plugin) {
+	o.log.warnf(WarnAssumedScale, "%s is absent and is taken to be %s; if it is not, the IDs in %s are misread",
+		master.Name, master.Scale, of.Name)
 }
 
 func headerBeside(folder fs.FS, name string) (*Header, error) {
@@ -198,6 +212,11 @@ func (d *Decoder) Context() *schema.Context { return &d.context }
 
 // Masters returns the plugin's masters in the header's order, each with the scale that its IDs are numbered by.
 func (d *Decoder) Masters() []*Plugin { return slices.Clone(d.plugin.Masters) }
+
+// Warnings returns a [WarnAssumedScale] for each of Starfield's masters whose scale had to be assumed.
+func (d *Decoder) Warnings() []diag.Warning {
+	return slices.DeleteFunc(d.plugin.order.log.sorted(), func(w diag.Warning) bool { return w.Code != WarnAssumedScale })
+}
 
 // Decode matches a record with its layout. The result borrows the record's data.
 func (d *Decoder) Decode(record Record, into *schema.Record) {

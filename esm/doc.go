@@ -1,8 +1,8 @@
 // Package esm reads the plugins (.esm, .esp, .esl) of the games from Oblivion to Starfield, alone or as a load order.
 //
 // A plugin is never loaded whole. Opening one reads its header, and opening a load order builds an index of about
-// 24 bytes a record. The package does not write plugins, read Morrowind's, or find an install; package datadir
-// finds one.
+// 24 bytes a record. The package does not read Morrowind's plugins. Package document changes and writes a plugin,
+// and package datadir finds an install.
 //
 //	Read a header, and guess the game        ReadHeader, Header.Games, Header.Kind
 //	Walk the groups and records of a file    Open, File.Walk, Record.Subrecords
@@ -11,6 +11,8 @@
 //	Find the winning record, or every one    LoadOrder.Winner, LoadOrder.Versions, LoadOrder.Find
 //	Go through the records of a type         LoadOrder.Forms, LoadOrder.Records
 //	Decode a record                          Get, Form.Decode
+//	Read any field or link of a record       NewDecoder, Plugin.Decoder, Decoder.Decode, Decoder.Links
+//	Find the records that use a form         LoadOrder.LinksTo
 //	List what is in a cell                   LoadOrder.References, LoadOrder.Land, LoadOrder.CellAt
 //	Read localised text                      Options.Strings, ParseStringTable
 //

@@ -167,9 +167,7 @@ func (o *LoadOrder) linkMasters() error {
 				if strings.EqualFold(name, o.game.MainMaster()) {
 					place = 0
 				} else if o.game.Plugins().MastersByScale {
-					o.log.warnf(WarnAssumedScale,
-						"%s is absent and is taken to be %s; if it is not, the IDs in %s are misread",
-						master.Name, master.Scale, p.Name)
+					o.warnOfScale(master, p)
 				}
 				linked, loaded[master] = slices.Insert(linked, place, master), true
 			case master == nil:

@@ -136,9 +136,14 @@ func corpusPlugins(t *testing.T, visit func(name string, data []byte, plugin *do
 func TestCorpusPluginsAreRebuiltFromTheirFields(t *testing.T) {
 	t.Parallel()
 	undecoded, total := 0, 0
+	seen := map[game.Game]map[string]bool{}
+	for _, g := range game.All() {
+		seen[g] = map[string]bool{}
+	}
 	corpusPlugins(t, func(name string, data []byte, plugin *document.Document) {
 		for _, record := range slices.AppendSeq([]*document.Record{plugin.Header}, plugin.Records()) {
 			decoded := must(record.Decode())
+			seen[plugin.Decoder().Game()][string(record.Type)] = true
 			draft := decoded.Draft()
 			if draft.Get("_raw") != nil {
 				t.Errorf("%s: %s can only be kept as bytes", name, record)
@@ -156,5 +161,23 @@ func TestCorpusPluginsAreRebuiltFromTheirFields(t *testing.T) {
 	t.Logf("%d of %d bytes are undecoded", undecoded, total)
 	if total == 0 || undecoded > total/200 {
 		t.Errorf("%d of %d bytes are undecoded", undecoded, total)
+	}
+	wantTypesInManual(t, seen)
+}
+
+// wantTypesInManual holds the manual's table of the types that were and were not seen in real files to the corpus.
+func wantTypesInManual(t *testing.T, seen map[game.Game]map[string]bool) {
+	t.Helper()
+	page := string(must(os.ReadFile(filepath.Join(corpus.Repository(t), "docs", "plugins.md"))))
+	for _, g := range game.All() {
+		byWhetherSeen := map[bool][]string{}
+		for _, recordType := range schema.Types(g) {
+			byWhetherSeen[seen[g][recordType]] = append(byWhetherSeen[seen[g][recordType]], recordType)
+		}
+		line := fmt.Sprintf("| %s | %s | %s |", g.Title(),
+			strings.Join(byWhetherSeen[true], " "), strings.Join(byWhetherSeen[false], " "))
+		if g != game.Fallout76 && !strings.Contains(page, line) {
+			t.Errorf("docs/plugins.md lacks the line\n%s", line)
+		}
 	}
 }

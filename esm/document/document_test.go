@@ -120,6 +120,28 @@ func TestMastersRenumberLinksAndLabelsButNoOtherNumber(t *testing.T) {
 	wantBytes(t, plugin, build(1<<24, "A.esm"))
 }
 
+func TestStarfieldsMastersChangeOnlyWithKnownScales(t *testing.T) {
+	build := func(id uint32, masters ...string) []byte {
+		list := et.Record("FLST", id, et.Sub("LNAM", uint32(0xFE000801)))
+		return et.Plugin{Game: game.Starfield, Masters: masters}.Bytes(et.Top("FLST", list))
+	}
+	data := build(0x01000800, "Starfield.esm", "Small.esm")
+	plugin := must(document.Parse(data, esm.DecodeOptions{Name: "Mod.esm"}))
+	err := plugin.AddMaster("Other.esl")
+	if err == nil || !strings.Contains(err.Error(), "Small.esm is absent") {
+		t.Errorf("with a master of an unknown scale: %v", err)
+	}
+	wantBytes(t, plugin, data)
+
+	scales := map[string]game.Scale{"Small.esm": game.Light}
+	plugin = must(document.Parse(data, esm.DecodeOptions{Name: "Mod.esm", MasterScales: scales}))
+	check(t, plugin.AddMaster("Other.esm"))
+	list := must(plugin.Find("000800:Mod.esm"))
+	if list.FormID != 0x02000800 || must(list.Get("forms[0]")) != "000801:Small.esm" {
+		t.Errorf("the list is %v and holds %s", list.FormID, must(list.Get("forms[0]")))
+	}
+}
+
 func TestUndecodedBytesThatMightBeALinkStopARenumbering(t *testing.T) {
 	data := pluginOf(nil, et.Top("MISC", pan(0x800, 1, et.Sub("ZZZZ", uint8(1), 0x800))))
 	plugin := must(document.Parse(data, asMod))

@@ -171,6 +171,7 @@ func (d *Document) masterIndex(name string) int {
 }
 
 // AddMaster appends a master, unless the plugin has it, and renumbers the plugin's own records to make room.
+// In Starfield, it and [Document.RemoveMaster] need the scale of every master; see [esm.DecodeOptions].
 func (d *Document) AddMaster(name string) error {
 	const most = 0xFD // the indexes from there on mean medium and light plugins
 	switch {
@@ -209,6 +210,11 @@ func (d *Document) changeMasters(edit func(*schema.Draft) error) error {
 	err := header.Edit(edit)
 	if err != nil {
 		return err
+	}
+	doubts := slices.Concat(d.decoder.Warnings(), trial.decoder.Warnings())
+	if len(doubts) > 0 {
+		return fmt.Errorf("the masters cannot be changed: %s; put it beside the plugin, or give MasterScales",
+			doubts[0].Message)
 	}
 	plan, err := d.planRenumbering(func(old esm.FormID) (esm.FormID, error) {
 		key := d.decoder.Key(old)

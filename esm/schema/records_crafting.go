@@ -177,6 +177,7 @@ var _ = define("OMOD", "object modification", since(fo4), func() members {
 var _ = define("LGDI", "legendary item", starfield, func() members {
 	mod := tuple("mod", u32("star"), link("mod", "OMOD"))
 	filter := tuple("filter", u32("star"), u32("mod_index"), link("keyword", "KYWD"))
+	cost := tuple("cost", u32("star"), u32("count"), link("item", ""))
 	return members{
 		objectOpening(),
 		model(),
@@ -186,10 +187,13 @@ var _ = define("LGDI", "legendary item", starfield, func() members {
 		sub("ENAM", link("template", "LGDI")),
 		sub("MNAM", link("related_item", "LGDI")),
 		sub("BNAM", list("mods", mod)),
-		sub("GNAM", list("more_mods", mod)),
 		sub("CNAM", list("required_keywords", filter)),
-		sub("HNAM", list("more_keywords", filter)),
 		sub("DNAM", list("forbidden_keywords", filter)),
+		sub("FNAM", list("first_costs", cost)),
+		sub("KNAM", list("second_costs", cost)),
+		sub("GNAM", list("more_mods", mod)),
+		sub("HNAM", list("more_keywords", filter)),
+		sub("JNAM", list("third_costs", cost)),
 	}
 })
 

@@ -64,6 +64,7 @@ func (a *app) withPlugin(ctx context.Context, f *format.File, flags dumpFlags, s
 		if err != nil && !errors.Is(err, esm.ErrUnknownGame) {
 			return err
 		}
+		a.noteAssumedScales(decoder)
 		if label != nil {
 			decoder = decoder.Labelled(label)
 		}
@@ -126,6 +127,12 @@ func (a *app) dumpPluginRecord(ctx context.Context, f *format.File, flags dumpFl
 		}
 		return field.Walk(s.field.Parts, func(field.Path, field.Field) error { return nil })
 	})
+}
+
+func (a *app) noteAssumedScales(decoder *esm.Decoder) {
+	for _, w := range decoder.Warnings() {
+		a.notef("warning: %s [%s]", w.Message, w.Code)
+	}
 }
 
 func (a *app) noteNoLayout(g game.Game, t esm.Type) {

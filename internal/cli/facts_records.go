@@ -55,6 +55,11 @@ func (a *app) printRecordFacts(ctx context.Context, path string, flags *installF
 		return a.noteErrors([]error{err})
 	}
 	defer closer.Close()
+	header, err := esm.ReadHeader(f, f.Size())
+	if err == nil { // facts.Records reports a bad header and an unknown game
+		decoder, _ := esm.NewDecoder(header, f.DecodeOptions())
+		a.noteAssumedScales(decoder)
+	}
 	withoutLayout := 0
 	for line, damage := range facts.Records(ctx, f) {
 		if err := a.stopped(ctx); err != nil {

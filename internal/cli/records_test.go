@@ -20,6 +20,8 @@ func recordFiles() fixture.Files {
 	pan := func(fields ...et.Field) et.Node { return et.Top("MISC", named("MISC", 0x800, "Pan", fields...)) }
 	const getItemCount = 47
 	vague := et.Plugin{Game: game.Fallout3}.Bytes(pan(et.Sub("SCRI", 0x801)))
+	patch := et.Plugin{Game: game.Starfield, Masters: []string{"Starfield.esm", "Small.esm"}}.Bytes(
+		et.Top("FLST", named("FLST", 0x01000800, "List", et.Sub("LNAM", uint32(0xFE000801)))))
 	return fixture.Files{
 		"Data/Base.esm": et.Plugin{Flags: 1}.Bytes(
 			et.Top("KYWD", named("KYWD", 0x801, "Kitchen")),
@@ -33,6 +35,9 @@ func recordFiles() fixture.Files {
 		"told/Vague.esp":    vague,
 		"told/Fallout3.esm": et.Plugin{Game: game.Fallout3, Flags: 1}.Bytes(),
 		"76.esm":            et.Plugin{Game: game.Fallout76}.Bytes(pan(et.Sub("DATA", 1, 2.0))),
+		"Patch.esm":         patch,
+		"whole/Patch.esm":   patch,
+		"whole/Small.esm":   et.Plugin{Game: game.Starfield, Flags: 0x101}.Bytes(),
 		"Starfield.esm": et.Plugin{Game: game.Starfield}.Bytes(
 			et.Top("GPOG", named("GPOG", 0x800, "Options", et.Sub("GOGL", 0x801), et.Sub("ZZZZ")))),
 	}
@@ -76,6 +81,11 @@ var recordCalls = []struct {
 	{"check Starfield.esm", 0, []string{"subrecord ZZZZ", "!GOGL"}},
 	{"check 76.esm", 0, []string{"Fallout 76's MISC; the rest is not decoded"}},
 	{"dump 76.esm --record Pan", 0, []string{`editor_id: "Pan"`, "_DATA:", "the rest is not decoded"}},
+
+	{"dump Patch.esm", 0, []string{"Small.esm is absent and is taken to be full", "!Starfield.esm is absent"}},
+	{"facts --records Patch.esm", 0, []string{"[esm-assumed-scale]"}},
+	{"facts --records whole/Patch.esm", 0, []string{`"links":["000801:Small.esm"]`, "!warning"}},
+	{"check Patch.esm", 0, []string{"!warning:"}},
 
 	{"check Vague.esp", 0, []string{"name it with --game"}},
 	{"dump Vague.esp", 0, []string{"name it with --game"}},
