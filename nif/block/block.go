@@ -45,7 +45,9 @@ type structInfo struct {
 	name    string   // the first name it was registered under
 	extends []typeID // itself and what it embeds, all of which lie at its address
 	size    int
+	index   int // its place among the structs, in the order of registering
 	make    func() Block
+	clear   func(Block)
 }
 
 var (
@@ -61,8 +63,9 @@ func register[T any, P interface {
 	t := reflect.TypeFor[T]()
 	info := byStruct[idOf(reflect.TypeFor[P]())]
 	if info == nil {
-		info = &structInfo{name: names[0], extends: lineage(t), size: int(t.Size())}
+		info = &structInfo{name: names[0], extends: lineage(t), size: int(t.Size()), index: len(byStruct)}
 		info.make = func() Block { return P(new(T)) }
+		info.clear = func(b Block) { *b.(P) = *new(T) }
 		byStruct[idOf(reflect.TypeFor[P]())] = info
 	}
 	for _, name := range names {

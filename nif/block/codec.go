@@ -28,10 +28,11 @@ func checkHost() error {
 type Decoder struct {
 	// Outline leaves the arrays of each [VertexData] nil, except those of its skin. No value in the others can be
 	// invalid, so damage is found as well without them. Other arrays then share memory with the file. Such blocks
-	// must not be changed or encoded.
+	// must not be changed or encoded, and they last only until the next file.
 	Outline bool
 
-	s stream
+	s     stream
+	spare spareBlocks
 }
 
 // Reset starts on a new file. The arrays of blocks decoded before are overwritten from now on.
@@ -41,6 +42,9 @@ func (d *Decoder) Reset(v Version, file []byte, table *StringTable) {
 	s := &d.s
 	if table == nil {
 		table = &StringTable{}
+	}
+	if file != nil {
+		d.spare.takeBack()
 	}
 	room := arena{chunk: s.arena.chunk, next: max(smallChunk, min(len(file)/32, keptChunk))}
 	words := min(len(file)/7, keptChunk)
@@ -81,7 +85,7 @@ func (d *Decoder) Decode(typeName string, offset int) (Decoded, error) {
 	s.links, s.warnings, s.spellings = s.links[:0], s.warnings[:0], s.spellings[:0]
 	s.take(offset)
 	s.spend(info.size)
-	b := info.make()
+	b := d.newBlock(info)
 	b.object().TypeName = typeName
 	s.block(b)
 	if len(s.spellings) > 0 {
@@ -92,6 +96,13 @@ func (d *Decoder) Decode(typeName string, offset int) (Decoded, error) {
 		return Decoded{}, s.failure()
 	}
 	return Decoded{Block: b, End: s.pos, Links: s.links, Warnings: s.warnings}, nil
+}
+
+func (d *Decoder) newBlock(info *structInfo) Block {
+	if d.Outline {
+		return d.spare.lend(info)
+	}
+	return info.make()
 }
 
 func (s *stream) block(b Block) {
