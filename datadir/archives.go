@@ -62,13 +62,23 @@ func (l *archiveList) addListed(ini settings, keys []string, rep *report) (compl
 		complete = complete && ok
 		for _, name := range v.names() {
 			if l.data.find(name) == nil {
-				rep.warnf(WarnArchiveAbsent, "%s in %s names %s, which is not installed", key, v.file,
-					l.data.disk.text(name))
+				shown := l.data.disk.text(name)
+				rep.warnf(WarnArchiveAbsent, "%s in %s names %s, which is not installed%s", key, v.file,
+					legible(shown), rep.suggest(WarnArchiveAbsent, shown, func() []string { return l.unlisted(v) }))
 			}
 			l.add(name, fmt.Sprintf("named by %s in %s", key, v.file))
 		}
 	}
 	return complete
+}
+
+// unlisted returns the installed archives that a setting does not name.
+func (l *archiveList) unlisted(v setting) []string {
+	listed := map[string]bool{}
+	for _, name := range v.names() {
+		listed[l.data.disk.key(name)] = true
+	}
+	return slices.DeleteFunc(slices.Clone(l.all), func(name string) bool { return listed[l.data.disk.key(name)] })
 }
 
 func (v setting) names() []string {

@@ -99,29 +99,51 @@ func (in *Install) Hides(path string) bool {
 	return false
 }
 
-// withNamedMods appends the folders that the caller named. One that is in the list already moves to its end, and
-// can be given by its name.
-func withNamedMods(mods []Mod, dirs []string, rep *report) ([]Mod, error) {
+// withNamedMods appends the folders that the caller named. One that is in the list already moves to its end.
+// installed is Mod Organizer's folder of mods, or nil.
+func withNamedMods(mods []Mod, dirs []string, installed *folder, rep *report) ([]Mod, error) {
 	for _, given := range dirs {
-		dir := filepath.Clean(casepath.Find(given))
-		active := slices.IndexFunc(mods, func(m Mod) bool { return text.Fold(m.Name) == text.Fold(given) })
-		if isFolder(dir) != nil && active >= 0 {
-			dir = mods[active].Dir
-		}
-		if isFolder(dir) != nil || given == "" {
-			return nil, optionErrorf("the mod %q is not a folder", given)
+		dir, err := modFolder(given, mods, installed)
+		if err != nil {
+			return nil, err
 		}
 		if inner := innerData(dir); inner != "" {
 			rep.assumef("the mod's files are those in %s", inner)
 			dir = inner
 		}
 		real := realPath(dir)
-		mods = slices.DeleteFunc(mods, func(m Mod) bool {
+		isThis := func(m Mod) bool {
 			return filepath.Base(m.Dir) == filepath.Base(real) && samePlace(m.Dir, dir) || m.Dir == dir
-		})
+		}
+		if at := slices.IndexFunc(mods, isThis); at >= 0 && at < len(mods)-1 && !mods[at].Named {
+			rep.assumef("the mod %s is moved above the profile's other mods", mods[at].Name)
+		}
+		mods = slices.DeleteFunc(mods, isThis)
 		mods = append(mods, Mod{Name: modName(dir, mods), Dir: dir, Named: true})
 	}
 	return mods, nil
+}
+
+// modFolder returns the folder of a mod that is given by its path, or by its name in Mod Organizer.
+func modFolder(given string, active []Mod, installed *folder) (string, error) {
+	dir := filepath.Clean(casepath.Find(given))
+	at := slices.IndexFunc(active, func(m Mod) bool { return text.Fold(m.Name) == text.Fold(given) })
+	switch inactive := installed.child(given); {
+	case given != "" && isFolder(dir) == nil:
+		return dir, nil
+	case at >= 0:
+		return active[at].Dir, nil
+	case inactive != nil && inactive.sub != nil:
+		return inactive.sub.path(), nil
+	case onDisk(given) != "" && (isPluginName(given) || isArchiveName(given)):
+		return "", optionErrorf("the mod %q is not a folder; name the one that holds it, %s", given, filepath.Dir(dir))
+	case onDisk(given) != "":
+		return "", optionErrorf("the mod %q is not a folder; if it is a download, unpack it first", given)
+	case installed != nil:
+		return "", optionErrorf("the mod %q is not a folder, and not one of those in %s%s", given, installed.path(),
+			text.Suggest(given, slices.Values(installed.folders())))
+	}
+	return "", optionErrorf("the mod %q is not a folder", given)
 }
 
 // innerData returns the Data folder inside a mod that was packed to be laid over the game's folder, or "".

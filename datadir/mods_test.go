@@ -178,6 +178,7 @@ func TestLooseFilesFollowTheIni(t *testing.T) {
 		"sResourceDataDirsFinal=": "packed loose",
 		"bInvalidateOlderFiles=1": "packed loose",
 		"bInvalidateOlderFiles=1\nsResourceDataDirsFinal=":          "loose loose",
+		"bInvalidateOlderFiles=1 # on\nsResourceDataDirsFinal=":     "loose loose",
 		"bInvalidateOlderFiles=1\nsResourceDataDirsFinal=MESHES\\ ": "loose packed",
 	} {
 		packed, loose := []byte("packed"), []byte("loose")

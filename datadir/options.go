@@ -33,7 +33,7 @@ type Options struct {
 	KeepOrder bool
 	// Mods are folders to lay over the install, lowest priority first. Their plugins are active, and so load their
 	// archives. If no Data folder is found, the mods stand alone and absent masters get stand-ins.
-	// An active mod of ModOrganizer can be given by its name.
+	// A mod of ModOrganizer, active or not, can be given by its name.
 	Mods []string
 	// ModOrganizer is the folder of a Mod Organizer 2 instance. It gives the game, its Data folder, mods, a plugin
 	// list and ini files, wherever the other options do not.
@@ -99,21 +99,26 @@ func choose(opts Options, rep *report) (*choice, error) {
 }
 
 func (c *choice) findMods(rep *report) (err error) {
+	var installed *folder
 	switch {
 	case c.ModOrganizer != "":
 		c.organizer, err = openOrganizer(c.ModOrganizer, c.Profile, c.CodePage, rep)
 		if err != nil {
 			return err
 		}
-		c.Game = cmp.Or(c.Game, c.organizer.game())
-		c.mods, err = c.organizer.mods(rep)
+		if c.Game == game.Unknown {
+			c.Game = c.organizer.game()
+			c.organizer.noteUnknownGame(rep)
+		}
+		installed, _ = c.organizer.folder("mod_directory", "mods")
+		c.mods, err = c.organizer.mods(installed, rep)
 		if err != nil {
 			return err
 		}
 	case c.Profile != "":
 		return optionErrorf("the profile %q needs a Mod Organizer instance; name one with --mo2", c.Profile)
 	}
-	c.mods, err = withNamedMods(c.mods, c.Mods, rep)
+	c.mods, err = withNamedMods(c.mods, c.Mods, installed, rep)
 	return err
 }
 

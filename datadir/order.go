@@ -212,17 +212,23 @@ func (p *planner) byList(path string, by ordering) ([]*pluginFile, error) {
 	if by == byFileTime || by == byStars || orderFile == "" {
 		return arrange(active), nil
 	}
-	sorted, err := p.sortedByOrderFile(active, orderFile)
+	rank, err := p.readOrderFile(orderFile)
 	if err != nil {
 		return nil, err
 	}
-	active, sorted = arrange(active), arrange(sorted)
+	if len(rank) == 0 {
+		p.rep.assumef("%s names no plugin, so the order is that of %s", orderFile, filepath.Base(path))
+		return arrange(active), nil
+	}
+	byRank := func(a, b *pluginFile) int { return cmp.Compare(rank[p.key(a.Name)], rank[p.key(b.Name)]) }
+	sorted := arrange(slices.SortedStableFunc(slices.Values(active), byRank))
+	active = arrange(active)
 	if by == byListOrder && !sameOrder(listed, active, sorted) {
 		p.rep.warnf(WarnListsDisagree, "%s has another order than %s; the game reads only the latter, which is used",
 			orderFile, filepath.Base(path))
 		return active, nil
 	}
-	p.rep.assumef("the order is that of %s", orderFile)
+	p.rep.assumef("the order is that of %s%s", orderFile, p.unranked(listed, rank))
 	return sorted, nil
 }
 
@@ -252,19 +258,35 @@ func sortByFileTime(plugins []*pluginFile) {
 	})
 }
 
-// sortedByOrderFile returns plugins in the order of a loadorder.txt. Those that it lacks go last.
-func (p *planner) sortedByOrderFile(plugins []*pluginFile, path string) ([]*pluginFile, error) {
+// readOrderFile returns the places in a loadorder.txt by key. They are below zero, so a plugin that it lacks goes last.
+func (p *planner) readOrderFile(path string) (map[string]int, error) {
 	content, err := readText(path)
 	if err != nil {
 		return nil, err
 	}
-	lines, _ := parseList(content)
+	lines, other := parseList(content)
+	for _, line := range other {
+		p.rep.warnf(WarnListLine, "%s: %s", path, line.complaint())
+	}
 	rank := map[string]int{}
 	for i, line := range lines {
 		rank[p.key(line.name)] = i - len(lines)
 	}
-	byRank := func(a, b *pluginFile) int { return cmp.Compare(rank[p.key(a.Name)], rank[p.key(b.Name)]) }
-	return slices.SortedStableFunc(slices.Values(plugins), byRank), nil
+	return rank, nil
+}
+
+// unranked returns the end of a sentence that tells of the plugins that a loadorder.txt lacks, or "".
+func (p *planner) unranked(plugins []*pluginFile, rank map[string]int) string {
+	lacking := slices.DeleteFunc(slices.Clone(plugins), func(plugin *pluginFile) bool {
+		return rank[p.key(plugin.Name)] < 0
+	})
+	switch len(lacking) {
+	case 0:
+		return ""
+	case 1:
+		return fmt.Sprintf("; it lacks %s, which goes last", lacking[0].Name)
+	}
+	return fmt.Sprintf("; it lacks %s and %d more, which go last", lacking[0].Name, len(lacking)-1)
 }
 
 // asWritten returns a list's plugins in its own order. The games leave the plugins that they always load out of

@@ -15,7 +15,10 @@ import (
 	"github.com/byrokit/byrokit/internal/text"
 )
 
-const organizerIni = "ModOrganizer.ini"
+const (
+	organizerIni = "ModOrganizer.ini"
+	modList      = "modlist.txt"
+)
 
 // organizer is an instance of Mod Organizer 2, with one of its profiles.
 type organizer struct {
@@ -52,6 +55,9 @@ func openOrganizer(given, profile string, page codepage.CodePage, rep *report) (
 			return nil, err
 		}
 		o.ini.merge(organizerIni, content)
+	} else if top.locate(modList) != "" && top.descend("profiles") == nil {
+		return nil, optionErrorf("%s is a profile; give --mo2 the folder that holds %s, and --profile %q",
+			dir, organizerIni, filepath.Base(absolute(dir)))
 	} else if top.descend("profiles") == nil {
 		return nil,
 			optionErrorf("%s is no Mod Organizer instance: it has neither %s nor a profiles folder", dir, organizerIni)
@@ -134,7 +140,14 @@ func (o *organizer) folder(key, usualName string) (*folder, string) {
 }
 
 func (o *organizer) game() game.Game {
-	return organizerGames[strings.ToLower(o.get("General", "gameName"))]
+	words := strings.Fields(strings.ToLower(o.get("General", "gameName")))
+	return organizerGames[strings.Join(words, " ")]
+}
+
+func (o *organizer) noteUnknownGame(rep *report) {
+	if name := o.get("General", "gameName"); name != "" && o.game() == game.Unknown {
+		rep.assumef("%s names the game %.80q, which is not known, so the plugins must tell the game", organizerIni, name)
+	}
 }
 
 // dataFolder returns the Data folder of the instance's game.
@@ -157,8 +170,8 @@ func (o *organizer) dataFolder() (string, error) {
 }
 
 // mods returns the profile's active mods, lowest priority first, and then the overwrite folder.
-func (o *organizer) mods(rep *report) ([]Mod, error) {
-	path := o.profile.locate("modlist.txt")
+func (o *organizer) mods(installed *folder, rep *report) ([]Mod, error) {
+	path := o.profile.locate(modList)
 	if path == "" {
 		return nil, optionErrorf("the profile %s has no modlist.txt", o.profile.path())
 	}
@@ -166,14 +179,13 @@ func (o *organizer) mods(rep *report) ([]Mod, error) {
 	if err != nil {
 		return nil, err
 	}
-	installed, _ := o.folder("mod_directory", "mods")
 	names := &disk{page: o.page}
 	var mods []Mod
 	for _, line := range slices.Backward(parseModList(content, names)) {
 		e := installed.child(line.name)
 		if e == nil || e.sub == nil {
-			rep.warnf(WarnModAbsent, "%s: line %d names the mod %.200q, which is not installed", path, line.line,
-				line.name)
+			rep.warnf(WarnModAbsent, "%s: line %d names the mod %.200q, which is not installed%s", path, line.line,
+				line.name, rep.suggest(WarnModAbsent, line.name, installed.folders))
 			continue
 		}
 		mods = append(mods, Mod{Name: modName(e.sub.path(), nil), Dir: e.sub.path()})

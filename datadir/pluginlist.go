@@ -105,8 +105,8 @@ func (p *planner) readList(path string, foreign bool) ([]*pluginFile, error) {
 				name)
 		case needStar && !line.starred:
 		case pluginPath(p.data, name) == "":
-			p.rep.warnf(WarnPluginAbsent, "%s: line %d names %s, which is not installed%s", path, line.line, name,
-				p.suggest(name))
+			p.rep.warnf(WarnPluginAbsent, "%s: line %d names %s, which is not installed%s", path, line.line,
+				legible(name), p.rep.suggest(WarnPluginAbsent, name, p.pluginFiles))
 		default:
 			plugins = append(plugins, p.activate("in the plugin list", name)...)
 		}
@@ -131,9 +131,4 @@ func (p *planner) needsStars(path string, lines []listed, foreign bool) bool {
 	return starred
 }
 
-func (p *planner) suggest(name string) string {
-	if p.rep.warnings.Full(WarnPluginAbsent) {
-		return ""
-	}
-	return text.Suggest(name, slices.Values(p.data.files(isPluginName)))
-}
+func (p *planner) pluginFiles() []string { return p.data.files(isPluginName) }

@@ -2,6 +2,7 @@ package datadir
 
 import (
 	"cmp"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,16 +15,40 @@ func (p *planner) readIni(s settings, in *folder, names ...string) (found bool) 
 	for _, name := range names {
 		path := in.locate(name)
 		if path == "" {
+			if misnamed := in.locate(name + ".txt"); misnamed != "" {
+				p.rep.warnf(WarnSettingsUnread, "the game does not read %s; rename it to %s", misnamed, name)
+			}
 			continue
 		}
 		content, err := readText(path)
 		if err != nil {
 			p.rep.warnf(WarnSettingsUnread, "%v", err)
 		}
-		s.merge(p.data.disk.text(filepath.Base(path)), content)
+		own := settings{}
+		own.merge(p.data.disk.text(filepath.Base(path)), content)
+		p.warnMisplaced(path, own)
+		maps.Copy(s, own)
 		found = true
 	}
 	return found
+}
+
+// warnMisplaced reports the settings for archives and loose files that an ini file has only outside their section.
+func (p *planner) warnMisplaced(path string, ini settings) {
+	names := slices.Concat(p.rules.archiveKeys, p.rules.lateArchiveKeys)
+	if p.rules.looseByIni {
+		names = append(names, "bInvalidateOlderFiles", "sResourceDataDirsFinal")
+	}
+	anywhere := map[string]bool{}
+	for key := range ini {
+		anywhere[key[1]] = true
+	}
+	for _, name := range names {
+		if _, placed := ini.get("Archive", name); !placed && anywhere[strings.ToLower(name)] {
+			p.rep.warnf(WarnSettingsUnread, "%s: the game ignores %s, since it is not below the line [Archive]",
+				path, name)
+		}
+	}
 }
 
 // readSettings merges the game's ini files. Those in profile, if it has any, replace the user's.
@@ -31,7 +56,8 @@ func (p *planner) readSettings(profile *folder) {
 	if p.rules.portable {
 		own := settings{}
 		p.readIni(own, p.places.game, p.rules.userInis...)
-		if v, _ := own.get("General", "bUseMyGamesDirectory"); v.value == "0" {
+		v, _ := own.get("General", "bUseMyGamesDirectory")
+		if n, ok := v.number(); ok && n == 0 {
 			p.local, p.settings = p.places.game, p.places.game
 		}
 	}

@@ -137,7 +137,8 @@ func newLooseRule(ini settings) looseRule {
 	for _, name := range final.names() {
 		rule.folders = append(rule.folders, strings.Trim(text.Fold(name), "/")+"/")
 	}
-	if invalidate, _ := ini.get("Archive", "bInvalidateOlderFiles"); invalidate.value != "1" {
+	invalidate, _ := ini.get("Archive", "bInvalidateOlderFiles")
+	if n, _ := invalidate.number(); n != 1 {
 		rule.notInvalidated = "bInvalidateOlderFiles is not 1"
 		rule.outsideFolders += " and " + rule.notInvalidated
 	}

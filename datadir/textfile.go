@@ -6,6 +6,7 @@ import (
 	"io"
 	"iter"
 	"os"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -72,6 +73,13 @@ type setting struct {
 	value string // without quotes or a comment
 	raw   string
 	file  string
+}
+
+// number returns the digits that the value begins with, which is all that Windows reads of a number.
+func (v setting) number() (n int, ok bool) {
+	rest := strings.TrimLeft(v.value, "0123456789")
+	n, err := strconv.Atoi(strings.TrimSuffix(v.value, rest))
+	return n, err == nil
 }
 
 func settingKey(section, key string) [2]string {

@@ -2,9 +2,13 @@ package datadir
 
 import (
 	"fmt"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/internal/limit"
+	"github.com/byrokit/byrokit/internal/text"
 )
 
 // The codes of warnings about an install.
@@ -45,6 +49,23 @@ func (r *report) assumef(format string, args ...any) {
 func (r *report) warnf(code diag.Code, format string, args ...any) {
 	r.warnings.PerCode = maxWarningsPerCode
 	r.warnings.Addf(code, diag.NoOffset, format, args...)
+}
+
+// suggest returns the end of a warning that names the likeliest of some names. It searches for no warning that
+// would be left out.
+func (r *report) suggest(code diag.Code, name string, candidates func() []string) string {
+	if r.warnings.Full(code) {
+		return ""
+	}
+	return text.Suggest(name, slices.Values(candidates()))
+}
+
+// legible returns a name, in quotes and with escapes if a part of it would not show, as a no-break space would not.
+func legible(name string) string {
+	if strings.ContainsFunc(name, func(r rune) bool { return !strconv.IsPrint(r) }) {
+		return strconv.Quote(name)
+	}
+	return name
 }
 
 func (r *report) list() []diag.Warning { return append([]diag.Warning{}, r.warnings.List()...) }
