@@ -5,14 +5,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/byrokit/byrokit/datadir"
 	"github.com/byrokit/byrokit/esm"
+	"github.com/byrokit/byrokit/format"
+	"github.com/byrokit/byrokit/game"
 	"github.com/byrokit/byrokit/internal/parallel"
+	"github.com/byrokit/byrokit/internal/text"
 )
 
 // Conflicts holds the changes that a load order loses.
@@ -25,6 +30,8 @@ type Conflicts struct {
 	Files []datadir.HiddenFile `json:"files"`
 	// Overridden is how many records have more than one version. No other record can lose a change.
 	Overridden int `json:"overridden"`
+	// NotJudged says, in words, what could not be looked at or is uncertain.
+	NotJudged []string `json:"not_judged"`
 	// Errors says which records could not be read. Nothing is known of their conflicts.
 	Errors []error `json:"-"`
 }
@@ -84,6 +91,26 @@ const maxLostFields = 20
 // master, and that the winning version puts back or replaces. A change that the winner carries forward is not lost.
 // Neither is one that a patch replaces, a patch being a later plugin that has the changing one as a master.
 func FindConflicts(ctx context.Context, install *datadir.Install, opts ConflictOptions) (*Conflicts, error) {
+	found, err := lostChanges(ctx, install, opts)
+	if err != nil {
+		return nil, err
+	}
+	found.Files, err = install.HiddenFiles(ctx)
+	if opts.Plugin != "" {
+		found.Files = filesOf(found.Files, opts.Plugin, install.ModOfPlugin(opts.Plugin))
+	}
+	found.noteUnread(install.Errors())
+	return found, err
+}
+
+// lostChanges is [FindConflicts] for the records alone.
+func lostChanges(ctx context.Context, install *datadir.Install, opts ConflictOptions) (*Conflicts, error) {
+	if install.Game() == game.Unknown && len(install.Mods()) > 0 && opts.Plugin == "" {
+		return &Conflicts{
+			Pairs: []ConflictPair{}, Records: []ConflictRecord{},
+			NotJudged: []string{"records and archives, for no plugin loads; only loose files were compared"},
+		}, nil
+	}
 	order, err := install.Order(ctx)
 	if err != nil {
 		return nil, err
@@ -92,18 +119,43 @@ func FindConflicts(ctx context.Context, install *datadir.Install, opts ConflictO
 	if opts.Plugin != "" {
 		search.only = order.Plugin(opts.Plugin)
 		if search.only == nil {
-			return nil, fmt.Errorf("%w: %q", ErrNoPlugin, opts.Plugin)
+			return nil, fmt.Errorf("%w: %q%s", ErrNoPlugin, opts.Plugin, hintOnPlugin(install, order, opts.Plugin))
 		}
 	}
-	found, err := search.run(ctx)
-	if err != nil {
-		return nil, err
+	return search.run(ctx)
+}
+
+// hintOnPlugin returns the end of the message about a name that is no active plugin's.
+func hintOnPlugin(install *datadir.Install, order *esm.LoadOrder, name string) string {
+	if format.ByName(name) == format.Plugin && install.FS().Has(name) {
+		return "; it is installed, but does not load"
 	}
-	found.Files, err = install.HiddenFiles(ctx)
-	if search.only != nil {
-		found.Files = filesOf(found.Files, search.only.Name, install.ModOfPlugin(search.only.Name))
+	var names []string
+	for _, plugin := range order.Plugins() {
+		names = append(names, plugin.Name)
 	}
-	return found, err
+	return cmp.Or(text.Suggest(name, slices.Values(names)), text.Suggest(name+".esp", slices.Values(names)))
+}
+
+// noteUnread says which plugins and archives are left out, given the errors of an install.
+func (c *Conflicts) noteUnread(errs []error) {
+	var names []string
+	for _, err := range errs {
+		if fault, isFile := errors.AsType[*fs.PathError](err); isFile {
+			names = append(names, filepath.Base(fault.Path))
+		}
+	}
+	if names != nil {
+		c.NotJudged = append(c.NotJudged, "what could not be read: "+strings.Join(names, ", "))
+	}
+}
+
+// noteUnsure says in how many records a difference may be no change, given their numbers by absent master.
+func (c *Conflicts) noteUnsure(unsure map[string]int) {
+	for _, master := range slices.Sorted(maps.Keys(unsure)) {
+		c.NotJudged = append(c.NotJudged, fmt.Sprintf("who changed what in %s, for the originals in %s are not at "+
+			"hand; every difference is listed as lost", text.Count(unsure[master], "record"), master))
+	}
 }
 
 // filesOf keeps the files of which a plugin's mod has a copy. Without a mod, those of its archives count.
@@ -182,14 +234,16 @@ func (s *conflictSearch) candidates() (ids []esm.FormID, overridden int) {
 type judged struct {
 	record ConflictRecord
 	losses map[*esm.Plugin]int // the number of fields that each plugin loses
-	err    error
+	// absentMaster names the plugin that has the original, if a loss was judged without it.
+	absentMaster string
+	err          error
 }
 
 func (s *conflictSearch) run(ctx context.Context) (*Conflicts, error) {
 	const batch = 64
 	ids, overridden := s.candidates()
-	found := &Conflicts{Records: []ConflictRecord{}, Overridden: overridden}
-	pairs := map[[2]string]ConflictPair{}
+	found := &Conflicts{Records: []ConflictRecord{}, Overridden: overridden, NotJudged: []string{}}
+	pairs, unsure := map[[2]string]ConflictPair{}, map[string]int{}
 	judges := make([]lossJudge, parallel.Workers(s.opts.Workers))
 	produce := func(worker, job int) []judged {
 		var results []judged
@@ -202,6 +256,9 @@ func (s *conflictSearch) run(ctx context.Context) (*Conflicts, error) {
 	consume := func(job int, results []judged) error {
 		for _, result := range results {
 			found.add(result, pairs)
+			if result.absentMaster != "" {
+				unsure[result.absentMaster]++
+			}
 		}
 		if s.opts.Progress != nil {
 			s.opts.Progress(int64(job*batch+len(results)), int64(len(ids)))
@@ -209,6 +266,7 @@ func (s *conflictSearch) run(ctx context.Context) (*Conflicts, error) {
 		return nil
 	}
 	err := parallel.Ordered(ctx, s.opts.Workers, (len(ids)+batch-1)/batch, produce, consume)
+	found.noteUnsure(unsure)
 	found.Pairs = slices.AppendSeq([]ConflictPair{}, maps.Values(pairs))
 	slices.SortFunc(found.Pairs, func(a, b ConflictPair) int {
 		return cmp.Or(cmp.Compare(b.Records, a.Records), cmp.Compare(a.Loser, b.Loser), cmp.Compare(a.Winner, b.Winner))

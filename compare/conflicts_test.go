@@ -126,7 +126,7 @@ func TestAPatchChangesItsMasterOnPurpose(t *testing.T) {
 	first, patch := override{"A.esp", cup(2, 2), nil}, override{"Patch.esp", cup(3, 2), []string{"A.esp"}}
 	install := installOf(t, cup(1, 1), first, patch)
 	found := fixture.Must(compare.FindConflicts(t.Context(), install, compare.ConflictOptions{}))
-	if rowsOf(found) != "" || found.Overridden != 1 || len(found.Files) != 1 {
+	if rowsOf(found) != "" || found.Overridden != 1 || len(found.Files) != 1 || len(found.NotJudged) > 0 {
 		t.Errorf("got %+v", found)
 	}
 
@@ -140,8 +140,8 @@ func TestAPatchChangesItsMasterOnPurpose(t *testing.T) {
 			t.Errorf("for %q: got %q and %v", plugin, rowsOf(found), found.Pairs)
 		}
 	}
-	_, err := compare.FindConflicts(t.Context(), install, compare.ConflictOptions{Plugin: "Absent.esp"})
-	if !errors.Is(err, compare.ErrNoPlugin) {
+	_, err := compare.FindConflicts(t.Context(), install, compare.ConflictOptions{Plugin: "late"})
+	if !errors.Is(err, compare.ErrNoPlugin) || !strings.Contains(err.Error(), `did you mean "Late.esp"`) {
 		t.Errorf("an absent plugin: %v", err)
 	}
 }
@@ -165,6 +165,27 @@ func TestTextFromFilesStaysTextOnThePage(t *testing.T) {
 	if strings.Count(html, "<script>") != 1 || strings.Contains(html, "<b>") ||
 		!strings.Contains(html, "A&amp;B.esp") || !strings.Contains(html, "&lt;script&gt;alert(1)") {
 		t.Errorf("the page is %s", html)
+	}
+}
+
+func TestConflictsSayWhatTheyCouldNotJudge(t *testing.T) {
+	mod := func(value int) []byte { return et.Plugin{Masters: []string{"Base.esm"}}.Bytes(cup(value, 1)) }
+	for want, mods := range map[string][2]fixture.Files{
+		"in 1 record, for the originals in Base.esm": {{"A.esp": mod(2)}, {"B.esp": mod(3)}},
+		"what could not be read: B.esp":              {{"A.esp": mod(2)}, {"B.esp": mod(3)[:90]}},
+		"only loose files were compared":             {{}, {}},
+	} {
+		var opts datadir.Options
+		for _, files := range mods {
+			files["textures/shared.dds"] = nil
+			opts.Mods = append(opts.Mods, files.Folder(t))
+		}
+		found := fixture.Must(compare.FindConflicts(t.Context(), fixture.OpenInstall(t, opts), compare.ConflictOptions{}))
+		var page strings.Builder
+		fixture.Must(0, found.WriteHTML(&page, "Conflicts"))
+		if len(found.NotJudged) != 1 || !strings.Contains(page.String(), want) || len(found.Files) != 1 {
+			t.Errorf("got %+v, want one hidden file and %q", found, want)
+		}
 	}
 }
 

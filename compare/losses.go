@@ -11,6 +11,7 @@ import (
 	"github.com/byrokit/byrokit/esm"
 	"github.com/byrokit/byrokit/esm/schema"
 	"github.com/byrokit/byrokit/field"
+	"github.com/byrokit/byrokit/internal/modrules"
 	"github.com/byrokit/byrokit/internal/text"
 )
 
@@ -49,7 +50,7 @@ func (j *lossJudge) judge(id esm.FormID) judged {
 	if err != nil || len(j.versions) < 2 {
 		return judged{err: err}
 	}
-	winner := j.versions[len(j.versions)-1]
+	winner, owner := j.versions[len(j.versions)-1], j.order.Owner(id)
 	result := judged{record: j.describe(winner)}
 	rows := map[string]int{} // positions in result.record.Fields, or -1 for those left out
 	for i, v := range j.versions[:len(j.versions)-1] {
@@ -63,6 +64,9 @@ func (j *lossJudge) judge(id esm.FormID) judged {
 			}
 			result.losses[v.Plugin]++
 			j.addRow(&result.record, rows, lost, i)
+		}
+		if result.losses[v.Plugin] > 0 && j.baseOf(i) == nil && owner != nil && !modrules.HasRecords(owner) {
+			result.absentMaster = owner.Name
 		}
 	}
 	return result

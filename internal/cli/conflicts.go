@@ -123,6 +123,9 @@ func (a *app) printConflicts(found *compare.Conflicts, flags conflictFlags) {
 	}
 	a.linef("a change is lost in %d of %s; mods hide %s from each other",
 		len(found.Records), text.Count(found.Overridden, "overridden record"), text.Count(len(found.Files), "file"))
+	for _, doubt := range found.NotJudged {
+		a.linef("not judged: %s", doubt)
+	}
 	if flags.output != "" {
 		a.linef("wrote %s", flags.output)
 	}
