@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -85,6 +86,10 @@ func Mods(ctx context.Context, install *datadir.Install, paths []string, opts Op
 		}
 	}
 	m.checkInstall()
+	if len(paths) > 0 {
+		m.report.notef(m.place(), CodeNotJudged, "the mod is judged as a whole; what is named besides is only read: %s",
+			some(paths))
+	}
 	adviseOnArchives(m.report.Findings)
 	m.report.addUnder(modRow, slices.Concat(m.found, m.unjudged))
 	return m.report, context.Cause(ctx)
@@ -241,7 +246,23 @@ func (m *modCheck) checkInstall() {
 	if len(m.shipped) == 0 {
 		m.cannotJudgef(m.place(), "anything, for the folder holds no file")
 	}
+	if m.install.HasGame() && !holdsGame(m.install.Dir(), m.report.Mods) {
+		m.cannotJudgef(m.install.Dir(), "which files the game has, for this folder holds no plugin or is the mod "+
+			"itself; files may be called missing or unused wrongly, so give --data the game's Data folder")
+	}
 	if m.game == game.Unknown && len(m.shipped) > 0 {
 		m.cannotJudgef(m.place(), "whether the files suit their game; name it with --data or --game")
 	}
+}
+
+// holdsGame reports whether a Data folder can be a game's: it has a plugin, and is none of the mods.
+func holdsGame(dir string, mods []datadir.Mod) bool {
+	entries, _ := os.ReadDir(dir) // the install reports a folder that cannot be listed
+	own, _ := os.Stat(dir)
+	isPlugin := func(entry fs.DirEntry) bool { return format.ByName(entry.Name()) == format.Plugin }
+	isSame := func(mod datadir.Mod) bool {
+		info, err := os.Stat(mod.Dir)
+		return err == nil && os.SameFile(own, info)
+	}
+	return slices.ContainsFunc(entries, isPlugin) && !slices.ContainsFunc(mods, isSame)
 }

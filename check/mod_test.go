@@ -259,6 +259,16 @@ func TestModNeverPassesWhatItDidNotRead(t *testing.T) {
 		"not-judged a plugin of this name too", "esm-could-be-light Mod.esp")
 }
 
+func TestModSaysWhenTheDataFolderIsNoGames(t *testing.T) {
+	g := game.SkyrimSE
+	mod := fixture.Files{"Mod.esm": master(g)}.Folder(t)
+	for _, data := range []string{t.TempDir(), mod} {
+		install := fixture.OpenInstall(t, datadir.Options{Game: g, Data: data, Mods: []string{mod}})
+		report := fixture.Must(check.Mods(t.Context(), install, nil, check.Options{}))
+		wantFindings(t, report.Findings, "not-judged which files the game has")
+	}
+}
+
 func TestAnOptionalPluginIsJudgedOnceItsFolderIsAModToo(t *testing.T) {
 	g := game.SkyrimSE
 	dir := fixture.Files{

@@ -131,12 +131,18 @@ func TestModFindsVoicesInEachGame(t *testing.T) {
 }
 
 func TestModNeedsASEQFileForDialogueThatStartsWithTheGame(t *testing.T) {
-	g := game.SkyrimSE
+	for _, g := range []game.Game{game.Skyrim, game.SkyrimSE} {
+		t.Run(g.String(), func(t *testing.T) { testSEQ(t, g) })
+	}
+}
+
+func testSEQ(t *testing.T, g game.Game) {
 	data := fixture.Files{"Base.esm": master(g)}
 	quest := top("QUST", named("QUST", own, "Starter", sub("DNAM", 1, 0, 0)))
 	mod := fixture.Files{"Mod.esp": plugin(g, quest)}
 	report := judge(t, g, data, mod)
-	wantFindings(t, slices.Concat(report.Findings, report.Notes), "seq-optional Starter", "esm-could-be-light Mod.esp")
+	isOnLight := func(note check.Finding) bool { return note.Code == check.CodeCouldBeLight }
+	wantFindings(t, slices.DeleteFunc(slices.Concat(report.Findings, report.Notes), isOnLight), "seq-optional Starter")
 
 	mod["Mod.esp"] = plugin(g, quest, dialogue(g))
 	wantFindings(t, judge(t, g, data, mod).Findings, "missing-file seq/Mod.seq")
@@ -147,22 +153,40 @@ func TestModNeedsASEQFileForDialogueThatStartsWithTheGame(t *testing.T) {
 }
 
 func TestModNeedsFaceGenFiles(t *testing.T) {
-	g := game.SkyrimSE
 	race := func(id uint32, flags int) esmtest.Node {
 		return esmtest.Record("RACE", id, sub("DATA", make([]byte, 32), flags))
 	}
-	npc := func(id uint32, name string, race int) esmtest.Node {
-		return named("NPC_", id, name, installtest.Basics(0, 1, 0), sub("RNAM", race))
+	for g, tints := range map[game.Game]string{
+		game.Skyrim:   "facegendata/facetint/Mod.esp/%08X.dds",
+		game.SkyrimSE: "facegendata/facetint/Mod.esp/%08X.dds",
+		game.Fallout4: "facecustomization/Mod.esp/%08X_d.dds",
+	} {
+		t.Run(g.String(), func(t *testing.T) {
+			basics := installtest.Basics(0, 1, 0)
+			if g == game.Fallout4 {
+				basics = sub("ACBS", make([]byte, 20))
+			}
+			npc := func(id uint32, name string, race int) esmtest.Node {
+				return named("NPC_", id, name, basics, sub("RNAM", race))
+			}
+			tint := "textures/actors/character/" + fmt.Sprintf(tints, 0x800)
+			mod := fixture.Files{
+				"Mod.esp": plugin(g,
+					top("NPC_", npc(own, "Built", 0x800), npc(own+1, "Dark", 0x800), npc(own+2, "Wolf", 0x801))),
+				"meshes/actors/character/facegendata/facegeom/mod.esp/00000800.nif": textured(g, tint), tint: texture,
+			}
+			data := fixture.Files{"Base.esm": master(g, top("RACE", race(0x800, 2), race(0x801, 0)))}
+			wantFindings(t, judge(t, g, data, mod).Findings,
+				"missing-file facegeom/Mod.esp/00000801.nif", "missing-file "+fmt.Sprintf(tints, 0x801))
+		})
 	}
-	const tint = "textures/actors/character/facegendata/facetint/mod.esp/00000800.dds"
-	mod := fixture.Files{
-		"Mod.esp": plugin(g,
-			top("NPC_", npc(own, "Built", 0x800), npc(own+1, "Dark", 0x800), npc(own+2, "Wolf", 0x801))),
-		"meshes/actors/character/facegendata/facegeom/mod.esp/00000800.nif": textured(g, tint), tint: texture,
-	}
-	data := fixture.Files{"Base.esm": master(g, top("RACE", race(0x800, 2), race(0x801, 0)))}
-	wantFindings(t, judge(t, g, data, mod).Findings,
-		"missing-file facegeom/Mod.esp/00000801.nif", "missing-file facetint/Mod.esp/00000801.dds")
+}
+
+func TestModSaysThatStarfieldsFacesAreNotSought(t *testing.T) {
+	g := game.Starfield
+	mod := fixture.Files{"Mod.esp": plugin(g, top("NPC_", named("NPC_", own, "Pilot")))}
+	wantFindings(t, judge(t, g, fixture.Files{"Base.esm": master(g)}, mod).Notes,
+		"not-judged the FaceGen files of 1 new actor", "esm-could-be-light Mod.esp")
 }
 
 func TestModFollowsMaterials(t *testing.T) {

@@ -34,6 +34,7 @@ type pluginCheck struct {
 	speaking        map[esm.FormID]bool // the quests that have a topic or a scene
 	oldRecords      int
 	newCells        int
+	newActors       int
 }
 
 func newPluginCheck(m *modCheck, info datadir.PluginInfo) *pluginCheck {
@@ -191,6 +192,8 @@ func (p *pluginCheck) gather(form esm.Form, record esm.Record, root schema.Value
 		p.gatherLines(form, root)
 	case form.Type == "CELL" && isNew:
 		p.newCells++
+	case form.Type == "NPC_" && isNew:
+		p.newActors++
 	}
 }
 
@@ -213,6 +216,10 @@ func (p *pluginCheck) reportBlind() {
 	if len(p.blindProperties) > 0 {
 		p.cannotJudgef(p.info.Path, "the properties that it sets in %s, for a script or a parent of it is absent "+
 			"or unreadable", some(distinct(p.blindProperties)))
+	}
+	if p.game == game.Starfield && p.newActors > 0 {
+		p.report.notef(p.info.Path, CodeNotJudged, "could not judge the FaceGen files of %s, for Starfield's are not "+
+			"sought", text.Count(p.newActors, "new actor"))
 	}
 	if len(p.noLayout) > 0 {
 		p.report.notef(p.info.Path, CodeNotJudged, "could not judge the links and files of records whose layout is "+
