@@ -58,6 +58,9 @@ func (a *app) check(command *cobra.Command, args []string, flags checkFlags) err
 	if flags.all && (flags.quiet || len(flags.install.opts.Mods) == 0) {
 		return usagef("--all needs --mod, and cannot go with --quiet")
 	}
+	if flags.quiet && a.json {
+		a.notef("warning: --quiet has no effect with --json, which lists every finding")
+	}
 	paths, absent := allExisting(args)
 	flags.install.share(&flags.opts)
 	if flags.install.named() {

@@ -32,13 +32,21 @@ func (a *app) printModReport(report *check.ModReport, hasGame bool, flags checkF
 		a.printFindings(firstOfEachKind(report.Findings), flags)
 	}
 	a.printTotals(&report.Report, flags)
-	named, missing := text.Count(report.Links, "file"), len(report.Missing)
+	a.linef("links: %s", linkTotals(report, hasGame))
+}
+
+func linkTotals(report *check.ModReport, hasGame bool) string {
+	totals := fmt.Sprintf("%s named, %d missing", text.Count(report.Links, "file"), len(report.Missing))
 	if hasGame && len(report.MaybeUnused) == 0 {
-		a.linef("links: %s named, %d missing, %d unused", named, missing, len(report.Unused))
-		return
+		totals += fmt.Sprintf(", %d unused", len(report.Unused))
+	} else {
+		totals += fmt.Sprintf("; not judged: %d not in the mod, %d perhaps unused",
+			len(report.NotInMod), len(report.MaybeUnused))
 	}
-	a.linef("links: %s named, %d missing; not judged: %d not in the mod, %d perhaps unused",
-		named, missing, len(report.NotInMod), len(report.MaybeUnused))
+	if report.Errors > 0 {
+		totals += "; what could not be read is not counted"
+	}
+	return totals
 }
 
 // printUnjudged lists the files of which the findings give only examples.

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/byrokit/byrokit/compare"
+	"github.com/byrokit/byrokit/format"
 	"github.com/byrokit/byrokit/internal/text"
 )
 
@@ -83,10 +84,13 @@ func (a *app) diff(ctx context.Context, args []string, opts compare.Options) err
 	} else {
 		a.printChanges(changes, paths[1], &totals)
 	}
-	if totals.Equal {
-		return nil
+	if !totals.Equal {
+		return errReported
 	}
-	return errReported
+	if len(format.Walk(paths[0])) == 0 {
+		a.notef("warning: %s and %s hold no file, so nothing was compared", paths[0], paths[1])
+	}
+	return nil
 }
 
 func (a *app) printChangesJSON(changes iter.Seq[compare.Change], totals *diffTotals) {
