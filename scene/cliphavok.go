@@ -18,7 +18,7 @@ import (
 
 // The warnings of [ClipsFromHavok].
 const (
-	WarnClipSkeleton diag.Code = "clip-skeleton" // some tracks are for bones that the Havok skeleton lacks
+	WarnClipSkeleton diag.Code = "clip-skeleton" // the clip seems to be for another Havok skeleton
 	WarnClipAdditive diag.Code = "clip-additive" // the clip holds differences, which are laid over the pose at rest
 )
 
@@ -81,10 +81,26 @@ func (b *clipBuilder) addHavok(h havokClip, name string) {
 		b.warnOnce(WarnClipSkeleton, "the Havok skeleton has no bone for %d of the %d tracks of %s, "+
 			"which may have been made for another", nameless, h.Tracks, name)
 	}
+	if h.TrackNames == nil && h.isForAnotherSkeleton() {
+		b.warnOnce(WarnClipSkeleton, "%s was made for the skeleton %q, and may move the wrong bones of %q",
+			name, b.decode(h.Binding.Skeleton), b.decode(h.skeleton.Name))
+	}
 	if h.Binding.Additive {
 		b.warnOnce(WarnClipAdditive, "%s is meant to be added to another animation; it is added to the rest pose", name)
 	}
 	b.Sequences = append(b.Sequences, clip)
+}
+
+// isForAnotherSkeleton reports whether the clip names a skeleton that is neither the one at hand nor a bone of it.
+// Exporters take that name from the root bone, and some add to it, as in "NPC Root [Root] Male".
+func (h havokClip) isForAnotherSkeleton() bool {
+	if h.skeleton == nil || h.Binding.Skeleton == "" {
+		return false
+	}
+	wanted := text.Fold(h.Binding.Skeleton)
+	fits := func(name string) bool { return name != "" && strings.HasPrefix(wanted, text.Fold(name)) }
+	boneFits := func(bone hkx.Bone) bool { return fits(bone.Name) }
+	return !fits(h.skeleton.Name) && !slices.ContainsFunc(h.skeleton.Bones, boneFits)
 }
 
 // bones returns the bone of each track, which has no name if there is none. The tracks' own names count before their

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"slices"
@@ -29,6 +30,7 @@ func havokSkeleton() *hkx.Skeleton {
 
 // havokSlide moves each of its tracks from 0 to 6 along X in two frames.
 func havokSlide(tracks int, clip hkxtest.Clip) []byte {
+	clip.Skeleton = cmp.Or(clip.Skeleton, havokBones[0].Name)
 	for _, x := range []float32{0, 3, 6} {
 		clip.Frames = append(clip.Frames, slices.Repeat([]hkxtest.Key{{Translation: mgl32.Vec3{0: x}}}, tracks))
 	}
@@ -49,6 +51,16 @@ func TestHavokTracksFindTheirBones(t *testing.T) {
 		"by name": {
 			havokSlide(2, hkxtest.Clip{TrackNames: []string{"SPINE", "Tail"}}), havokSkeleton(),
 			[]string{"SPINE", "Tail"}, "",
+		},
+		"another skeleton": {
+			havokSlide(1, hkxtest.Clip{Skeleton: "Root"}), havokSkeleton(), []string{"Hip"}, WarnClipSkeleton,
+		},
+		"a variant of the skeleton": {
+			havokSlide(1, hkxtest.Clip{Skeleton: "HIP Male"}), havokSkeleton(), []string{"Hip"}, "",
+		},
+		"another skeleton, by name": {
+			havokSlide(1, hkxtest.Clip{Skeleton: "Root", TrackNames: []string{"Spine"}}), havokSkeleton(),
+			[]string{"Spine"}, "",
 		},
 		"foreign names": {
 			havokSlide(1, hkxtest.Clip{TrackNames: []string{"Track0"}}), havokSkeleton(), []string{"Hip"}, "",

@@ -2,6 +2,7 @@
 package hkxtest
 
 import (
+	"cmp"
 	"encoding/binary"
 	"math"
 
@@ -36,6 +37,7 @@ type Key struct {
 type Clip struct {
 	Frames      [][]Key // each has one key for each track
 	TrackNames  []string
+	Skeleton    string  // that the binding names; "" means "Root"
 	Bones       []int16 // of the binding
 	Additive    bool
 	Annotations []Annotation
@@ -115,7 +117,7 @@ func (w *writer) clip(c *Clip) {
 	})
 	w.object("hkaAnimationBinding", func() {
 		w.base()
-		w.text("Root")
+		w.text(cmp.Or(c.Skeleton, "Root"))
 		w.global = append(w.global, w.pointer(), dataSection, animation)
 		w.array(len(c.Bones), func(i int) { w.put(c.Bones[i]) })
 		w.emptyArrays(1)
