@@ -56,7 +56,7 @@ func replay(results string) (*trace.Comparison, error) {
 
 // judgeTrace replays a trace and compares each result. Results that cannot be parsed are one difference.
 func judgeTrace(line facts.Facts) comparer {
-	theirs, ours := objectOf(line), object{}
+	theirs, ours := objectOf(line), object{"format": string(traceFormat)}
 	markPart(ours, ECS)
 	if theirs[failuresKey] != nil {
 		return compare(line.File(), ours, theirs)
