@@ -121,7 +121,7 @@ func viewHavok(head assetHead, file *hkx.File, page codepage.CodePage) havokView
 }
 
 func (a *app) printHavok(view havokView) {
-	a.linef("%s: Havok packfile, %s, %d-bit", view.File, view.Havok, 8*view.PointerSize)
+	a.linef("%s: Havok packfile, %s, %d-bit", view.title(), view.Havok, 8*view.PointerSize)
 	classes := newTable("objects", "class")
 	for _, class := range slices.Sorted(maps.Keys(view.Classes)) {
 		classes.add(view.Classes[class], class)
@@ -170,7 +170,7 @@ func (a *app) dumpFrame(head assetHead, file *hkx.File, frame int, page codepage
 }
 
 func (a *app) printFrame(view frameView) {
-	a.linef("%s: frame %d, at %.4g s", view.File, view.Frame, view.Time)
+	a.linef("%s: frame %d, at %.4g s", view.title(), view.Frame, view.Time)
 	tracks := newTable("track", "bone", "translation", "rotation (x y z w)", "scale", "name")
 	for i, t := range view.Pose {
 		tracks.add(i, t.Bone, fmt.Sprintf("%8.3f", t.Translation), fmt.Sprintf("%7.4f", t.Rotation),

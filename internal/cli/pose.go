@@ -129,6 +129,10 @@ func (a *app) rigged(model *scene.Model, in *format.File, flags *exportFlags, fi
 			model = skeleton.WithClips(model.Clips)
 		default:
 			model = scene.Assemble(model.Name, skeleton, model)
+			if hkx.Sniff(data) != "" && hasWarning(model, scene.WarnMissingBone) {
+				a.notef("a Havok skeleton has only the bones that clips move, so an animation can tear the mesh; " +
+					"name the skeleton's .nif, with the .hkx beside it")
+			}
 		}
 		return err
 	})
@@ -229,9 +233,25 @@ func (a *app) posedMesh(
 	}
 	bare := !slices.ContainsFunc(model.Nodes, func(n scene.Node) bool { return n.Mesh != nil })
 	if picture && (flags.pose.given() || havok) && (bare || onlyHidden(model)) {
-		model = model.WithBoneShapes()
+		return model.WithBoneShapes(), nil
+	}
+	if picture && bare && isSkeleton(model) {
+		a.notef("the mesh has no shapes, so its nodes are drawn as bones")
+		return model.WithBoneShapes(), nil
 	}
 	return model, nil
+}
+
+// isSkeleton tells whether a model without shapes is made of bones. A light or an effect has only a few nodes, and a
+// Starfield mesh whose geometry is missing has shapes that were left out.
+func isSkeleton(model *scene.Model) bool {
+	const fewestBones = 8
+	bones := len(model.WithBoneShapes().Nodes) - len(model.Nodes)
+	return bones >= fewestBones && !hasWarning(model, scene.WarnExternalGeometry)
+}
+
+func hasWarning(model *scene.Model, code diag.Code) bool {
+	return slices.ContainsFunc(model.Warnings, func(w diag.Warning) bool { return w.Code == code })
 }
 
 // noteLackOfSkeleton says so if a skinned mesh would look better on a skeleton.
@@ -243,8 +263,7 @@ func (a *app) noteLackOfSkeleton(model *scene.Model) {
 			onlyNamed = onlyNamed || model.Nodes[node.Skin.Bones[0].Node].Block < 0
 		}
 	}
-	unbound := slices.ContainsFunc(model.Warnings, func(w diag.Warning) bool { return w.Code == scene.WarnClipUnbound })
-	if skinned && unbound {
+	if skinned && hasWarning(model, scene.WarnClipUnbound) {
 		a.notef("a mesh without its whole skeleton is torn apart by an animation; name one with --skeleton")
 	} else if onlyNamed {
 		a.notef("the mesh only names its bones, so it may lie on its side; name a skeleton with --skeleton")

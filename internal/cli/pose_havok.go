@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -45,9 +44,11 @@ func (s clipSource) parse(data []byte) (clips scene.Clips, skeleton *hkx.Skeleto
 		CodePage: s.page, Name: strings.TrimSuffix(base, path.Ext(base)), Skeleton: skeleton,
 	})
 	switch {
+	case errors.Is(err, scene.ErrNeedsSkeleton) && s.skeleton == "":
+		err = fmt.Errorf(`%w, and no "character assets" folder above the clip has it; name it with --skeleton`, err)
 	case errors.Is(err, scene.ErrNeedsSkeleton):
 		err = fmt.Errorf(`%w, and no skeleton.hkx lies beside %s or in a "character assets" folder above the clip, `+
-			"on disk or in the install", err, cmp.Or(s.skeleton, "a --skeleton"))
+			"on disk or in the install", err, s.skeleton)
 	case err == nil && len(clips.Sequences)+len(clips.Ambient) == 0:
 		err = errors.New("it holds no animation")
 	}
