@@ -49,8 +49,12 @@ func ClipsFromHavok(f *hkx.File, opts ClipOptions) (Clips, error) {
 		return Clips{}, ErrNeedsSkeleton
 	}
 	b := &clipBuilder{encoding: opts.CodePage, budget: maxClipBytes, warned: map[diag.Code]bool{}}
-	b.Warnings = slices.Clone(f.Warnings)
-	b.addHavok(h, cmp.Or(opts.Name, "Havok"))
+	name := cmp.Or(opts.Name, "Havok")
+	// These warnings will stand among a mesh's, so each says which file its offset is in.
+	for _, w := range f.Warnings {
+		b.Warnings = append(b.Warnings, diag.Warnf(w.Code, w.Offset, "in the clip %s: %s", name, w.Message))
+	}
+	b.addHavok(h, name)
 	return b.Clips, nil
 }
 

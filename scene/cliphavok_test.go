@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -98,6 +99,15 @@ func TestAnAdditiveClipIsAddedToTheRestPose(t *testing.T) {
 	if place.Sub(mgl32.Vec3{6, 0, 10}).Len() > 1e-4 || turn.Dot(havokBones[2].Rest.Rotation) < 0.9999 ||
 		clips.Warnings[0].Code != WarnClipAdditive {
 		t.Errorf("got %v, %v and %v", place, turn, clips.Warnings)
+	}
+}
+
+func TestAHavokFilesWarningsNameTheClip(t *testing.T) {
+	sound := havokSlide(1, hkxtest.Clip{})
+	clips := fixture.Must(ParseClips(append(sound, 1), ClipOptions{Name: "Slide", Skeleton: havokSkeleton()}))
+	if len(clips.Warnings) != 1 || !strings.HasPrefix(clips.Warnings[0].Message, "in the clip Slide: ") ||
+		clips.Warnings[0].Offset != int64(len(sound)) {
+		t.Errorf("got %v", clips.Warnings)
 	}
 }
 
