@@ -24,6 +24,7 @@ import (
 const (
 	WarnSaves        diag.Code = "compact-saves"         // saved games know the records by their old IDs
 	WarnScripts      diag.Code = "compact-scripts"       // scripts and settings may name old IDs
+	WarnScriptNumber diag.Code = "compact-script-number" // a script's property holds an old ID as a plain number
 	WarnNewCells     diag.Code = "compact-new-cells"     // a light plugin's own cells are fragile
 	WarnDanglingLink diag.Code = "compact-dangling-link" // a link leads to an ID that no record has
 	WarnInactive     diag.Code = "compact-inactive"      // a dependent is not active, so its archives are not read
@@ -79,7 +80,8 @@ func Compact(ctx context.Context, install *datadir.Install, plugin, output strin
 		Plan: s.newPlan(),
 	}
 	for _, step := range []func(context.Context) error{
-		c.checkSubject, c.readMembers, c.chooseIDs, c.rewriteMembers, c.copyFiles, c.warn, c.checkInstall,
+		c.checkSubject, c.readMembers, c.chooseIDs, c.warnOfScriptNumbers, c.rewriteMembers, c.copyFiles, c.warn,
+		c.checkInstall,
 	} {
 		err = step(ctx)
 		if err != nil {

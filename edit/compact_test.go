@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/edit"
 	"github.com/byrokit/byrokit/esm"
 	"github.com/byrokit/byrokit/esm/document"
@@ -325,6 +326,39 @@ func TestCompactingKeepsTheTargetOfEveryLink(t *testing.T) {
 		}
 		if _, again := compactMod(t, g, files); len(again) != 1 || !bytes.Equal(again["Mod.esp"], files["Mod.esp"]) {
 			t.Errorf("seed %d: compacting again changes something", seed)
+		}
+	}
+}
+
+func TestCompactWarnsOfOldIDsInScriptNumbers(t *testing.T) {
+	const moves, stays = own | 0x5000, own | 0x800
+	scripted := func(name string, id uint32, value string) []byte {
+		masters := "{file: Base.esm}"
+		if name != "Mod.esp" {
+			masters += ", {file: Mod.esp}"
+		}
+		text := fmt.Sprintf(`{byrokit_plugin: 1, game: fo4, name: %s, header: {fields: {masters: [%s]}}, records: [
+			{type: KYWD, key: "005000:Mod.esp"}, {type: KYWD, key: "000800:Mod.esp"},
+			{type: MISC, key: "000801:%[1]s", fields: {editor_id: Pan, papyrus: {version: 6, object_format: 2,
+			 scripts: [{name: S, properties: [%[3]s]}]}}}]}`, name, masters, fmt.Sprintf(value, id))
+		return fixture.Must(fixture.Must(document.ParseYAML(t.Context(), []byte(text))).Bytes())
+	}
+	isAboutNumbers := func(w diag.Warning) bool { return w.Code == edit.WarnScriptNumber }
+	for _, value := range []string{
+		"{name: Topic, type: int, value: %d}",
+		"{name: Topic, type: int-array, value: 7 %d}",
+		"{name: All, type: struct-array, value: [[{name: Topic, type: int, value: %d}]]}",
+	} {
+		report, _ := compactMod(t, game.Fallout4, fixture.Files{"Mod.esp": scripted("Mod.esp", stays, value)})
+		if slices.ContainsFunc(report.Warnings, isAboutNumbers) {
+			t.Errorf("%s: %v", value, report.Warnings)
+		}
+		report, _ = compactMod(t, game.Fallout4, fixture.Files{
+			"Mod.esp": scripted("Mod.esp", moves, value), "Patch.esp": scripted("Patch.esp", moves, value),
+		})
+		for _, name := range []string{"Mod.esp", "Patch.esp"} {
+			wantWarning(t, report.Warnings, edit.WarnScriptNumber,
+				"Topic of MISC Pan 000801:"+name+", where 16797696 was 005000:Mod.esp and that is now 000802:Mod.esp")
 		}
 	}
 }
