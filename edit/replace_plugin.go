@@ -15,9 +15,10 @@ import (
 // no longer opens. Oblivion's icons lie below a folder of menus, say, and a creature's parts beside its skeleton.
 // The tree marks no asset there, since the field alone does not lead to a file.
 var unrootedPaths = []string{
-	"animation_file", "animation_folders", "animations", "body_models", "color_mapping", "face_texture_folder",
-	"female_icon", "graph", "icon", "leaf_texture", "map_image", "old_noise_textures", "old_path",
-	"region_editor_image", "rig", "ring_material", "small_icon", "special_animations", "texture", "wrinkle_map",
+	"animation_file", "animation_folders", "animations", "body_models", "color_mapping", "death_pose",
+	"face_texture_folder", "female_icon", "graph", "icon", "leaf_texture", "map_image", "old_noise_textures",
+	"old_path", "program", "ragdoll_template", "region_editor_image", "responses", "rig", "ring_material", "small_icon",
+	"special_animations", "texture", "wrinkle_map",
 }
 
 func unrootedKind(path field.Path, f field.Field) field.Asset {

@@ -95,6 +95,21 @@ func TestReplaceReachesPathsThatBeginInOtherFolders(t *testing.T) {
 	wantReplaced(t, game.Oblivion, filesWith("old"), "textures/old/", "textures/new/", nil)
 }
 
+func TestReplaceReachesRagdollsAndPrograms(t *testing.T) {
+	for _, c := range []struct {
+		game                  game.Game
+		recordType, signature string
+	}{
+		{game.FalloutNV, "ARMO", "BMCT"}, {game.Fallout3, "RGDL", "ANAM"}, {game.Fallout4, "NOTE", "PNAM"},
+	} {
+		filesWith := func(folder string) fixture.Files {
+			record := named(c.recordType, 0x800, "Thing", et.Text(c.signature, folder+`\file`))
+			return fixture.Files{"Mod.esp": et.Plugin{Game: c.game}.Bytes(et.Top(c.recordType, record))}
+		}
+		wantReplaced(t, c.game, filesWith("old"), "old/", "renamed/", filesWith("renamed"))
+	}
+}
+
 func TestReplaceKeepsWhatFollowsTheFooterOfAMesh(t *testing.T) {
 	const leftOver = `textures\old\b.dds`
 	wantReplaced(t, game.SkyrimSE, fixture.Files{"a.nif": append(meshWith("old.dds"), leftOver...)}, "old", "new",
