@@ -178,8 +178,16 @@ func (s *scanner) syntaxError(err error) error {
 		return fmt.Errorf("it is not valid YAML: %s", strings.TrimPrefix(err.Error(), "yaml: "))
 	}
 	number, _ := strconv.Atoi(found[1]) // the pattern has only digits
-	return fmt.Errorf("line %d: it is not valid YAML from here on: %s; indent with spaces, and put quotes around "+
-		"text that has a colon", s.line(number), err.Error()[len(found[0]):])
+	fault := err.Error()[len(found[0]):]
+	return fmt.Errorf("line %d: it is not valid YAML from here on: %s; %s", s.line(number), fault, adviceFor(fault))
+}
+
+// adviceFor names the likeliest cure for a fault that the YAML library has found.
+func adviceFor(fault string) string {
+	if strings.Contains(fault, "escape") || strings.Contains(fault, "hexdecimal") { // the library's spelling
+		return "between double quotes a backslash begins an escape, so leave the quotes out or write each backslash twice"
+	}
+	return "indent with spaces, and put quotes around text that has a colon"
 }
 
 // draft converts a node. aliasLine is the line of the alias through which it was reached, or 0.

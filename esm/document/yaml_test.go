@@ -23,6 +23,7 @@ import (
 	"github.com/byrokit/byrokit/esm/document"
 	"github.com/byrokit/byrokit/game"
 	et "github.com/byrokit/byrokit/internal/testkit/esmtest"
+	"github.com/byrokit/byrokit/internal/testkit/fixture"
 )
 
 var wholeCorpus = flag.Bool("whole", false, "take the large plugins of the corpus through text too")
@@ -328,6 +329,11 @@ func TestMistakesGetTheLineTheFieldAndWhatIsAllowed(t *testing.T) {
 		{fields + "    name: a: b\n", "line 8: it is not valid YAML"},
 		{fields + "\tname: a\n", "line 8: .*indent with spaces"},
 		{fields + "    name:\u00a0a\n    model: {}\n", "line 8: .*no-break space"},
+		{fields + `    model: {path: "armor\new.nif"}`, "line 8: model.path: .*control character.*backslash twice"},
+		{fields + `    model: {path: "armor\Iron.nif"}`, "line 8: .*backslash twice"},
+		{fields + `    model: {path: "armor\unique.nif"}`, "line 8: .*backslash twice"},
+		{strings.Replace(fields, "records:", "header: {flags: localized}\nrecords:", 1) + "    name: Pan\n",
+			"line 9: name: .*localised.*string tables"},
 		{misc + "  flags: deletd\n", `line 7: flags: .*allowed: .*did you mean "deleted"`},
 		{misc + "  name: Pan\n", `line 7: "name" is not a part of a record \(allowed: type, key`},
 		{misc + misc[len(front):], "line 8: key: the record in line 5 .* 000801:Mod.esp"},
@@ -346,6 +352,20 @@ func TestMistakesGetTheLineTheFieldAndWhatIsAllowed(t *testing.T) {
 			t.Errorf("%q gives %v, not %s", c[0], err, c[1])
 		}
 	}
+}
+
+func TestYAMLsOwnWordsForFloatsAreRead(t *testing.T) {
+	for word, want := range map[string]string{".inf": "+Inf", "-.Inf": "-Inf", ".NaN": "NaN"} {
+		plugin := built(t, front+"- {type: MISC, key: 000800:Mod.esp, fields: {data: {weight: "+word+"}}}\n")
+		got, _ := fixture.Must(plugin.Find("000800:Mod.esp")).Get("data.weight")
+		if got != want {
+			t.Errorf("%s is read as %s", word, got)
+		}
+	}
+}
+
+func TestAPathWithALineEndSurvivesText(t *testing.T) {
+	wantTrip(t, et.Plugin{}.Bytes(et.Top("STAT", et.Record("STAT", 0x800, et.Text("MODL", "a.nif\r\n")))), asMod)
 }
 
 func TestLinesAreRightInEveryPiece(t *testing.T) {

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -16,10 +17,17 @@ import (
 
 // This file turns the text of a draft's scalar into the bytes of a leaf.
 
+// escapedControls are what a backslash and the first letter of a folder's name turn into between double quotes.
+const escapedControls = "\a\b\t\n\v\f\r\x1b"
+
 // appendLeaf appends a leaf without its prefix.
 func (c *Context) appendLeaf(out []byte, n *node, text string) ([]byte, error) {
 	switch n.kind {
 	case kindText:
+		if n.file != "" && strings.ContainsAny(text, escapedControls) {
+			return nil, fmt.Errorf("the path %.60q has a control character; between double quotes a backslash "+
+				"begins an escape, so leave the quotes out or write each backslash twice", text)
+		}
 		return c.appendText(out, n, text)
 	case kindBytes:
 		return appendBytes(out, n, text)
@@ -91,12 +99,19 @@ func (c *Context) parseNumber(n *node, text string) (uint64, error) {
 	case n.names != nil:
 		return parseEnum(n, text)
 	}
-	return parseInteger(n.stored, text)
+	bits, err := parseInteger(n.stored, text)
+	if err != nil && n.table != nil {
+		err = fmt.Errorf("%w; the plugin is localised, so this is the number of a text in its string tables", err)
+	}
+	return bits, err
 }
+
+// yamlFloats gives YAML's own words for the floats that are not finite as package strconv spells them.
+var yamlFloats = map[string]string{".inf": "+Inf", "+.inf": "+Inf", "-.inf": "-Inf", ".nan": "NaN"}
 
 func parseFloat(stored field.Type, text string) (uint64, error) {
 	width := 8 * stored.Width()
-	value, err := strconv.ParseFloat(text, width)
+	value, err := strconv.ParseFloat(cmp.Or(yamlFloats[strings.ToLower(text)], text), width)
 	switch {
 	case err != nil:
 		return 0, fmt.Errorf("%.40q is not a %d-bit number such as 1.5 or -2e3", text, width)
