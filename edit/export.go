@@ -4,16 +4,22 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"path/filepath"
 
 	"github.com/byrokit/byrokit/diag"
 	"github.com/byrokit/byrokit/esm"
 	"github.com/byrokit/byrokit/esm/document"
 	"github.com/byrokit/byrokit/esm/schema"
 	"github.com/byrokit/byrokit/game"
+	"github.com/byrokit/byrokit/internal/modrules"
+	"github.com/byrokit/byrokit/internal/text"
 )
 
 // WarnStaleOffsets says that a worldspace's table of where its cells lie in the file does not lead to them.
 const WarnStaleOffsets diag.Code = "edit-stale-offsets"
+
+// WarnLightRange says that a light plugin was built with new records whose IDs a light plugin cannot have.
+const WarnLightRange diag.Code = "edit-light-range"
 
 // ExportOptions says how [ExportPlugin] reads a plugin, and what it makes of it.
 type ExportOptions struct {
@@ -72,12 +78,12 @@ func (o ExportOptions) read(ctx context.Context, data []byte) (*document.Documen
 }
 
 func (e *PluginExport) addText(ctx context.Context, path string, plugin *document.Document) error {
-	text, err := plugin.YAML(ctx)
+	data, err := plugin.YAML(ctx)
 	if err != nil {
 		return err
 	}
-	return e.add(path, text, func(text []byte) error {
-		again, err := document.ParseYAML(ctx, text)
+	return e.add(path, data, func(data []byte) error {
+		again, err := document.ParseYAML(ctx, data)
 		if err != nil {
 			return err
 		}
@@ -100,7 +106,32 @@ func (e *PluginExport) addBuilt(path string, plugin *document.Document) error {
 	if err != nil {
 		return err
 	}
-	return e.checkCellOffsets(data, plugin.Decoder())
+	file, err := esm.NewFile(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return err
+	}
+	e.checkLightRange(filepath.Base(path), &file.Header, plugin)
+	return e.checkCellOffsets(file, data, plugin.Decoder())
+}
+
+// checkLightRange warns of new records that do not fit, if the plugin is light by its flag or by its file's name.
+func (e *PluginExport) checkLightRange(name string, header *esm.Header, plugin *document.Document) {
+	if header.Kind(e.Game, name).Scale != game.Light {
+		return
+	}
+	light := modrules.LightRange(e.Game, header)
+	var outside []*document.Record
+	for record := range plugin.Records() {
+		key := record.Key()
+		if key.Plugin == e.Plugin && !light.Has(key.Object) {
+			outside = append(outside, record)
+		}
+	}
+	if len(outside) > 0 {
+		e.Warnings = append(e.Warnings, diag.Warnf(WarnLightRange, diag.NoOffset,
+			"%s is light, and has %s outside the IDs %03X to %03X, such as %s; change the keys, or compact the plugin",
+			name, text.Count(len(outside), "new record"), light.First, light.Last, recordOf(outside[0])))
+	}
 }
 
 func (e *PluginExport) addCopy(ctx context.Context, path string, plugin *document.Document, original []byte) error {
@@ -121,11 +152,7 @@ func (e *PluginExport) addCopy(ctx context.Context, path string, plugin *documen
 
 // checkCellOffsets warns of each table of offsets that misses its cells. A text keeps such a table like any other
 // field, but an edit moves the cells, and so does compressing them again.
-func (e *PluginExport) checkCellOffsets(data []byte, decoder *esm.Decoder) error {
-	file, err := esm.NewFile(bytes.NewReader(data), int64(len(data)))
-	if err != nil {
-		return err
-	}
+func (e *PluginExport) checkCellOffsets(file *esm.File, data []byte, decoder *esm.Decoder) error {
 	var decoded schema.Record
 	walker := file.Walk()
 	for walker.Next() {

@@ -1,6 +1,7 @@
 package edit_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/byrokit/byrokit/edit"
@@ -18,6 +19,29 @@ func TestStaleCellOffsetsGetAWarning(t *testing.T) {
 		}
 		if len(result.Warnings) != warnings {
 			t.Errorf("%s: %v", offsets, result.Warnings)
+		}
+	}
+}
+
+func TestIDsThatALightPluginCannotHaveGetAWarning(t *testing.T) {
+	for _, c := range []struct {
+		flags, key, output string
+		warnings           int
+	}{
+		{"light", "001800:A.esp", "A.esp", 1},
+		{"none", "001800:A.esp", "A.esl", 1},
+		{"none", "001800:A.esp", "A.esp", 0},
+		{"light", "000FFF:A.esp", "A.esp", 0},
+		{"light", "001800:Base.esm", "A.esp", 0},
+	} {
+		text := fmt.Sprintf(`{byrokit_plugin: 1, game: sse, name: A.esp,
+			header: {flags: %s, fields: {masters: [{file: Base.esm}]}}, records: [{type: KYWD, key: %q}]}`, c.flags, c.key)
+		result, err := edit.ExportPlugin(t.Context(), []byte(text), edit.ExportOptions{FromText: true, Output: c.output})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if len(result.Warnings) != c.warnings {
+			t.Errorf("%v: %v", c, result.Warnings)
 		}
 	}
 }
