@@ -165,19 +165,27 @@ func TestCorpusPluginsAreRebuiltFromTheirFields(t *testing.T) {
 	wantTypesInManual(t, seen)
 }
 
-// wantTypesInManual holds the manual's table of the types that were and were not seen in real files to the corpus.
-func wantTypesInManual(t *testing.T, seen map[game.Game]map[string]bool) {
+// wantTypesInManual requires the manual's table to list each type with a layout once, and as seen in real files if
+// the corpus has it.
+func wantTypesInManual(t *testing.T, inCorpus map[game.Game]map[string]bool) {
 	t.Helper()
 	page := string(must(os.ReadFile(filepath.Join(corpus.Repository(t), "docs", "plugins.md"))))
+	_, table, _ := strings.Cut(page, "| Seen in real files |")
 	for _, g := range game.All() {
-		byWhetherSeen := map[bool][]string{}
-		for _, recordType := range schema.Types(g) {
-			byWhetherSeen[seen[g][recordType]] = append(byWhetherSeen[seen[g][recordType]], recordType)
+		if g == game.Fallout76 {
+			continue
 		}
-		line := fmt.Sprintf("| %s | %s | %s |", g.Title(),
-			strings.Join(byWhetherSeen[true], " "), strings.Join(byWhetherSeen[false], " "))
-		if g != game.Fallout76 && !strings.Contains(page, line) {
-			t.Errorf("docs/plugins.md lacks the line\n%s", line)
+		_, row, _ := strings.Cut(table, "| "+g.Title()+" |")
+		row, _, _ = strings.Cut(row, "|\n")
+		seen, unseen, _ := strings.Cut(row, "|")
+		listed := slices.Sorted(strings.FieldsSeq(seen + unseen))
+		if !slices.Equal(listed, schema.Types(g)) {
+			t.Errorf("for %s the manual lists %v, not %v", g.Title(), listed, schema.Types(g))
+		}
+		for recordType := range strings.FieldsSeq(unseen) {
+			if inCorpus[g][recordType] {
+				t.Errorf("the corpus has %s's %s, which the manual lists as not seen", g.Title(), recordType)
+			}
 		}
 	}
 }
