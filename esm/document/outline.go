@@ -104,10 +104,10 @@ func (o *outline) depthOfGroup(group *Group) int {
 // depthOfRecord returns how many of the open groups lie around a record with some fields.
 func (o *outline) depthOfRecord(r *Record, fields *schema.Draft) int {
 	switch {
-	case r.Type == "CELL":
-		return o.depthOfCell(r, fields)
 	case !hasLayout(o.game, r.Type):
 		return nowhere
+	case r.Type == "CELL":
+		return o.depthOfCell(r, fields)
 	}
 	persistent := r.Flags&esm.FlagPersistent != 0
 	parent := parentType(o.game, r.Type)
