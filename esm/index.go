@@ -87,14 +87,6 @@ func (x *index) formAt(at position) Form {
 	return c.form(i)
 }
 
-// section is a run of a plugin's top groups, which one goroutine indexes.
-type section struct {
-	plugin     *Plugin
-	start, end int64
-	chunks     []*chunk
-	err        error
-}
-
 func (o *LoadOrder) buildIndex(ctx context.Context) error {
 	var sections []section
 	for _, p := range o.plugins {
@@ -131,25 +123,6 @@ func (o *LoadOrder) buildIndex(ctx context.Context) error {
 	return nil
 }
 
-// sections splits a plugin between its top groups. A fault is left for the walk of the last section to meet.
-func (p *Plugin) sections() []section {
-	const least, mostTopGroups = 1 << 20, 1024
-	if p.StandIn() || p.Slot.Index == NoSlot {
-		return nil
-	}
-	var list []section
-	w := p.File.Walk()
-	w.ahead = 0
-	start := w.next
-	for n := 0; n < mostTopGroups && w.end-start > least && w.Next(); n++ {
-		w.SkipGroup()
-		if w.next-start >= least {
-			list, start = append(list, section{plugin: p, start: start, end: w.next}), w.next
-		}
-	}
-	return append(list, section{plugin: p, start: start, end: w.end})
-}
-
 // indexer holds one goroutine's scratch space.
 type indexer struct {
 	total   *atomic.Int64
@@ -159,12 +132,15 @@ type indexer struct {
 }
 
 func (x *indexer) read(ctx context.Context, s *section) error {
-	w := s.plugin.File.walkRange(s.start, s.end)
+	w := s.walk()
 	w.reader.buf = x.buf[:0]
 	defer func() { x.buf = w.reader.buf }()
 	x.entries, x.spans = x.entries[:0], x.spans[:0]
 	var places [maxDepth + 1]place // by depth
-	for w.Next() {
+	for depth, parent := range s.parents {
+		places[depth+1] = places[depth].enter(parent, s.plugin)
+	}
+	for s.advance(w) {
 		depth := len(w.parents)
 		if w.inGroup {
 			places[depth+1] = places[depth].enter(w.group, s.plugin)
@@ -236,17 +212,17 @@ func (o *LoadOrder) sortByID(ctx context.Context) error {
 	if total > worthDealing {
 		shift = 14
 	}
-	next := make([]uint32, 1<<(32-shift)+1)
+	next := make([]uint32, 1<<(32-shift)) // first the size of each bucket, and then where its next record goes
 	for _, c := range o.chunks {
 		for i := range c.entries {
-			next[c.entries[i].id>>shift+1]++
+			next[c.entries[i].id>>shift]++
 		}
 	}
 	starts := []uint32{0}
-	for i := 1; i < len(next); i++ {
-		next[i] += next[i-1]
-		if next[i] != next[i-1] {
-			starts = append(starts, next[i])
+	for bucket, size := range next {
+		if size > 0 { // most are empty, and take no memory until they are written
+			next[bucket] = starts[len(starts)-1]
+			starts = append(starts, next[bucket]+size)
 		}
 	}
 	o.byID = make([]keyed, total)

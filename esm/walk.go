@@ -95,7 +95,7 @@ type Walker struct {
 // Walk returns a walker that stands before the first group.
 func (f *File) Walk() *Walker { return f.walkRange(f.Header.end, f.size) }
 
-// walkRange walks the bytes from start to end, neither of which is inside a group.
+// walkRange walks the bytes from start to end. If they lie inside groups, the caller sets the walker's parents.
 func (f *File) walkRange(start, end int64) *Walker {
 	return &Walker{reader: f.reader(), next: start, end: end, ahead: int(min(largeRead, end-start))}
 }

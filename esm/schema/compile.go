@@ -102,6 +102,9 @@ func (c *compiler) flatten(sources members, outer condition) members {
 		if outer != nil {
 			member.when(outer)
 		}
+		if member.make != nil {
+			member.members = members{member.make()}
+		}
 		if member.kind == kindInline {
 			flat = append(flat, c.flatten(member.members, member.condition)...)
 		} else {

@@ -33,6 +33,7 @@ type node struct {
 	members   []*node // the members of a struct or group, the alternatives of a choice, or the one item of a list
 	games     games
 	condition condition
+	make      func() *node // gives the one member of an inline node, for a game that has it
 
 	stored     field.Type // of a number
 	size       int        // in bytes, or rest

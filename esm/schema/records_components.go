@@ -3,7 +3,9 @@ package schema
 // This file holds Starfield's components: parts that a record of any type can have. BFCB names a component's kind,
 // which decides what signatures such as DATA and BNAM mean until BFCE.
 
-func components() *node {
+func components() *node { return onlyIn(starfield, componentList) }
+
+func componentList() *node {
 	return repeat("components", group("component",
 		sub("BFCB", text("kind")),
 		objectComponents(),
@@ -15,7 +17,7 @@ func components() *node {
 		perkActivities(),
 		contentPlacementComponent(),
 		closer("BFCE", "end"),
-	)).in(starfield)
+	))
 }
 
 // ofKind keeps members for one kind of component.

@@ -62,6 +62,13 @@ func (n *node) inAnyOrder() *node {
 // inline puts several members where it stands, so that they can share a function, a game or a condition.
 func inline(parts ...*node) *node { return newNode(kindInline, "", parts...) }
 
+// onlyIn is part().in(only) for a part so large that other games should not pay for making it.
+func onlyIn(only games, part func() *node) *node {
+	n := inline().in(only)
+	n.make = part
+	return n
+}
+
 // headerFlags names the bits of the record's header that are particular to its type, as [node.flags] does.
 func headerFlags(list string) *node { return newNode(kindHeaderFlags, "").flags(list) }
 
