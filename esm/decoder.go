@@ -234,7 +234,7 @@ func (d *Decoder) Labelled(label func(FormKey) string) *Decoder {
 	return &labelled
 }
 
-func (h RecordHeader) schemaHeader() schema.Header {
+func (h *RecordHeader) schemaHeader() schema.Header {
 	return schema.Header{Type: string(h.Type), Version: h.Version, Flags: uint32(h.Flags)}
 }
 

@@ -46,7 +46,7 @@ func (f *File) Verify(ctx context.Context, options VerifyOptions) (Contents, err
 	v.found.text.page = options.CodePage
 	v.indexed = len(f.Header.Games()) > 0 && !decoder.Game().Plugins().MastersByScale
 	header := v.newWorker()
-	header.check(RecordHeader{Type: "TES4", Flags: f.Header.Flags, Version: f.Header.FormVersion,
+	header.check(&RecordHeader{Type: "TES4", Flags: f.Header.Flags, Version: f.Header.FormVersion,
 		Size: uint32(f.Header.end) - uint32(f.Header.headerSize)})
 	header.found.subrecords = 0
 	v.found.merge(&header.found)
@@ -130,7 +130,7 @@ func (v *verifier) work(ctx context.Context) {
 			break
 		}
 		for i := 0; i < len(batch) && w.found.fault == nil; i++ {
-			w.check(batch[i])
+			w.check(&batch[i])
 		}
 	}
 	v.mutex.Lock()
@@ -142,7 +142,7 @@ func (v *verifier) work(ctx context.Context) {
 var largeRecords sync.Mutex
 
 // check reads and decodes one record. One that is too large to share memory with others waits its turn.
-func (w *verifyWorker) check(h RecordHeader) {
+func (w *verifyWorker) check(h *RecordHeader) {
 	err := w.decode(h, &w.reader, &w.decoded)
 	if err != nil && errors.Is(err, errors.ErrUnsupported) {
 		largeRecords.Lock()
@@ -155,14 +155,15 @@ func (w *verifyWorker) check(h RecordHeader) {
 	}
 }
 
-func (w *verifyWorker) decode(h RecordHeader, reader *recordReader, decoded *schema.Record) error {
-	record := Record{RecordHeader: h}
+func (w *verifyWorker) decode(h *RecordHeader, reader *recordReader, decoded *schema.Record) error {
+	var record Record
+	record.RecordHeader = *h // a literal would be copied twice, which shows in a large master
 	err := reader.load(&record, 0)
 	if err != nil {
 		return err
 	}
 	w.found.subrecords += reader.subrecords
-	w.decoder.Decode(record, decoded)
+	decoded.Decode(&w.decoder.context, h.schemaHeader(), record.Data)
 	return w.found.add(&record, decoded, w.decoder.Game())
 }
 

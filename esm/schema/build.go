@@ -18,7 +18,7 @@ import (
 func Build(context *Context, header Header, draft *Draft) ([]byte, error) {
 	b := builders.Get().(*builder)
 	defer builders.Put(b)
-	b.reset(context, header, b.data[:0])
+	b.reset(context, &header, b.data[:0])
 	b.path, b.subrecords, b.postponed, b.err = b.path[:0], b.subrecords[:0], nil, nil
 	b.trail = b.trail[:0]
 	raw, isRaw := b.rawBytes(draft)

@@ -114,7 +114,7 @@ const (
 // Decode matches a record's data, which it keeps, with the layout of its type. Values taken from r earlier become
 // invalid. Nothing fails: what the layout cannot explain is kept, and listed by [Record.Problems].
 func (r *Record) Decode(context *Context, header Header, data []byte) {
-	r.reset(context, header, data)
+	r.reset(context, &header, data)
 	for at := 0; at < len(data); at = r.end {
 		start, end := subrecord.Bounds(data, at)
 		if end < 0 || len(r.items) >= maxItems {
@@ -129,14 +129,17 @@ func (r *Record) Decode(context *Context, header Header, data []byte) {
 	r.chooseDeferred()
 }
 
-func (r *Record) reset(context *Context, header Header, data []byte) {
+func (r *Record) reset(context *Context, header *Header, data []byte) {
 	if r.layout == nil || r.context.Game != context.Game || r.header.Type != header.Type {
 		r.layout = layoutOf(context.Game, header.Type)
 	}
-	r.context, r.header, r.data = context, header, data
+	r.context, r.data = context, data
+	r.header.Type, r.header.Version, r.header.Flags = header.Type, header.Version, header.Flags
 	r.problems, r.undecoded, r.deferred = r.problems[:0], 0, r.deferred[:0]
-	r.items = append(r.items[:0], item{node: r.layout.root, state: parted})
-	r.open = append(r.open[:0], openGroup{node: r.layout.root})
+	// Filling these in place is several times faster than copying values that were just made.
+	r.items, r.open = append(r.items[:0], item{}), append(r.open[:0], openGroup{})
+	r.items[0].node, r.items[0].state = r.layout.root, parted
+	r.open[0].node = r.layout.root
 }
 
 // unframed is the layout of bytes that are not a subrecord.
