@@ -105,6 +105,17 @@ func BenchmarkJoin(b *testing.B) {
 		v.Fill(f.shuffled, velocity{1, 2})
 	})
 	f.bench(b, "shuffled", join)
+	rowOf := make([]uint32, crowd+1)
+	for row, e := range f.all {
+		rowOf[e] = uint32(row)
+	}
+	measure(b, "shuffled slice", func() {
+		for i, v := range velocities {
+			p := &positions[rowOf[f.shuffled[i]]]
+			p.X += v.X
+			p.Y += v.Y
+		}
+	})
 }
 
 func BenchmarkJoin3(b *testing.B) {
