@@ -15,6 +15,7 @@ import (
 	"github.com/byrokit/byrokit/esm"
 	"github.com/byrokit/byrokit/format"
 	"github.com/byrokit/byrokit/game"
+	"github.com/byrokit/byrokit/internal/casepath"
 	"github.com/byrokit/byrokit/internal/sweep"
 	"github.com/byrokit/byrokit/internal/text"
 )
@@ -258,11 +259,7 @@ func (m *modCheck) checkInstall() {
 // holdsGame reports whether a Data folder can be a game's: it has a plugin, and is none of the mods.
 func holdsGame(dir string, mods []datadir.Mod) bool {
 	entries, _ := os.ReadDir(dir) // the install reports a folder that cannot be listed
-	own, _ := os.Stat(dir)
 	isPlugin := func(entry fs.DirEntry) bool { return format.ByName(entry.Name()) == format.Plugin }
-	isSame := func(mod datadir.Mod) bool {
-		info, err := os.Stat(mod.Dir)
-		return err == nil && os.SameFile(own, info)
-	}
+	isSame := func(mod datadir.Mod) bool { return casepath.Same(mod.Dir, dir) }
 	return slices.ContainsFunc(entries, isPlugin) && !slices.ContainsFunc(mods, isSame)
 }

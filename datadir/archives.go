@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/byrokit/byrokit/internal/casepath"
 	"github.com/byrokit/byrokit/internal/text"
 )
 
@@ -183,7 +184,7 @@ func (l *archiveList) matchPrefixes(byStem map[string][]string) {
 // A bare name is also sought in the Data folder.
 func withExtra(archives []Archive, extra []string, data *folder) ([]Archive, error) {
 	add := func(path, reason string) {
-		archives = slices.DeleteFunc(archives, func(a Archive) bool { return samePlace(a.Path, path) })
+		archives = slices.DeleteFunc(archives, func(a Archive) bool { return casepath.Same(a.Path, path) })
 		archives = append(archives, Archive{Name: data.disk.text(filepath.Base(path)), Path: path, Reason: reason})
 	}
 	for _, given := range extra {

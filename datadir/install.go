@@ -326,7 +326,7 @@ func (in *Install) Paths() []string {
 	}
 	add := func(path string) {
 		dir := filepath.Dir(path)
-		if !whole[dir] && (!in.wholeFolder || !samePlace(dir, in.Dir())) {
+		if !whole[dir] && (!in.wholeFolder || !casepath.Same(dir, in.Dir())) {
 			paths = append(paths, path)
 		}
 	}

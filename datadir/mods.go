@@ -113,7 +113,7 @@ func withNamedMods(mods []Mod, dirs []string, installed *folder, rep *report) ([
 		}
 		real := realPath(dir)
 		isThis := func(m Mod) bool {
-			return filepath.Base(m.Dir) == filepath.Base(real) && samePlace(m.Dir, dir) || m.Dir == dir
+			return filepath.Base(m.Dir) == filepath.Base(real) && casepath.Same(m.Dir, dir) || m.Dir == dir
 		}
 		if at := slices.IndexFunc(mods, isThis); at >= 0 && at < len(mods)-1 && !mods[at].Named {
 			rep.assumef("the mod %s is moved above the profile's other mods", mods[at].Name)

@@ -194,7 +194,8 @@ func (c *choice) layers(userData *folder) []*layer {
 	}
 	for _, path := range c.named {
 		dir := filepath.Dir(path)
-		switch at := slices.IndexFunc(layers, func(l *layer) bool { return samePlace(l.dir, dir) }); {
+		at := slices.IndexFunc(layers, func(l *layer) bool { return casepath.Same(l.dir, dir) })
+		switch {
 		case at < 0:
 			layers = append(layers, &layer{dir: dir})
 		case len(c.mods) == 0:
@@ -231,9 +232,3 @@ func onDisk(path string) string {
 }
 
 func pluginOnDisk(path string) string { return cmp.Or(onDisk(path), onDisk(path+ghostSuffix)) }
-
-func samePlace(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
-}

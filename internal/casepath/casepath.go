@@ -39,3 +39,10 @@ func find(path string) (string, bool) {
 	}
 	return "", false
 }
+
+// Same reports whether two paths lead to one file or folder that exists, however they are spelt or linked.
+func Same(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -13,6 +12,7 @@ import (
 	"github.com/byrokit/byrokit/edit"
 	"github.com/byrokit/byrokit/format"
 	"github.com/byrokit/byrokit/game"
+	"github.com/byrokit/byrokit/internal/casepath"
 	"github.com/byrokit/byrokit/internal/safefile"
 	"github.com/byrokit/byrokit/internal/text"
 )
@@ -78,16 +78,10 @@ func refusePluginFlags(command *cobra.Command) (err error) {
 
 // checkOutputEarly gives the error that writing would give, before the work is done.
 func checkOutputEarly(input string, out *outputFlags) error {
-	if sameFile(input, out.path) {
+	if casepath.Same(input, out.path) {
 		return usageError{fmt.Errorf("%s %w", out.path, edit.ErrInPlace)}
 	}
 	return safefile.Check(out.path, out.force)
-}
-
-func sameFile(a, b string) bool {
-	first, errFirst := os.Stat(a)
-	second, errSecond := os.Stat(b)
-	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
 }
 
 func (a *app) pluginExportOf(ctx context.Context, in *format.File, flags *exportFlags) (*edit.PluginExport, error) {
