@@ -141,8 +141,11 @@ func testSEQ(t *testing.T, g game.Game) {
 	quest := top("QUST", named("QUST", own, "Starter", sub("DNAM", 1, 0, 0)))
 	mod := fixture.Files{"Mod.esp": plugin(g, quest)}
 	report := judge(t, g, data, mod)
-	isOnLight := func(note check.Finding) bool { return note.Code == check.CodeCouldBeLight }
-	wantFindings(t, slices.DeleteFunc(slices.Concat(report.Findings, report.Notes), isOnLight), "seq-optional Starter")
+	want := []string{"seq-optional Starter"}
+	if g == game.SkyrimSE {
+		want = append(want, "esm-could-be-light Mod.esp")
+	}
+	wantFindings(t, slices.Concat(report.Findings, report.Notes), want...)
 
 	mod["Mod.esp"] = plugin(g, quest, dialogue(g))
 	wantFindings(t, judge(t, g, data, mod).Findings, "missing-file seq/Mod.seq")

@@ -140,9 +140,13 @@ func TestAPatchChangesItsMasterOnPurpose(t *testing.T) {
 			t.Errorf("for %q: got %q and %v", plugin, rowsOf(found), found.Pairs)
 		}
 	}
-	_, err := compare.FindConflicts(t.Context(), install, compare.ConflictOptions{Plugin: "late"})
-	if !errors.Is(err, compare.ErrNoPlugin) || !strings.Contains(err.Error(), `did you mean "Late.esp"`) {
+	_, err := compare.FindConflicts(t.Context(), install, compare.ConflictOptions{Plugin: "Absent.esp"})
+	if !errors.Is(err, compare.ErrNoPlugin) {
 		t.Errorf("an absent plugin: %v", err)
+	}
+	_, err = compare.FindConflicts(t.Context(), install, compare.ConflictOptions{Plugin: "late"})
+	if !errors.Is(err, compare.ErrNoPlugin) || !strings.Contains(err.Error(), `did you mean "Late.esp"`) {
+		t.Errorf("a plugin without its extension: %v", err)
 	}
 }
 

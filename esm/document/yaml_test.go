@@ -23,7 +23,6 @@ import (
 	"github.com/byrokit/byrokit/esm/document"
 	"github.com/byrokit/byrokit/game"
 	et "github.com/byrokit/byrokit/internal/testkit/esmtest"
-	"github.com/byrokit/byrokit/internal/testkit/fixture"
 )
 
 var wholeCorpus = flag.Bool("whole", false, "take the large plugins of the corpus through text too")
@@ -357,7 +356,7 @@ func TestMistakesGetTheLineTheFieldAndWhatIsAllowed(t *testing.T) {
 func TestYAMLsOwnWordsForFloatsAreRead(t *testing.T) {
 	for word, want := range map[string]string{".inf": "+Inf", "-.Inf": "-Inf", ".NaN": "NaN"} {
 		plugin := built(t, front+"- {type: MISC, key: 000800:Mod.esp, fields: {data: {weight: "+word+"}}}\n")
-		got, _ := fixture.Must(plugin.Find("000800:Mod.esp")).Get("data.weight")
+		got, _ := must(plugin.Find("000800:Mod.esp")).Get("data.weight")
 		if got != want {
 			t.Errorf("%s is read as %s", word, got)
 		}
