@@ -115,7 +115,8 @@ func withNamedMods(mods []Mod, dirs []string, installed *folder, rep *report) ([
 		isThis := func(m Mod) bool {
 			return filepath.Base(m.Dir) == filepath.Base(real) && casepath.Same(m.Dir, dir) || m.Dir == dir
 		}
-		if at := slices.IndexFunc(mods, isThis); at >= 0 && at < len(mods)-1 && !mods[at].Named {
+		at := slices.IndexFunc(mods, isThis)
+		if at >= 0 && at < len(mods)-1 && !mods[at].Named {
 			rep.assumef("the mod %s is moved above the profile's other mods", mods[at].Name)
 		}
 		mods = slices.DeleteFunc(mods, isThis)
@@ -128,7 +129,8 @@ func withNamedMods(mods []Mod, dirs []string, installed *folder, rep *report) ([
 func modFolder(given string, active []Mod, installed *folder) (string, error) {
 	dir := filepath.Clean(casepath.Find(given))
 	at := slices.IndexFunc(active, func(m Mod) bool { return text.Fold(m.Name) == text.Fold(given) })
-	switch inactive := installed.child(given); {
+	inactive := installed.child(given)
+	switch {
 	case given != "" && isFolder(dir) == nil:
 		return dir, nil
 	case at >= 0:

@@ -15,7 +15,8 @@ func (p *planner) readIni(s settings, in *folder, names ...string) (found bool) 
 	for _, name := range names {
 		path := in.locate(name)
 		if path == "" {
-			if misnamed := in.locate(name + ".txt"); misnamed != "" {
+			misnamed := in.locate(name + ".txt")
+			if misnamed != "" {
 				p.rep.warnf(WarnSettingsUnread, "the game does not read %s; rename it to %s", misnamed, name)
 			}
 			continue

@@ -136,7 +136,7 @@ func (r *Record) reset(context *Context, header *Header, data []byte) {
 	r.context, r.data = context, data
 	r.header.Type, r.header.Version, r.header.Flags = header.Type, header.Version, header.Flags
 	r.problems, r.undecoded, r.deferred = r.problems[:0], 0, r.deferred[:0]
-	// Filling these in place is several times faster than copying values that were just made.
+	// Filling these in place is faster than copying values that were just made.
 	r.items, r.open = append(r.items[:0], item{}), append(r.open[:0], openGroup{})
 	r.items[0].node, r.items[0].state = r.layout.root, parted
 	r.open[0].node = r.layout.root

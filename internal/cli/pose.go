@@ -235,19 +235,22 @@ func (a *app) posedMesh(
 	if picture && (flags.pose.given() || havok) && (bare || onlyHidden(model)) {
 		return model.WithBoneShapes(), nil
 	}
-	if picture && bare && isSkeleton(model) {
-		a.notef("the mesh has no shapes, so its nodes are drawn as bones")
-		return model.WithBoneShapes(), nil
+	if picture && bare {
+		return a.drawnIfSkeleton(model), nil
 	}
 	return model, nil
 }
 
-// isSkeleton tells whether a model without shapes is made of bones. A light or an effect has only a few nodes, and a
-// Starfield mesh whose geometry is missing has shapes that were left out.
-func isSkeleton(model *scene.Model) bool {
+// drawnIfSkeleton gives shapes to the nodes of a model that has none, if they are bones. A light or an effect has only
+// a few nodes, and a Starfield mesh whose geometry is missing has shapes that were left out.
+func (a *app) drawnIfSkeleton(model *scene.Model) *scene.Model {
 	const fewestBones = 8
-	bones := len(model.WithBoneShapes().Nodes) - len(model.Nodes)
-	return bones >= fewestBones && !hasWarning(model, scene.WarnExternalGeometry)
+	drawn := model.WithBoneShapes()
+	if len(drawn.Nodes)-len(model.Nodes) < fewestBones || hasWarning(model, scene.WarnExternalGeometry) {
+		return model
+	}
+	a.notef("the mesh has no shapes, so its nodes are drawn as bones")
+	return drawn
 }
 
 func hasWarning(model *scene.Model, code diag.Code) bool {

@@ -19,7 +19,8 @@ func (s *spareBlocks) lend(info *structInfo) Block {
 		s.free = make([][]Block, len(byStruct))
 	}
 	var b Block
-	switch free := s.free[info.index]; {
+	free := s.free[info.index]
+	switch {
 	case len(free) > 0:
 		b, s.free[info.index] = free[len(free)-1], free[:len(free)-1]
 	case s.bytes < keptBytes:
